@@ -1,0 +1,25 @@
+"""The `scribblescope` command. Command modules import their heavy parts only when run."""
+
+import sys
+
+import typer
+
+from scribblescope.cli import classify
+from scribblescope.cli.console import say
+from scribblescope.core.errors import ScribblescopeError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(classify.classify)
+
+
+@app.callback()
+def _describe() -> None:
+    """Measure children's drawing development. No drawing leaves this computer."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="scribblescope")
+    except (ScribblescopeError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Errors, limits, tables and files: what every other layer stands on."""

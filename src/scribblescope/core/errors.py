@@ -1,0 +1,26 @@
+"""The errors that a user can cause and mend. Their text is shown as it is, with no traceback."""
+
+
+class ScribblescopeError(Exception):
+    """Something the user can put right; the message says what."""
+
+
+class InputError(ScribblescopeError, ValueError):
+    """An input was refused. The message names the file, the line where known, and the cause."""
+
+    def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.source = source
+        self.line = line
+
+    def __str__(self) -> str:
+        place = [self.source, None if self.line is None else f"line {self.line}"]
+        where = ", ".join(part for part in place if part)
+        return f"{where}: {self.cause}" if where else self.cause
+
+    def at(self, source: str | None = None, line: int | None = None) -> "InputError":
+        """Fill in the place, where the code that found the fault did not know it."""
+        self.source = self.source or source
+        self.line = self.line or line
+        return self

@@ -1,0 +1,1 @@
+"""Pen strokes: the data model, its readers and its geometry."""

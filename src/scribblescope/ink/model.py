@@ -1,0 +1,78 @@
+"""Strokes and drawings. Coordinates have x to the right and y down; time is in milliseconds."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+import numpy as np
+
+from scribblescope.core.arrays import Floats
+from scribblescope.core.errors import InputError
+
+Units = Literal["px", "mm"]
+
+CHANNELS = ("x", "y", "t", "pressure", "tilt_x", "tilt_y")
+MM_PER_PX = 25.4 / 96  # the CSS pixel
+MAX_POINTS = 2_000_000  # over two hours without lifting the pen, at 240 Hz
+MAX_VALUE = 1e15  # above any coordinate or epoch time, and far below overflow when squared
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Stroke:
+    """One pen-down to pen-up. Each channel has a value per point, or is None if not recorded.
+
+    `pressure` is on the device's own scale, tilts are in degrees, and `brush_size` is in the
+    drawing's units. Lists are accepted and become float arrays.
+    """
+
+    x: Floats
+    y: Floats
+    _: KW_ONLY
+    t: Floats | None = None
+    pressure: Floats | None = None
+    tilt_x: Floats | None = None
+    tilt_y: Floats | None = None
+    brush_size: float | None = None
+    colour: str | None = None
+
+    def __post_init__(self) -> None:
+        names = [name for name in CHANNELS if name in "xy" or getattr(self, name) is not None]
+        try:
+            block = np.array([getattr(self, name) for name in names], dtype=np.float64)
+        except (TypeError, ValueError, OverflowError):
+            block = np.empty(0)
+        if block.ndim != 2:
+            raise InputError(f"{', '.join(names)} must be lists of numbers, all of one length")
+        if not 0 < block.shape[1] <= MAX_POINTS:
+            raise InputError(f"a stroke needs 1 to {MAX_POINTS:,} points, not {block.shape[1]:,}")
+        if not np.abs(block).max() < MAX_VALUE:
+            channel, point = np.argwhere(~(np.abs(block) < MAX_VALUE))[0]
+            value = block[channel, point]
+            raise InputError(f"{names[channel]} of point {point + 1} is not a number ({value})")
+        for name, values in zip(names, block, strict=True):
+            object.__setattr__(self, name, values)
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Drawing:
+    """The strokes on one page, in the order drawn.
+
+    `canvas` is the page's width and height in the same units as the coordinates, and `units` is
+    None where the file does not say.
+    """
+
+    strokes: Sequence[Stroke]
+    _: KW_ONLY
+    name: str = "1"
+    canvas: tuple[float, float] | None = None
+    units: Units | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "strokes", tuple(self.strokes))
+        if self.canvas is not None and not all(0 < side < MAX_VALUE for side in self.canvas):
+            raise InputError(f"the canvas needs a positive width and height, not {self.canvas}")
+        if self.units not in (None, "px", "mm"):
+            raise InputError(f"units must be 'px', 'mm' or None, not {self.units!r}")
