@@ -1,0 +1,112 @@
+"""The studio's own JSON format, described in docs/study-files.md.
+
+A recording keeps all that happened, including strokes that were undone or excluded. Those carry
+`left_out`, and the reader passes over them so that they never enter a count.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, BinaryIO
+
+import orjson
+
+from scribblescope.core.errors import InputError
+from scribblescope.ink.model import CHANNELS, MAX_VALUE, Drawing, Stroke
+
+FORMAT = "scribblescope-recording"
+VERSION = 1
+
+Record = dict[str, Any]
+
+
+def read_recording(document: Mapping[str, Any]) -> list[Drawing]:
+    """Read the drawings of a parsed recording, without what it marks as left out."""
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise InputError("the recording needs a version number")
+    if version > VERSION:
+        raise InputError(
+            f"the recording has format version {version} and this scribblescope reads up to "
+            f"{VERSION}; update scribblescope"
+        )
+    drawings = []
+    for number, record in enumerate(_records(document, "drawings"), 1):
+        if record.get("left_out"):
+            continue
+        try:
+            drawings.append(read_drawing({"name": str(number), **record}))
+        except InputError as error:
+            raise InputError(f"drawing {number}: {error.cause}") from None
+    drawings = [drawing for drawing in drawings if drawing.strokes]
+    if not drawings:
+        raise InputError("the recording has no strokes, or all of them were undone or excluded")
+    return drawings
+
+
+def read_drawing(record: Mapping[str, Any]) -> Drawing:
+    """Build one drawing from its counted strokes, in millimetres where the scale is known."""
+    mm_per_unit = _size(record.get("mm_per_unit"), "mm_per_unit")
+    scale = mm_per_unit or 1.0
+    strokes = []
+    for number, entry in enumerate(_records(record, "strokes"), 1):
+        if entry.get("left_out"):
+            continue
+        try:
+            strokes.append(read_stroke(entry, scale))
+        except InputError as error:
+            raise InputError(f"stroke {number}: {error.cause}") from None
+    canvas = None
+    if (sides := record.get("canvas")) is not None:
+        if not isinstance(sides, list) or len(sides) != 2:
+            raise InputError("canvas must be a width and a height")
+        width, height = (scale * (_size(side, "canvas") or 0) for side in sides)
+        canvas = (width, height)
+    units = "mm" if mm_per_unit else record.get("units")
+    return Drawing(strokes, name=str(record["name"]), canvas=canvas, units=units)
+
+
+def read_stroke(record: Mapping[str, Any], scale: float = 1.0) -> Stroke:
+    """Build one stroke, with its lengths multiplied by `scale`."""
+    channels: Record = {name: record.get(name) for name in CHANNELS}
+    for name, values in channels.items():
+        if values is None and name not in ("x", "y"):
+            continue
+        if not isinstance(values, list) or not set(map(type, values)) <= {int, float}:
+            raise InputError(f"{name} must be a list of numbers")
+        if scale != 1 and name in ("x", "y"):
+            channels[name] = [value * scale for value in values]
+    colour = record.get("colour")
+    if not isinstance(colour, str | None):
+        raise InputError("colour must be text")
+    size = _size(record.get("brush_size"), "brush_size")
+    return Stroke(**channels, brush_size=size and size * scale, colour=colour)
+
+
+def stroke_record(stroke: Stroke) -> Record:
+    """Give a stroke's fields as the format holds them; a channel not recorded is absent."""
+    record = {"colour": stroke.colour, "brush_size": stroke.brush_size or None} | {
+        name: values.tolist() for name in CHANNELS if (values := getattr(stroke, name)) is not None
+    }
+    return {name: value for name, value in record.items() if value is not None}
+
+
+def write_recording(stream: BinaryIO, drawings: Iterable[Record]) -> None:
+    """Write one recording, a drawing a line, so that memory stays flat."""
+    stream.write(f'{{"format":"{FORMAT}","version":{VERSION},"drawings":['.encode())
+    for index, record in enumerate(drawings):
+        stream.write((b",\n" if index else b"\n") + orjson.dumps(record))
+    stream.write(b"\n]}\n")
+
+
+def _records(parent: Mapping[str, Any], key: str) -> list[Record]:
+    records = parent.get(key)
+    if not isinstance(records, list) or not all(isinstance(entry, dict) for entry in records):
+        raise InputError(f"{key} must be a list of objects")
+    return records
+
+
+def _size(value: Any, name: str) -> float | None:
+    if value is None:
+        return None
+    if type(value) not in (int, float) or not 0 < value < MAX_VALUE:
+        raise InputError(f"{name} must be a positive number")
+    return float(value)
