@@ -15,6 +15,9 @@ _HOMES = {
     "Drawing": "ink.model",
     "InputError": "core.errors",
     "Stroke": "ink.model",
+    "classify": "scribbles.classifier",
+    "read_ink": "ink.reading",
+    "score": "figures.scorer",
 }
 __all__ = list(_HOMES)
 

@@ -22,7 +22,8 @@ class Stroke:
     """One pen-down to pen-up. Each channel has a value per point, or is None if not recorded.
 
     `pressure` is on the device's own scale, tilts are in degrees, and `brush_size` is in the
-    drawing's units. Lists are accepted and become float arrays.
+    drawing's units. `span` is the time of pen-down and pen-up, for formats that keep only those.
+    Lists are accepted and become float arrays.
     """
 
     x: Floats
@@ -34,6 +35,7 @@ class Stroke:
     tilt_y: Floats | None = None
     brush_size: float | None = None
     colour: str | None = None
+    span: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
         names = [name for name in CHANNELS if name in "xy" or getattr(self, name) is not None]
@@ -61,7 +63,7 @@ class Drawing:
     """The strokes on one page, in the order drawn.
 
     `canvas` is the page's width and height in the same units as the coordinates, and `units` is
-    None where the file does not say.
+    None where the file does not say. `notes` tell the user what a reader had to assume.
     """
 
     strokes: Sequence[Stroke]
@@ -69,6 +71,7 @@ class Drawing:
     name: str = "1"
     canvas: tuple[float, float] | None = None
     units: Units | None = None
+    notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "strokes", tuple(self.strokes))

@@ -1,0 +1,1 @@
+"""One reader for each format of ink file. `ink.reading` chooses between them."""

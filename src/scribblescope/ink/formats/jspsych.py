@@ -1,0 +1,56 @@
+"""Results of jsPsych's sketchpad plugin, saved as JSON or as CSV.
+
+A stroke is a list of events. Only its "start" and "end" have a time, and "end" has no position.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from scribblescope.core.errors import InputError
+from scribblescope.core.tables import Line
+from scribblescope.ink.formats.quickdraw import parse_json
+from scribblescope.ink.model import Drawing, Stroke
+
+
+def is_trial(record: Any) -> bool:
+    return isinstance(record, dict) and record.get("strokes") not in (None, "")
+
+
+def read_trials(records: Iterable[Any]) -> Iterator[Drawing]:
+    """Read the trials that hold strokes, and pass over instructions and questions."""
+    for number, record in enumerate(filter(is_trial, records), 1):
+        yield _read_trial(record, number)
+
+
+def read_trial_rows(header: list[str], rows: Iterable[Line]) -> Iterator[Drawing]:
+    for number, (line, cells) in enumerate(rows, 1):
+        record = dict(zip(header, cells, strict=False))
+        if record.get("strokes", "") not in ("", "NA", "null"):
+            try:
+                yield _read_trial(record, number)
+            except InputError as error:
+                raise InputError(error.cause, line=line) from None
+
+
+def _read_trial(record: dict[str, Any], number: int) -> Drawing:
+    name = str(record.get("trial_index", number))
+    strokes = record["strokes"]
+    strokes = parse_json(strokes) if isinstance(strokes, str) else strokes
+    try:
+        return Drawing([_read_stroke(events) for events in strokes], name=name, units="px")
+    except InputError as error:
+        raise InputError(f"trial {name}: {error.cause}") from None
+    except (AttributeError, KeyError, IndexError, TypeError, ValueError):
+        raise InputError(f"trial {name}: strokes must be lists of events with x and y") from None
+
+
+def _read_stroke(events: list[dict[str, Any]]) -> Stroke:
+    points = [event for event in events if event.get("action") != "end"]
+    first, last = events[0], events[-1]
+    timed = "t" in first and "t" in last and last.get("action") == "end"
+    return Stroke(
+        [point["x"] for point in points],  # type: ignore[arg-type]
+        [point["y"] for point in points],  # type: ignore[arg-type]
+        colour=str(first["color"]) if first.get("color") else None,
+        span=(float(first["t"]), float(last["t"])) if timed else None,
+    )

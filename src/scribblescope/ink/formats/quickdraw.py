@@ -1,0 +1,57 @@
+"""Quick, Draw! ndjson: a drawing a line, each stroke [xs, ys] or [xs, ys, times in ms]."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+import orjson
+
+from scribblescope.core.errors import InputError
+from scribblescope.ink.model import Drawing, Stroke
+
+MAX_LINE_BYTES = 50_000_000
+
+
+def read_lines(stream: IO[bytes]) -> Iterator[Drawing | InputError]:
+    """Yield each line's drawing, or its fault: one bad line must not cost an archive the rest."""
+    number = count = 0
+    while line := stream.readline(MAX_LINE_BYTES + 1):
+        number += 1
+        if len(line) > MAX_LINE_BYTES:
+            raise InputError(f"the line is over {MAX_LINE_BYTES // 10**6} MB long", line=number)
+        if line.isspace():
+            continue
+        count += 1
+        try:
+            yield read_record(parse_json(line.removeprefix(b"\xef\xbb\xbf")), count)
+        except InputError as error:
+            yield InputError(error.cause, line=number)
+
+
+def parse_json(data: bytes | str) -> Any:
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError as error:
+        found = error.doc[error.pos : error.pos + 12].strip()
+        place = f" at {found!r}" if found else ""
+        raise InputError(f"not valid JSON{place} ({error.msg})", line=error.lineno) from None
+
+
+def read_record(record: Any, number: int) -> Drawing:
+    """Read one drawing. It is named by its `key_id`, or else by its place in the file."""
+    strokes = record.get("drawing") if isinstance(record, dict) else None
+    if not isinstance(strokes, list):
+        raise InputError('expected an object with a "drawing" list of strokes')
+    name = record.get("key_id")
+    return Drawing(
+        [_read_stroke(channels, index) for index, channels in enumerate(strokes, 1)],
+        name=str(name if isinstance(name, str | int) else number),
+    )
+
+
+def _read_stroke(channels: Any, number: int) -> Stroke:
+    if not isinstance(channels, list) or len(channels) not in (2, 3):
+        raise InputError(f"stroke {number} must be [xs, ys] or [xs, ys, times]")
+    try:
+        return Stroke(channels[0], channels[1], t=channels[2] if len(channels) == 3 else None)
+    except InputError as error:
+        raise InputError(f"stroke {number}: {error.cause}") from None

@@ -1,0 +1,181 @@
+"""Name strokes by Kellogg's classes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
+from pathlib import Path as FilePath
+from typing import Protocol
+
+import numpy as np
+
+from scribblescope.core.arrays import Floats
+from scribblescope.ink.geometry import Path, Paths, arc_length, respace
+from scribblescope.ink.inputs import InkLike, as_drawings
+from scribblescope.ink.model import Drawing
+from scribblescope.scribbles.dots import dot_probability, find_dot_size
+from scribblescope.scribbles.kellogg import CLASSES, DOT
+from scribblescope.scribbles.shapes import outline, pose, to_classes
+
+UNSURE_BELOW = 0.7
+TODDLER_NOTE = "The model was not validated on toddlers: check a sample of its answers by eye."
+
+_BATCH_STROKES = 128
+_BATCH_POINTS = 200_000
+_SECOND_LOOK_BELOW = 0.9
+_LONGEST_OUTLINE = 170  # in mean radii: some 50 passes or 27 turns; more blur in one outline
+_MOST_PIECES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """The likeliest class of a stroke and the runner-up. `probabilities[n]` is class n's."""
+
+    class_id: int
+    confidence: float
+    second_class_id: int
+    second_confidence: float
+    probabilities: Floats = field(repr=False, compare=False)
+
+    @property
+    def class_name(self) -> str:
+        return CLASSES[self.class_id].name
+
+    @property
+    def unsure(self) -> bool:
+        return self.confidence < UNSURE_BELOW
+
+
+class StrokeModel(Protocol):
+    """The shipped classifier, or one that a user trained."""
+
+    version: str
+
+    def probabilities(self, drawings: Sequence[Drawing]) -> Floats:
+        """(strokes, 21), for the strokes of all the drawings in order."""
+
+
+class Classifier:
+    """A shape network on ONNX Runtime, with the rules for slant and size around it."""
+
+    def __init__(self, network: bytes) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        # Idle threads would spin on the cores that reading and resampling need.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(
+            network, options, providers=["CPUExecutionProvider"]
+        )
+        self.version = f"scribbles-{sha256(network).hexdigest()[:10]}"
+
+    def probabilities(self, drawings: Sequence[Drawing]) -> Floats:
+        strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
+        if not strokes:
+            return np.empty((0, len(CLASSES)))
+        paths = Paths.of_strokes(strokes)
+        low, high = paths.boxes()
+        dot_sizes, start = np.empty(len(strokes)), 0
+        for drawing in drawings:
+            if drawing.strokes:
+                own = slice(start, start := start + len(drawing.strokes))
+                dot_sizes[own] = find_dot_size(drawing, low[own], high[own])
+        dot = dot_probability((high - low).max(axis=1), dot_sizes)
+        result = np.zeros((len(strokes), len(CLASSES)))
+        shaped = np.flatnonzero(dot < 1 - 1e-9)
+        for part in _split(paths.counts[shaped].tolist()):
+            result[shaped[part]] = to_classes(*self.shapes(paths.take(shaped[part])))
+        result *= 1 - dot[:, None]
+        result[:, DOT] = dot
+        return result
+
+    def shapes(self, paths: Paths) -> tuple[Floats, Path]:
+        """The probability of each shape, (paths, shapes), and the outlines that were judged."""
+        outlines = outline(paths)
+        result = self.judge(outlines)
+        for index, pieces in _cut_long(paths):
+            piece_outlines = outline(pieces)
+            result[index] = self.judge(piece_outlines).mean(axis=0)
+            outlines[index] = piece_outlines[len(piece_outlines) // 2]
+        return result, outlines
+
+    def judge(self, outlines: Path, *, second_look: bool = True) -> Floats:
+        """Run the network. A doubtful outline is judged again in three other poses."""
+        posed = pose(outlines)
+        logits = self._run(posed)
+        doubtful = _softmax(logits).max(axis=1) < _SECOND_LOOK_BELOW
+        if second_look and doubtful.any():
+            again, flip = posed[doubtful], np.array([[1], [-1]], dtype=np.float32)
+            views = np.concatenate([again[:, :, ::-1] * flip, again[:, :, ::-1] * -flip, -again])
+            others = self._run(views).reshape(3, len(again), -1)
+            logits[doubtful] = (logits[doubtful] + others.sum(axis=0)) / 4
+        return _softmax(logits)
+
+    def _run(self, posed: Floats) -> Floats:
+        logits: Floats = self._session.run(None, {"outlines": posed})[0]
+        return logits
+
+
+def shipped_network() -> bytes:
+    return (FilePath(__file__).parent / "model" / "shapes.onnx").read_bytes()
+
+
+@cache
+def default_classifier() -> Classifier:
+    return Classifier(shipped_network())
+
+
+def classify(strokes: InkLike, *, model: StrokeModel | None = None) -> list[Prediction]:
+    """Give each stroke its class, in order.
+
+    `strokes` is a Drawing or several, or the strokes of one drawing, each a Stroke or an array of
+    (x, y) rows. Pass whole drawings where you have them: their canvas and units size a dot.
+    """
+    return to_predictions((model or default_classifier()).probabilities(as_drawings(strokes)))
+
+
+def to_predictions(probabilities: Floats) -> list[Prediction]:
+    best = np.argsort(-probabilities, axis=1, kind="stable")[:, :2]
+    chances = np.take_along_axis(probabilities, best, axis=1)
+    return [
+        Prediction(first, chance, second, second_chance, row)
+        for (first, second), (chance, second_chance), row in zip(
+            best.tolist(), chances.tolist(), probabilities, strict=True
+        )
+    ]
+
+
+def _softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
+    shares: Floats = odds / odds.sum(axis=1, keepdims=True)
+    return shares
+
+
+def _split(counts: Iterable[int]) -> Iterator[slice]:
+    """Batches small enough to stay in the processor's cache."""
+    start = stop = points = 0
+    for stop, count in enumerate(counts, 1):
+        points += count
+        if stop - start == _BATCH_STROKES or points > _BATCH_POINTS:
+            yield slice(start, stop)
+            start, points = stop, 0
+    if start < stop:
+        yield slice(start, stop)
+
+
+def _cut_long(paths: Paths) -> Iterator[tuple[int, Paths]]:
+    """Yield evenly spread pieces of each path that has too many passes for one outline."""
+    low, high = paths.boxes()
+    suspects = paths.lengths() > 0.2 * _LONGEST_OUTLINE * (high - low).max(axis=1)
+    for index in np.flatnonzero(suspects):
+        single = paths.take(np.array([index]))
+        length = arc_length(single.points)[-1]
+        fine = respace(single.points[None], min(8 * len(single.points), 200_000))[0]
+        radius = fine.std()
+        # A sensor's jitter is long too, but averaging it away costs the path none of its size.
+        blurred = single.resample(193).std() * length < 0.985 * radius
+        if blurred and length > _LONGEST_OUTLINE * radius:
+            pieces = np.array_split(fine, min(int(length / radius / 110) + 1, len(fine) // 16 + 1))
+            chosen = np.linspace(0, len(pieces) - 1, min(len(pieces), _MOST_PIECES)).astype(int)
+            yield int(index), Paths.of([pieces[at] for at in chosen])
