@@ -4,12 +4,13 @@ import sys
 
 import typer
 
-from scribblescope.cli import classify
+from scribblescope.cli import classify, export, measure, score, serve
 from scribblescope.cli.console import say
 from scribblescope.core.errors import ScribblescopeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(classify.classify)
+for _command in (serve.serve, classify.classify, score.score, measure.measure, export.export):
+    app.command()(_command)
 
 
 @app.callback()

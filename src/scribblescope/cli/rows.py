@@ -55,7 +55,11 @@ class Batch:
             if not found:
                 self.refuse(InputError("the folder has no files", str(path)))
             self.files += found
-        if output and output.exists() and any(f.exists() and output.samefile(f) for f in self.files):
+        if (
+            output
+            and output.exists()
+            and any(f.exists() and output.samefile(f) for f in self.files)
+        ):
             raise typer.BadParameter(
                 f"{output} is one of the inputs and would be overwritten; write somewhere else",
                 param_hint="--output",

@@ -10,12 +10,12 @@ from typing import Protocol
 import numpy as np
 
 from scribblescope.core.arrays import Floats
+from scribblescope.ink.dots import find_dot_size
 from scribblescope.ink.geometry import Path, Paths, arc_length, respace
 from scribblescope.ink.inputs import InkLike, as_drawings
 from scribblescope.ink.model import Drawing
-from scribblescope.scribbles.dots import dot_probability, find_dot_size
 from scribblescope.scribbles.kellogg import CLASSES, DOT
-from scribblescope.scribbles.shapes import outline, pose, to_classes
+from scribblescope.scribbles.shapes import dot_probability, outline, pose, to_classes
 
 UNSURE_BELOW = 0.7
 TODDLER_NOTE = "The model was not validated on toddlers: check a sample of its answers by eye."

@@ -29,6 +29,7 @@ SHAPE_OF = {number: shape for shape in range(COMPOUND) for number in SHAPES[shap
 
 _SLANT_LIMIT = 22.5
 _SLANT_SOFTNESS = {LINE: 1.2, PASSES: 2.5}  # degrees; passes scatter, so theirs is less sure
+_SIZE_SOFTNESS = 0.12  # on a log scale: a stroke within a tenth of a dot's limit is unsure
 
 
 def outline(paths: Paths) -> Path:
@@ -74,13 +75,17 @@ def to_classes(shapes: Floats, outlines: Path) -> Floats:
         if len(numbers) == 1:
             result[:, numbers[0]] += shapes[:, shape]
     for shape, slant in slants(outlines).items():
-        upright = soft_step((slant - 90 + _SLANT_LIMIT) / _SLANT_SOFTNESS[shape])
-        level = soft_step((_SLANT_LIMIT - slant) / _SLANT_SOFTNESS[shape])
+        upright = _soft_step((slant - 90 + _SLANT_LIMIT) / _SLANT_SOFTNESS[shape])
+        level = _soft_step((_SLANT_LIMIT - slant) / _SLANT_SOFTNESS[shape])
         shares = np.stack([upright, level, np.maximum(1 - upright - level, 0)], axis=1)
         result[:, SHAPES[shape]] = shapes[:, shape, None] * shares
     return result
 
 
-def soft_step(values: Floats) -> Floats:
+def dot_probability(sizes: Floats, dot_sizes: Floats) -> Floats:
+    return _soft_step(np.log(dot_sizes / np.maximum(sizes, dot_sizes * 1e-6)) / _SIZE_SOFTNESS)
+
+
+def _soft_step(values: Floats) -> Floats:
     """The logistic function: a boundary that a measurement near it may be on either side of."""
     return 0.5 + 0.5 * np.tanh(values / 2)

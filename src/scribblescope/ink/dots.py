@@ -1,17 +1,13 @@
-"""How small a dot is. It is the one class that depends on size, and so on the file's units."""
-
-import numpy as np
+"""How small a dot is. Nothing else about a stroke's class depends on the file's units."""
 
 from scribblescope.core.arrays import Floats
 from scribblescope.ink.model import Drawing
-from scribblescope.scribbles.shapes import soft_step
 
 DOT_SIZE = {"px": 6.0, "mm": 1.5}
 CANVAS_SHARE = 0.0075  # 6 px of an 800 px canvas
 DRAWING_SHARE = 0.018  # ink seldom fills its canvas
 _LARGEST_SCREEN = 4096
 _TOP_CORNER = 30
-_SOFTNESS = 0.12  # on a log scale: a stroke within a quarter of the limit is not a sure case
 
 
 def find_dot_size(drawing: Drawing, low: Floats, high: Floats) -> float:
@@ -35,7 +31,3 @@ def find_dot_size(drawing: Drawing, low: Floats, high: Floats) -> float:
     if len(low) > 1 and spread > 2 * alone:
         return DRAWING_SHARE * spread
     return alone
-
-
-def dot_probability(sizes: Floats, dot_sizes: Floats) -> Floats:
-    return soft_step(np.log(dot_sizes / np.maximum(sizes, dot_sizes * 1e-6)) / _SOFTNESS)

@@ -1,0 +1,125 @@
+"""Split a stroke into the scribbles that follow one another in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scribblescope.core.arrays import Floats, Ints
+from scribblescope.ink.geometry import Path, Paths, arc_length, to_path
+from scribblescope.ink.inputs import InkLike, as_drawings
+from scribblescope.ink.model import Drawing
+from scribblescope.scribbles.classifier import (
+    Classifier,
+    Prediction,
+    StrokeModel,
+    classify,
+    default_classifier,
+    to_predictions,
+)
+from scribblescope.scribbles.shapes import COMPOUND, SHAPE_OF, SHAPES, outline, to_classes
+
+_SUSPECT_ABOVE = 0.1
+_CELLS = 14  # places to cut, in a stroke of ordinary length; no part spans more
+_CELL_RADII = 12  # a long stroke gets a place to cut each time it travels so far
+_CUT_COST = 0.9
+_FINE_CUTS = 21
+
+# A short enough piece of anything is a line or an arc, so as parts those must be paid for.
+_PART_COST = np.zeros(len(SHAPES))
+_PART_COST[[SHAPE_OF[number] for number in (0, 2, 5, 10, 13, 19, 20)]] = 1.5
+_PART_COST[COMPOUND] = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A part of a stroke, from its point `start` to its point `end`, both counted from 0."""
+
+    start: int
+    end: int
+    prediction: Prediction
+
+
+def as_wholes(drawings: list[Drawing], *, model: StrokeModel | None = None) -> list[list[Segment]]:
+    """Give each stroke as its one part, as `classify` names it."""
+    strokes = (stroke for drawing in drawings for stroke in drawing.strokes)
+    answers = zip(strokes, classify(drawings, model=model), strict=True)
+    return [[Segment(0, len(stroke) - 1, answer)] for stroke, answer in answers]
+
+
+def segment(strokes: InkLike, *, model: Classifier | None = None) -> list[list[Segment]]:
+    """Give each stroke's parts, in order. A single scribble stays whole, with the same answer."""
+    model = model or default_classifier()
+    drawings = as_drawings(strokes)
+    result = as_wholes(drawings, model=model)
+    for parts, stroke in zip(result, (s for d in drawings for s in d.strokes), strict=True):
+        # A compound counts towards class 0, so a stroke that is surely something else is none.
+        if parts[0].prediction.probabilities[0] < _SUSPECT_ABOVE:
+            continue
+        path = to_path(stroke)
+        if len(cuts := _find_cuts(path, model)) > 2:
+            answers = to_predictions(to_classes(*model.shapes(_pieces(path, cuts[:-1], cuts[1:]))))
+            parts[:] = map(Segment, cuts[:-1].tolist(), cuts[1:].tolist(), answers)
+    return result
+
+
+def _find_cuts(path: Path, model: Classifier) -> Ints:
+    ends = np.array([0, len(path) - 1])
+    shapes = model.shapes(Paths.of([path]))[0][0]
+    if shapes[COMPOUND] < _SUSPECT_ABOVE:
+        return ends
+    along = arc_length(path)
+    cells = int(np.clip(along[-1] / path.std() / _CELL_RADII, _CELLS, max(_CELLS, len(path) / 8)))
+    # Extra places near the ends, where a short scribble may lead into or out of a dense one.
+    shares = np.r_[np.linspace(0, 1, cells + 1), 0.5 / cells, 1 - 0.5 / cells]
+    places = np.union1d(np.searchsorted(along, shares * along[-1])[1:], ends)
+    cuts, score = _best_division(path, places, model)
+    if score <= np.log(shapes[:COMPOUND].max()):
+        return ends
+    for index in range(1, len(cuts) - 1):
+        cuts[index] = _refine(path, along, cuts[index - 1 : index + 2], 1.5 / cells, model)
+    if len(cuts) > 2:
+        named = model.shapes(_pieces(path, cuts[:-1], cuts[1:]))
+        classes = to_classes(*named).argmax(axis=1)
+        cuts = cuts[np.r_[True, classes[1:] != classes[:-1], True]]
+    return cuts
+
+
+def _pieces(path: Path, starts: Ints, ends: Ints) -> Paths:
+    return Paths.of([path[start : end + 1] for start, end in zip(starts, ends, strict=True)])
+
+
+def _score(path: Path, starts: Ints, ends: Ints, model: Classifier) -> Floats:
+    """How well each piece passes for one scribble, as a log probability."""
+    scores = []
+    for at in range(0, len(starts), 64):
+        outlines = outline(_pieces(path, starts[at : at + 64], ends[at : at + 64]))
+        shapes = model.judge(outlines, second_look=False)
+        scores.append((np.log(shapes + 1e-9) - _PART_COST).max(axis=1))
+    return np.concatenate(scores)
+
+
+def _best_division(path: Path, places: Ints, model: Classifier) -> tuple[Ints, float]:
+    """Choose among the places by dynamic programming, each cut at a cost."""
+    pairs = [(a, b) for b in range(1, len(places)) for a in range(max(0, b - _CELLS - 2), b)]
+    first, last = np.array(pairs).T
+    scores = _score(path, places[first], places[last], model)
+    best, before = np.full(len(places), -np.inf), np.zeros(len(places), dtype=int)
+    best[0] = _CUT_COST
+    for (a, b), score in zip(pairs, scores, strict=True):
+        if best[a] + score - _CUT_COST > best[b]:
+            best[b], before[b] = best[a] + score - _CUT_COST, a
+    chosen = [len(places) - 1]
+    while chosen[-1]:
+        chosen.append(before[chosen[-1]])
+    return places[chosen[::-1]], float(best[-1])
+
+
+def _refine(path: Path, along: Floats, cuts: Ints, reach: float, model: Classifier) -> int:
+    """Move the middle of three cuts to the centre of the places that suit both its parts."""
+    start, cut, end = cuts
+    nearby = along[cut] + np.linspace(-reach, reach, _FINE_CUTS) * along[-1]
+    places = np.unique(np.clip(np.searchsorted(along, nearby), start + 1, end - 1))
+    scores = _score(path, np.full_like(places, start), places, model)
+    scores += _score(path, places, np.full_like(places, end), model)
+    weights = np.cumsum(np.exp(4 * (scores - scores.max())))
+    return int(places[np.searchsorted(weights, weights[-1] / 2)])
