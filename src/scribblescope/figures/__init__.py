@@ -1,0 +1,1 @@
+"""Goodenough's Draw-a-Man scale, and the model that scores it."""

@@ -1,0 +1,178 @@
+"""Score Draw-a-Person pages: the one path behind the command, the web app and the Python call."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from PIL import Image
+
+from scribblescope.figures.backbone import MODEL_FOLDER, Backbone
+from scribblescope.figures.download import (
+    BACKBONE_BYTES,
+    REPOSITORY,
+    BackboneError,
+    backbone_is_present,
+    download_backbone,
+    find_backbone,
+)
+from scribblescope.figures.evidence import locate_items
+from scribblescope.figures.goodenough import CODES, age_equivalent_months
+from scribblescope.figures.inputs import Source, gather_pages, to_page
+from scribblescope.figures.network import Network, Reading
+from scribblescope.figures.result import FigureScore, Status
+from scribblescope.figures.review import find_reasons
+from scribblescope.figures.totals import Calibration, compute_total
+from scribblescope.ink.model import Drawing
+from scribblescope.pages.cleaning import CleanPage, Figure, clean_page
+from scribblescope.pages.model import Box, Page, Pixels
+
+__all__ = [
+    "BACKBONE_BYTES",
+    "BackboneError",
+    "FigureScore",
+    "Scorer",
+    "backbone_is_present",
+    "clean_picture",
+    "download_backbone",
+    "load_scorer",
+    "score",
+]
+
+_MAX_THREADS = 8
+_SURE = 0.8  # that a group of marks is a person
+
+
+class Scorer:
+    """The shipped model, loaded once. It may be used from several threads."""
+
+    def __init__(self, backbone: Path | None = None, *, model: Path = MODEL_FOLDER) -> None:
+        """`backbone` is a folder with its weights; without one they are downloaded if need be."""
+        self._network = Network(Backbone(download_backbone(folder=backbone)), model / "head.onnx")
+        self._calibration = Calibration.load(model / "calibration.json")
+        self.version = self._calibration.version
+
+    def score_page(
+        self,
+        page: Page | Drawing | Image.Image | Pixels,
+        *,
+        rotation: int | None = None,
+        crop: Box | None = None,
+    ) -> FigureScore:
+        """Score one page, finding its figure and which way up it is unless told.
+
+        `rotation` turns the page clockwise by 0, 90, 180 or 270 degrees. `crop` is (left, top,
+        right, bottom) in fractions of the page as it was read, before any rotation.
+        """
+        page = to_page(page)
+        cleaned = clean_page(page, rotation=rotation, crop=crop)
+        if not cleaned.figures and not cleaned.problem:
+            return FigureScore(
+                status="blank",
+                picture=cleaned.picture,
+                rotation=rotation or 0,
+                page=page.number,
+                model_version=self.version,
+            )
+        figure, reading, people = self._choose_figure(cleaned, turn=rotation is None)
+        total = compute_total(reading.items, reading.person, reading.shape, self._calibration)
+        reasons = find_reasons(
+            cleaned, figure, reading, total, people=people, highest=self._calibration.highest
+        )
+        status: Status = "review" if reasons else "scored" if total.is_person else "not_a_person"
+        if status == "not_a_person":
+            reasons = ["lines or shapes, but no person" if total.score else "a scribble"]
+        has_age = status == "scored" and not page.recorded
+        return FigureScore(
+            status=status,
+            reason="; ".join(reasons),
+            score=total.score,
+            score_low=total.low,
+            score_high=total.high,
+            age_equivalent_months=age_equivalent_months(total.score) if has_age else None,
+            items=dict(zip(CODES, total.items.round(3).tolist(), strict=True)),
+            needs_eye=tuple(self._calibration.unlearned),
+            picture=reading.picture,
+            evidence=locate_items(reading.parts, reading.places)
+            if total.is_person
+            else dict.fromkeys(CODES),
+            rotation=rotation or reading.rotation,
+            page=page.number,
+            model_version=self.version,
+        )
+
+    def score_pages(self, pages: Iterable[tuple[str | None, Page]]) -> Iterator[FigureScore]:
+        """Score (file name, page) pairs on all cores, in order, holding only a few at a time."""
+        threads = min(os.cpu_count() or 1, _MAX_THREADS)
+        waiting: deque[Future[FigureScore]] = deque()
+
+        def score_one(file: str | None, page: Page) -> FigureScore:
+            return replace(self.score_page(page), file=file)
+
+        with ThreadPoolExecutor(threads) as pool:
+            for file, page in pages:
+                waiting.append(pool.submit(score_one, file, page))
+                if len(waiting) > 2 * threads:
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
+
+    def _choose_figure(self, cleaned: CleanPage, *, turn: bool) -> tuple[Figure, Reading, int]:
+        """The largest group of marks that is a person, and how many groups are people."""
+        read = self._network.read_upright if turn else self._network.read
+        looks = [(figure, read(figure.picture)) for figure in cleaned.figures]
+        people = [look for look in looks if look[1].person > _SURE]
+        if not people and len(looks) != 1:
+            whole = cleaned.join_marks()
+            looks.append((whole, read(whole.picture)))
+        figure, reading = people[0] if people else max(looks, key=lambda look: look[1].person)
+        # A smiling sun is a face and no more.
+        bodies = sum(
+            look.items[[CODES.index("2"), CODES.index("4a")]].max() > 0 for _, look in people
+        )
+        if bodies:
+            figure, reading = next(
+                p for p in people if p[1].items[[CODES.index("2"), CODES.index("4a")]].max() > 0
+            )
+        return figure, reading, int(bodies) or len(people)
+
+
+def score(
+    images: Source | Iterable[Source], *, backbone: str | Path | None = None
+) -> list[FigureScore]:
+    """Score every page of `images`: files, folders, Pillow images, arrays or recorded ink.
+
+    The first use downloads the backbone, unless `backbone` names a folder that holds it. An input
+    that cannot be read raises `InputError`.
+    """
+    scorer = load_scorer(None if backbone is None else Path(backbone))
+    return list(scorer.score_pages(gather_pages(images)))
+
+
+@cache
+def load_scorer(backbone: Path | None = None) -> Scorer:
+    """The shared scorer. If the backbone must be downloaded, say so on standard error."""
+    if find_backbone(backbone) is None:
+        from rich.console import Console
+        from rich.progress import DownloadColumn, Progress
+
+        size = f"{BACKBONE_BYTES / 1e6:.0f} MB"
+        print(f"Downloading {REPOSITORY} ({size}), once. No drawing is sent.", file=sys.stderr)
+        columns = *Progress.get_default_columns(), DownloadColumn()
+        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task("", total=BACKBONE_BYTES)
+            download_backbone(lambda done, _: bar.update(task, completed=done))
+    return Scorer(backbone)
+
+
+def clean_picture(
+    page: Page | Drawing | Image.Image | Pixels,
+    *,
+    rotation: int | None = None,
+    crop: Box | None = None,
+) -> Pixels:
+    """The page's largest figure, cleaned. It needs no backbone, and does not turn it upright."""
+    return clean_page(to_page(page), rotation=rotation, crop=crop).picture

@@ -1,0 +1,95 @@
+"""Sort a page's marks into groups: a figure, a second figure, a name, a sun."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from scribblescope.core.arrays import Bools, Ints
+from scribblescope.pages.pixels import square
+
+_GAP = 0.11  # of a group's size: how far a hat or a tuft of hair may float
+_LIMB_GAP = 0.35  # young children leave arms and legs, as plain lines, further off
+_MIN_GAP = 0.035  # of the page
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+_MAX_GROUPS = 8
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Group:
+    """`mask` is true on the group's marks; `anchor` on the largest connected one."""
+
+    mask: Bools
+    anchor: Bools
+
+    @property
+    def size(self) -> int:
+        return max(find_box(self.mask)[2:])
+
+
+def find_box(mask: Bools) -> tuple[int, int, int, int]:
+    """Left, top, width and height of what is true."""
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    return left, top, width, height
+
+
+def group_marks(mask: Bools) -> list[Group]:
+    """Grow a group from each large mark, taking in what lies inside it or near it."""
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    rows, columns = np.nonzero(mask)
+    owner = labels[rows, columns]
+    extent = stats[:, 2:4].max(axis=1)
+    outline = mask & (cv2.erode(mask.view(np.uint8), _CROSS, borderValue=(0,)) == 0)
+    length = np.bincount(labels[outline], minlength=len(stats)) / 2
+    plain = length < 1.3 * np.hypot(stats[:, 2], stats[:, 3])  # one stroke, hardly bent
+    free = np.arange(len(stats)) > 0
+    groups: list[Group] = []
+    while free.any() and len(groups) < _MAX_GROUPS:
+        seed = int(np.argmax(free * np.sqrt(stats[:, 4]) * np.hypot(stats[:, 2], stats[:, 3])))
+        members = np.arange(len(stats)) == seed
+        while True:
+            body = members[labels]
+            left, top, width, height = find_box(body)
+            size = max(width, height)
+            distance = cv2.distanceTransform((~body).view(np.uint8), cv2.DIST_L2, 3)
+            nearest = np.full(len(stats), np.inf, np.float32)
+            np.minimum.at(nearest, owner, distance[rows, columns])
+            inside = np.abs(centres - (left + width / 2, top + height / 2)) * 2 < (width, height)
+            # A speck must be closer than a limb, or dust would lead the group across the page.
+            gap = max(_GAP * size, _MIN_GAP * max(mask.shape))
+            reach = np.minimum(gap, 0.02 * size + 1.5 * extent)
+            reach[plain & (extent > 0.25 * size) & (extent < 2 * size)] = max(gap, _LIMB_GAP * size)
+            if plain[members].all():  # a bare line is no figure yet
+                reach = np.maximum(reach, _LIMB_GAP * size)
+            joining = free & ~members & (inside.all(axis=1) | (nearest < reach))
+            if not joining.any():
+                break
+            members |= joining
+        free &= ~members
+        groups.append(Group(body, labels == seed))
+    return sorted(groups, key=lambda group: -group.size * np.sqrt(group.mask.sum()))
+
+
+def drop_borders(mask: Bools) -> Bools:
+    """Remove what is left of the sheet's edge or the scanner's, and a printed frame."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    band = max(2, round(0.035 * max(mask.shape)))
+    inner = np.bincount(labels[band:-band, band:-band].ravel(), minlength=len(stats))
+    keep = inner > 0.1 * stats[:, 4]
+    keep[0] = False
+    large = (stats[:, 2:4] > 0.55 * np.array(mask.shape[::-1])).all(axis=1)
+    for label in np.flatnonzero(keep & large):
+        if keep.sum() > 1 and _is_frame(labels, label):
+            keep[label] = False
+    return keep[labels]
+
+
+def _is_frame(labels: Ints, label: int) -> bool:
+    """Four ruler-straight sides with nothing attached: no child's freehand square."""
+    mask = (labels == label).view(np.uint8)
+    hull = cv2.convexHull(cv2.findNonZero(mask))
+    corners = cv2.approxPolyDP(hull, 3, True)
+    if len(corners) > 4:
+        return False
+    sides = cv2.polylines(np.zeros_like(mask), [corners], True, (1,))
+    return bool(cv2.dilate(sides, square(7))[mask > 0].mean() > 0.97)

@@ -1,0 +1,47 @@
+"""Pages and their limits. Pictures are (rows, columns[, RGB]) with row 0 at the top."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scribblescope.core.errors import InputError
+
+Pixels = NDArray[np.uint8]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+WORKING_SIDE = 1600  # a pencil line on a whole A4 sheet is still 2 to 3 pixels wide
+MAX_PIXELS = 220_000_000  # the largest phone cameras give 200 million
+MAX_PAGES = 10_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Page:
+    """One page, grey or RGB, at most `WORKING_SIDE` long, with no metadata.
+
+    `number` counts from 1. `recorded` is true for ink from a screen or a tablet.
+    """
+
+    number: int
+    pixels: Pixels
+    recorded: bool = False
+
+
+def check_size(width: int, height: int) -> None:
+    """Refuse a picture by its stated size, before any of it is decoded."""
+    if width * height > MAX_PIXELS:
+        raise too_large(f"{width:,} x {height:,} pixels")
+    if width * height == 0:
+        raise InputError("the picture has no pixels")
+
+
+def too_large(size: str = "too large") -> InputError:
+    return InputError(
+        f"the picture is {size}; the limit is {MAX_PIXELS // 10**6} million pixels, "
+        "so save a smaller copy"
+    )
+
+
+def check_page_count(count: int) -> None:
+    if count > MAX_PAGES:
+        raise InputError(f"the file has more than {MAX_PAGES:,} pages; split it")

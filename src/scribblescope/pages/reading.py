@@ -1,0 +1,122 @@
+"""Files to pages. The format is told by the content, never by the name."""
+
+import io
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO
+
+import pi_heif
+from PIL import Image, TiffImagePlugin, UnidentifiedImageError
+
+from scribblescope.core.errors import InputError
+from scribblescope.pages.model import (
+    MAX_PIXELS,
+    WORKING_SIDE,
+    Page,
+    check_page_count,
+    check_size,
+    too_large,
+)
+from scribblescope.pages.pixels import pixels_from_image
+
+__all__ = ["Page", "decoding", "read_page_bytes", "read_pages"]
+
+# Pillow's own limit is below a large phone photo. It is one setting for the whole process.
+if Image.MAX_IMAGE_PIXELS is not None:
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+pi_heif.register_heif_opener()
+
+_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "HEIF", "BMP", "GIF")
+_SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"II*\0", b"MM\0*", b"WEBP", b"ftyphei", b"ftypmif")
+_BROKEN = "the picture is truncated or damaged; copy or download it again"
+
+
+def read_pages(path: str | PathLike[str]) -> Iterator[Page]:
+    """Yield each page of a JPEG, PNG, HEIC, WebP, TIFF, BMP, GIF or PDF file, one at a time."""
+    try:
+        with Path(path).open("rb") as stream:
+            yield from _read(stream)
+    except InputError as error:
+        raise error.at(str(path)) from error.__cause__
+    except OSError as error:
+        raise InputError(f"cannot be opened ({error.strerror})", str(path)) from error
+
+
+def read_page_bytes(data: bytes, name: str) -> Iterator[Page]:
+    """As `read_pages`, for a file in memory. `name` is used only in messages."""
+    try:
+        yield from _read(io.BytesIO(data))
+    except InputError as error:
+        raise error.at(name) from error.__cause__
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """Turn the many errors that Pillow's decoders raise for a bad file into one plain cause."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise too_large() from error
+    except (
+        OSError,
+        ValueError,
+        SyntaxError,
+        EOFError,
+        RuntimeError,
+        TypeError,
+        LookupError,
+        struct.error,
+    ) as error:
+        raise InputError(_BROKEN) from error
+
+
+def _read(stream: BinaryIO) -> Iterator[Page]:
+    start = stream.read(1024)
+    stream.seek(0)
+    if not start:
+        raise InputError("the file is empty")
+    looks_like_picture = any(signature in start[:12] for signature in _SIGNATURES)
+    if b"%PDF-" in start and not looks_like_picture:
+        from scribblescope.pages.pdf import read_pdf
+
+        yield from read_pdf(stream)
+        return
+    with decoding():
+        try:
+            image = Image.open(stream, formats=_FORMATS)
+        except UnidentifiedImageError as error:
+            if looks_like_picture:
+                raise
+            raise InputError(
+                "unknown format: not a JPEG, PNG, HEIC, WebP, TIFF, BMP or GIF picture, or a PDF"
+            ) from error
+        for number, frame in zip(count(1), _find_frames(image)):
+            image.seek(frame)
+            check_size(*image.size)
+            if image.format in ("JPEG", "MPO"):  # decode at a half to an eighth of the size
+                scale = WORKING_SIDE / max(image.size)
+                wanted = max(1, int(image.width * scale)), max(1, int(image.height * scale))
+                image.draft(None, wanted)
+            image.load()
+            yield Page(number, pixels_from_image(image))
+
+
+def _find_frames(image: Image.Image) -> list[int]:
+    """Only a TIFF's further frames are pages; others' are previews, depth maps or animation."""
+    if not isinstance(image, TiffImagePlugin.TiffImageFile):
+        return [image.tell()]
+    check_page_count(image.n_frames)
+    frames = []
+    for frame in range(image.n_frames):
+        image.seek(frame)
+        if not image.tag_v2.get(254, 0) & 1:  # NewSubfileType: a thumbnail
+            frames.append(frame)
+    return frames or [0]

@@ -1,0 +1,113 @@
+"""Find the sheet of paper in a photo, and undo the camera's tilt.
+
+Outlines are proposed by brightness, colour and edges. One is accepted only if a real edge runs
+along each side that is not the photo's own border, so that neither a shadow nor a shape in the
+drawing is taken for the sheet. With no such outline the picture is left whole.
+"""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from scribblescope.core.arrays import Floats
+from scribblescope.pages.model import Pixels
+from scribblescope.pages.pixels import shrink, square, to_grey
+
+_SIDE = 256
+_MIN_AREA = 0.12  # of the photo
+_MIN_STEP = 7  # grey levels across the sheet's edge
+_SHADOW = 0.4  # a shadow leaves at least this share of the light
+_TRIM = 0.012  # of each side, to lose the edge's own thin shadow
+
+
+def extract_sheet(pixels: Pixels) -> Pixels:
+    """Return the sheet seen square on, or the same picture if no sheet's edge shows."""
+    small = shrink(pixels, _SIDE)
+    if min(small.shape[:2]) < 48:
+        return pixels
+    surface = np.asarray(cv2.medianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(5)), 5))
+    rim = np.concatenate([surface[1], surface[-2], surface[:, 1], surface[:, -2]])
+    if np.quantile(rim, 0.2) > 250:
+        return pixels  # white out to the border: a scan
+    surface = cv2.cvtColor(surface, cv2.COLOR_GRAY2RGB) if surface.ndim == 2 else surface
+    outlines = [quad for mask in _propose(surface) if (quad := _fit_corners(mask)) is not None]
+    for corners in sorted(outlines, key=cv2.contourArea, reverse=True):
+        if _is_sheet(corners, surface):
+            return _rectify(pixels, (corners + 0.5) * max(pixels.shape) / max(small.shape[:2]))
+    return pixels
+
+
+def _propose(surface: Pixels) -> Iterator[Pixels]:
+    """Yield masks whose largest region may be the sheet."""
+    red, green, blue = cv2.split(surface)
+    whiteness = cv2.min(cv2.min(red, green), blue)
+    tint = cv2.divide(whiteness, cv2.max(cv2.max(red, green), blue), scale=255)  # shadow-proof
+    for channel in (to_grey(surface), tint):
+        level, mask = cv2.threshold(channel, 0, 255, cv2.THRESH_OTSU)
+        yield np.asarray(mask, np.uint8)
+        darker = channel[channel <= level]
+        if darker.size:  # a shadow on the sheet may have taken the first split
+            second, _ = cv2.threshold(darker[None], 0, 255, cv2.THRESH_OTSU)
+            yield (channel > second).astype(np.uint8)
+    edges = cv2.dilate(cv2.Canny(surface, 12, 30), square(3))
+    contours, _ = cv2.findContours(edges, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    enclosed = cv2.drawContours(np.zeros_like(edges), contours, -1, (255,), cv2.FILLED)
+    yield np.asarray(cv2.erode(enclosed, square(3)), np.uint8)
+
+
+def _fit_corners(mask: Pixels) -> Floats | None:
+    """The corners of the largest region, clockwise from top left, if it is four-sided."""
+    opened = cv2.morphologyEx(mask, cv2.MORPH_OPEN, square(7))
+    contours, _ = cv2.findContours(opened, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not contours:
+        return None
+    region = max(contours, key=cv2.contourArea)
+    hull = cv2.convexHull(region)
+    if len(hull) < 4 or cv2.contourArea(region) < _MIN_AREA * mask.size:
+        return None
+    corners = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2).astype(np.float32)
+    if len(corners) != 4 or cv2.contourArea(region) < 0.85 * cv2.contourArea(corners):
+        return None
+    offsets = corners - corners.mean(axis=0)
+    corners = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
+    top = np.argmax((np.roll(corners, -1, axis=0) - corners)[:, 0] / _side_lengths(corners))
+    return np.roll(corners, -top, axis=0)
+
+
+def _side_lengths(corners: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1) + 1e-6)
+
+
+def _is_sheet(corners: Floats, surface: Pixels) -> bool:
+    limit = np.array(surface.shape[1::-1]) - 1
+    edges = shadows = 0
+    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        along = start + np.linspace(0.05, 0.95, 40)[:, None] * (end - start)
+        outward = np.array([end[1] - start[1], start[0] - end[0]]) / np.hypot(*(end - start))
+        seen = ((along + 2 * outward >= 0) & (along + 2 * outward <= limit)).all(axis=1)
+        if seen.mean() < 0.3:
+            continue  # the photo's own border
+        inside, outside = (
+            surface[
+                tuple(np.clip(np.rint(along[seen] + reach * outward), 0, limit).astype(int).T[::-1])
+            ]
+            + 1.0
+            for reach in (-5, 3)
+        )
+        if np.mean((inside - outside).max(axis=1) > _MIN_STEP) < 0.8:
+            return False
+        ratio = np.median(outside / inside, axis=0)
+        edges += 1
+        shadows += bool(ratio.min() > _SHADOW and np.ptp(ratio) < 0.12)
+    # A grey table looks like a shadow, but a shadow does not lie all round a sheet.
+    return edges == 4 or (edges > 0 and shadows == 0)
+
+
+def _rectify(pixels: Pixels, corners: Floats) -> Pixels:
+    top, right, bottom, left = _side_lengths(corners)
+    size = np.array([top + bottom, left + right]) / 2
+    target = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size - _TRIM * size
+    matrix = cv2.getPerspectiveTransform(corners.astype(np.float32), target.astype(np.float32))
+    shape = [max(1, int(length * (1 - 2 * _TRIM))) for length in size]
+    return np.asarray(cv2.warpPerspective(pixels, matrix, shape, borderMode=cv2.BORDER_REPLICATE))
