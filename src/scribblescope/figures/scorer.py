@@ -1,16 +1,14 @@
 """Score Draw-a-Person pages: the one path behind the command, the web app and the Python call."""
 
-import os
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from PIL import Image
 
+from scribblescope.core.parallel import map_in_threads
 from scribblescope.figures.backbone import MODEL_FOLDER, Backbone
 from scribblescope.figures.download import (
     BACKBONE_BYTES,
@@ -43,7 +41,7 @@ __all__ = [
     "score",
 ]
 
-_MAX_THREADS = 8
+_BODY = [CODES.index("2"), CODES.index("4a")]
 _SURE = 0.8  # that a group of marks is a person
 
 
@@ -107,37 +105,21 @@ class Scorer:
 
     def score_pages(self, pages: Iterable[tuple[str | None, Page]]) -> Iterator[FigureScore]:
         """Score (file name, page) pairs on all cores, in order, holding only a few at a time."""
-        threads = min(os.cpu_count() or 1, _MAX_THREADS)
-        waiting: deque[Future[FigureScore]] = deque()
-
-        def score_one(file: str | None, page: Page) -> FigureScore:
-            return replace(self.score_page(page), file=file)
-
-        with ThreadPoolExecutor(threads) as pool:
-            for file, page in pages:
-                waiting.append(pool.submit(score_one, file, page))
-                if len(waiting) > 2 * threads:
-                    yield waiting.popleft().result()
-            yield from (future.result() for future in waiting)
+        return map_in_threads(lambda pair: replace(self.score_page(pair[1]), file=pair[0]), pages)
 
     def _choose_figure(self, cleaned: CleanPage, *, turn: bool) -> tuple[Figure, Reading, int]:
         """The largest group of marks that is a person, and how many groups are people."""
         read = self._network.read_upright if turn else self._network.read
         looks = [(figure, read(figure.picture)) for figure in cleaned.figures]
         people = [look for look in looks if look[1].person > _SURE]
-        if not people and len(looks) != 1:
+        # A smiling sun is a face and no more, so faces count only where nobody has a body.
+        people = [look for look in people if look[1].items[_BODY].max() > 0] or people
+        if people:
+            return *people[0], len(people)
+        if len(looks) != 1:
             whole = cleaned.join_marks()
             looks.append((whole, read(whole.picture)))
-        figure, reading = people[0] if people else max(looks, key=lambda look: look[1].person)
-        # A smiling sun is a face and no more.
-        bodies = sum(
-            look.items[[CODES.index("2"), CODES.index("4a")]].max() > 0 for _, look in people
-        )
-        if bodies:
-            figure, reading = next(
-                p for p in people if p[1].items[[CODES.index("2"), CODES.index("4a")]].max() > 0
-            )
-        return figure, reading, int(bodies) or len(people)
+        return *max(looks, key=lambda look: look[1].person), 0
 
 
 def score(
