@@ -53,12 +53,12 @@ class Tokens:
 class Backbone:
     def __init__(self, weights_file: Path) -> None:
         weights = safetensors.numpy.load(read_backbone(weights_file))
-        self._bound = {
+        bound = {
             name: onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(value))
             for name, value in convert_weights(weights)
-        }  # the session does not own these, so they must live as long as it does
+        }
         options = session_options()
-        options.add_external_initializers(list(self._bound), list(self._bound.values()))
+        options.add_external_initializers(list(bound), list(bound.values()))
         self._session = onnxruntime.InferenceSession(
             MODEL_FOLDER / "backbone.onnx", options, providers=["CPUExecutionProvider"]
         )

@@ -32,7 +32,7 @@ def read_file(path: Path) -> Iterator[Page]:
 def gather_pages(images: Source | Iterable[Source]) -> Iterator[tuple[str | None, Page]]:
     """Yield each page with the name of its file, if it came from one."""
     single = isinstance(images, np.ndarray) and (
-        images.ndim < 3 or images.shape[2:] <= (4,) and images.ndim == 3
+        images.ndim < 3 or (images.shape[2:] <= (4,) and images.ndim == 3)
     )
     if single or isinstance(images, str | bytes) or not isinstance(images, Iterable):
         images = [images]  # type: ignore[list-item]

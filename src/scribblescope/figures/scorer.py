@@ -19,7 +19,7 @@ from scribblescope.figures.download import (
     find_backbone,
 )
 from scribblescope.figures.evidence import locate_items
-from scribblescope.figures.goodenough import CODES, age_equivalent_months
+from scribblescope.figures.goodenough import CODES, MAX_SCORE, age_equivalent_months
 from scribblescope.figures.inputs import Source, gather_pages, to_page
 from scribblescope.figures.network import Network, Reading
 from scribblescope.figures.result import FigureScore, Status
@@ -82,6 +82,8 @@ class Scorer:
             cleaned, figure, reading, total, people=people, highest=self._calibration.highest
         )
         status: Status = "review" if reasons else "scored" if total.is_person else "not_a_person"
+        if status == "review" and not total.is_person:  # a bad picture may hide any drawing
+            total = replace(total, high=MAX_SCORE)
         if status == "not_a_person":
             reasons = ["lines or shapes, but no person" if total.score else "a scribble"]
         has_age = status == "scored" and not page.recorded

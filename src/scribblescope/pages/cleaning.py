@@ -23,11 +23,13 @@ _MAX_FIGURES = 4
 _MIN_FIGURE = 24  # pixels
 _MAX_BLUR = 0.022
 _MIN_PAPER = 40
+_MAX_NOISE = 45
 
 DARK = "the photo is too dark; take it again in better light"
 BLURRED = "the picture is too blurred to show details; take or scan it again"
 SMALL = "the figure is too small in the picture; move closer or scan at a higher resolution"
 BUSY = "no plain sheet of paper was found; photograph the sheet alone, from above"
+FAINT = "the drawing is fainter than the paper's ruling, so parts of it may have been lost"
 INVERTED = "the drawing is light on a dark ground, which the model has not learned from"
 
 
@@ -89,7 +91,7 @@ def clean_page(page: Page, *, rotation: int | None = None, crop: Box | None = No
         problem = INVERTED
     elif np.median(to_grey(paper)) < _MIN_PAPER:
         problem = DARK
-    elif marks.noise > 70 or (mask.mean() > 0.55 and paper.min() < 255):
+    elif paper.min() < 255 and (marks.noise > _MAX_NOISE or np.mean(marks.strength > 25) > 0.45):
         problem = BUSY
     inked = tuple(figure for figure in figures if figure.picture.min() < 128)
     return CleanPage(inked, problem, marks, mask)
@@ -125,7 +127,7 @@ def _find_marks(marks: Marks) -> Bools:
     count, labels = cv2.connectedComponents((pooled > marks.noise + 0.6 * _FAINTEST).view(np.uint8))
     clear = np.bincount(labels[pooled > 1.3 * marks.noise + _FAINTEST], minlength=count) > 0
     clear[0] = False
-    return clear[labels]
+    return clear[labels.astype(int)]
 
 
 def _make_figure(marks: Marks, group: Group, *, tighten: bool = False) -> Figure:
@@ -141,7 +143,8 @@ def _make_figure(marks: Marks, group: Group, *, tighten: bool = False) -> Figure
     pixels = max(find_box(mask)[2:]) * max(marks.shade.shape) / max(mask.shape)
     # A small figure's edges are one pixel wide at best, which is no fault of the focus.
     blurred = tracing.blur > _MAX_BLUR and tracing.blur * pixels > 3
-    problem = SMALL if pixels < _MIN_FIGURE else BLURRED if blurred else ""
+    faults = {SMALL: pixels < _MIN_FIGURE, BLURRED: blurred, FAINT: tracing.level < marks.ruling}
+    problem = next((fault for fault, found in faults.items() if found), "")
     return Figure(255 - tracing.ink, crossings, problem, tracing.placement)
 
 

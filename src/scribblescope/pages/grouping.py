@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from scribblescope.core.arrays import Bools, Ints
+from scribblescope.core.arrays import Bools
 from scribblescope.pages.pixels import square
 
-_GAP = 0.11  # of a group's size: how far a hat or a tuft of hair may float
-_LIMB_GAP = 0.35  # young children leave arms and legs, as plain lines, further off
-_MIN_GAP = 0.035  # of the page
+_GAP = 0.13  # of a group's size: how far a hat or a tuft of hair may float
+_LIMB_GAP = 0.22  # young children leave arms and legs, as plain lines, further off
+_MIN_GAP = 0.025  # of the page
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _MAX_GROUPS = 8
 
@@ -37,7 +37,8 @@ def group_marks(mask: Bools) -> list[Group]:
     """Grow a group from each large mark, taking in what lies inside it or near it."""
     _, labels, stats, centres = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     rows, columns = np.nonzero(mask)
-    owner = labels[rows, columns]
+    x, y = np.nan_to_num(centres).astype(int).T
+    owner = labels[rows, columns].astype(int)
     extent = stats[:, 2:4].max(axis=1)
     outline = mask & (cv2.erode(mask.view(np.uint8), _CROSS, borderValue=(0,)) == 0)
     length = np.bincount(labels[outline], minlength=len(stats)) / 2
@@ -49,19 +50,19 @@ def group_marks(mask: Bools) -> list[Group]:
         members = np.arange(len(stats)) == seed
         while True:
             body = members[labels]
-            left, top, width, height = find_box(body)
-            size = max(width, height)
+            size = max(find_box(body)[2:])
             distance = cv2.distanceTransform((~body).view(np.uint8), cv2.DIST_L2, 3)
             nearest = np.full(len(stats), np.inf, np.float32)
             np.minimum.at(nearest, owner, distance[rows, columns])
-            inside = np.abs(centres - (left + width / 2, top + height / 2)) * 2 < (width, height)
-            # A speck must be closer than a limb, or dust would lead the group across the page.
-            gap = max(_GAP * size, _MIN_GAP * max(mask.shape))
-            reach = np.minimum(gap, 0.02 * size + 1.5 * extent)
-            reach[plain & (extent > 0.25 * size) & (extent < 2 * size)] = max(gap, _LIMB_GAP * size)
+            hull = cv2.convexHull(cv2.findNonZero(body.view(np.uint8)))
+            inside = cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), hull, (1,))[y, x] > 0
+            # The larger a mark, the further off it may be; a name's letters must be very close.
+            reach = np.minimum(0.015 * size + 0.45 * extent, _GAP * size)
+            reach = np.maximum(reach, _MIN_GAP * max(mask.shape))
+            reach[plain & (extent > 0.18 * size) & (extent < 2 * size)] += _LIMB_GAP * size
             if plain[members].all():  # a bare line is no figure yet
-                reach = np.maximum(reach, _LIMB_GAP * size)
-            joining = free & ~members & (inside.all(axis=1) | (nearest < reach))
+                reach += _LIMB_GAP * size
+            joining = free & ~members & (inside | (nearest < reach))
             if not joining.any():
                 break
             members |= joining
@@ -72,21 +73,27 @@ def group_marks(mask: Bools) -> list[Group]:
 
 def drop_borders(mask: Bools) -> Bools:
     """Remove what is left of the sheet's edge or the scanner's, and a printed frame."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     band = max(2, round(0.035 * max(mask.shape)))
+    mask = mask.copy()
+    for strip in (mask[:band], mask[-band:], mask.T[:band], mask.T[-band:]):
+        # An edge is straight for longer than any line of a figure that lies along the border.
+        run = np.ones((1, strip.shape[1] // 2 | 1), np.uint8)
+        edge = cv2.erode(strip.astype(np.uint8), run, borderValue=(0,))
+        strip &= cv2.dilate(edge, np.ones((3, strip.shape[1] | 1), np.uint8)) == 0
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     inner = np.bincount(labels[band:-band, band:-band].ravel(), minlength=len(stats))
     keep = inner > 0.1 * stats[:, 4]
     keep[0] = False
     large = (stats[:, 2:4] > 0.55 * np.array(mask.shape[::-1])).all(axis=1)
     for label in np.flatnonzero(keep & large):
-        if keep.sum() > 1 and _is_frame(labels, label):
+        if keep.sum() > 1 and _is_frame(labels == label):
             keep[label] = False
-    return keep[labels]
+    return keep[labels.astype(int)]
 
 
-def _is_frame(labels: Ints, label: int) -> bool:
+def _is_frame(mark: Bools) -> bool:
     """Four ruler-straight sides with nothing attached: no child's freehand square."""
-    mask = (labels == label).view(np.uint8)
+    mask = mark.view(np.uint8)
     hull = cv2.convexHull(cv2.findNonZero(mask))
     corners = cv2.approxPolyDP(hull, 3, True)
     if len(corners) > 4:

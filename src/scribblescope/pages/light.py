@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from scribblescope.core.arrays import Bools, Floats
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import shrink, square, to_grey
 
@@ -18,12 +19,14 @@ class Marks:
     """How much light each pixel takes away, from 0 for bare paper to 255.
 
     `shade` is in luminance. `strength` also counts colour, so that yellow crayon shows.
-    `noise` is the most that bare paper reaches in `strength`.
+    `noise` is the most that bare paper reaches in `strength`, and `ruling` is the strength of any
+    printed lines that were taken off.
     """
 
     shade: Pixels
     strength: Pixels
     noise: float
+    ruling: float = 0
 
 
 def estimate_paper(pixels: Pixels) -> Pixels:
@@ -54,13 +57,39 @@ def flatten_light(pixels: Pixels, paper: Pixels) -> Marks:
         red, green, blue = cv2.split(cv2.blur(pixels, (3, 3)))  # colour is noisier than light
         strength = cv2.max(shade, 255 - cv2.min(cv2.min(red, green), blue))
     sample = cv2.blur(strength, (3, 3))[::5, ::5]
+    if paper.min() < 255 and (table := _find_table(paper)).any():
+        margin = cv2.dilate(table.view(np.uint8), square(3))
+        sheet = 1 - cv2.resize(margin, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        if sheet.mean() > 0.1:
+            shade, strength, sample = shade * sheet, strength * sheet, sample[sheet[::5, ::5] > 0]
     low, middle = np.quantile(sample, [0.1, 0.4])  # even a full page is 40% bare
-    floor = (float(middle),)
+    floor = np.full_like(strength, round(middle))
     return Marks(
         np.asarray(cv2.subtract(shade, floor)),
         np.asarray(cv2.subtract(strength, floor)),
         noise=4 * float(middle - low),
     )
+
+
+def could_be_shadow(ratio: Floats, tint: float) -> Bools:
+    """Whether colours (..., channels), over the lit paper's, could be that paper in shade.
+
+    A shadow leaves some light, and changes the channels' balance by less than `tint`.
+    """
+    return np.asarray(
+        (ratio.max(axis=-1) > 0.25) & (np.ptp(ratio, axis=-1) < tint * ratio.mean(axis=-1))
+    )
+
+
+def _find_table(paper: Pixels) -> Bools:
+    """Where the background is no shade of the paper that fills the middle of the picture."""
+    coarse = np.atleast_3d(shrink(paper, 2 * _COARSE_SIDE)) + np.float32(1)
+    rows, columns = (slice(length // 4, length - length // 4) for length in coarse.shape[:2])
+    ratio = coarse / np.median(coarse[rows, columns], axis=(0, 1))
+    table = ~could_be_shadow(ratio, 0.6) & (ratio.min(axis=2) < 0.6)
+    count, labels = cv2.connectedComponents(table.view(np.uint8))
+    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    return np.asarray(table & (np.bincount(rim, minlength=count) > 0.08 * len(rim))[labels])
 
 
 def _fill_basins(picture: Pixels) -> Pixels:

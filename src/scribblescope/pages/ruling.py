@@ -22,21 +22,22 @@ def remove_ruling(marks: Marks) -> Marks:
     main = max(angles, key=lambda angle: np.sum(_turn(angles, angle) < _FAN), default=0.0)
     if np.sum(_turn(angles, main) < _FAN) < _MIN_RULES:
         return marks
-    ruling = np.zeros_like(marks.strength)
-    for direction in (main, main + 90):  # the second is a grid, or a margin line
-        family = angles[_turn(angles, direction) < _FAN]
-        if family.size:
-            ruling = np.maximum(ruling, _trace_family(marks, family))
+    ruling = _trace_family(marks, angles[_turn(angles, main) < _FAN])
+    level = float(ruling.max())
+    across = angles[_turn(angles, main + 90) < _FAN]
+    if across.size:  # a grid or a margin line, either about as pale as the rules
+        palest = min(int(1.6 * level), 255)
+        ruling = np.maximum(ruling, np.minimum(_trace_family(marks, across), palest))
     clear = 255 - ruling
     shade, strength = (
         255 - np.asarray(cv2.divide(255 - layer, np.maximum(clear, 1), scale=255), np.uint8)
         for layer in (marks.shade, marks.strength)
     )
-    return Marks(shade, strength, marks.noise)
+    return Marks(shade, strength, marks.noise, level)
 
 
 def _turn(angles: Floats, angle: float) -> Floats:
-    return np.abs((angles - angle + 90) % 180 - 90)
+    return np.asarray(np.abs((angles - angle + 90) % 180 - 90))
 
 
 def _find_line_angles(marks: Marks) -> Floats:
@@ -44,12 +45,12 @@ def _find_line_angles(marks: Marks) -> Floats:
     small = shrink(cv2.dilate(cv2.blur(marks.strength, (3, 3)), square(3)), _SIDE)
     thin = cv2.morphologyEx(small, cv2.MORPH_TOPHAT, square(5)) > 5 + marks.noise / 3
     length = int(_MIN_LENGTH * min(small.shape))
-    if not _MIN_RULES * length < thin.sum() < 0.6 * thin.size:
+    if not _MIN_RULES * length < thin.sum() < 0.75 * thin.size:
         return np.empty(0)
     mask = thin.astype(np.uint8)
     lines = cv2.HoughLines(mask, 1, np.pi / 360, length)
-    angles: list[float] = []
-    for rho, theta in [] if lines is None else lines.reshape(-1, 2)[:600]:
+    angles: list[float] = []  # of lines that run across the page, and have not been counted
+    for rho, theta in [] if lines is None else lines.reshape(-1, 2)[:1500]:
         normal, along = np.array([[np.cos(theta), np.sin(theta)], [-np.sin(theta), np.cos(theta)]])
         points = rho * normal + np.arange(-2 * _SIDE, 2 * _SIDE)[:, None] * along
         x, y = (
@@ -57,9 +58,9 @@ def _find_line_angles(marks: Marks) -> Floats:
             .astype(int)
             .T
         )
-        if len(x) >= length and mask[y, x].mean() > 0.62:  # a rule runs across the page
+        if len(x) >= length and thin[y, x].mean() > 0.7 and mask[y, x].mean() > 0.4:
             angles.append(np.degrees(theta) - 90)
-            cv2.line(mask, (x[0], y[0]), (x[-1], y[-1]), (0,), 3)  # count it once
+            cv2.line(mask, (x[0], y[0]), (x[-1], y[-1]), (0,), 3)
     return np.array(angles)
 
 
@@ -84,13 +85,13 @@ def _trace_family(marks: Marks, angles: Floats) -> Pixels:
         rules = np.maximum(rules, back)
     # A straight arm is long too, but does not cross the page; nor is it as pale as the rules.
     _, labels, stats, _ = cv2.connectedComponentsWithStats(
-        (rules > 4 + marks.noise).astype(np.uint8)
+        (rules > 4 + marks.noise / 2).astype(np.uint8)
     )
-    crossing = stats[:, cv2.CC_STAT_WIDTH] > 0.5 * width
+    crossing = stats[:, cv2.CC_STAT_WIDTH] > 0.6 * width
     crossing[0] = False
     on_rule = crossing[labels]
     if not on_rule.any():
         return np.zeros_like(marks.strength)
-    rules = np.minimum(rules * on_rule, int(np.quantile(rules[on_rule], 0.9)))
+    rules = np.minimum(rules * on_rule, int(np.quantile(rules[on_rule], 0.9) + marks.noise / 2))
     rules = np.asarray(cv2.convertScaleAbs(cv2.dilate(rules, square(3)), alpha=1.15), np.uint8)
     return rules.T if steep else rules

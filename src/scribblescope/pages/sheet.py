@@ -11,14 +11,14 @@ import cv2
 import numpy as np
 
 from scribblescope.core.arrays import Floats
+from scribblescope.pages.light import could_be_shadow
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import shrink, square, to_grey
 
 _SIDE = 256
 _MIN_AREA = 0.12  # of the photo
 _MIN_STEP = 7  # grey levels across the sheet's edge
-_SHADOW = 0.4  # a shadow leaves at least this share of the light
-_TRIM = 0.012  # of each side, to lose the edge's own thin shadow
+_TRIM = 0.016  # of each side, to lose the edge's own thin shadow
 
 
 def extract_sheet(pixels: Pixels) -> Pixels:
@@ -26,11 +26,13 @@ def extract_sheet(pixels: Pixels) -> Pixels:
     small = shrink(pixels, _SIDE)
     if min(small.shape[:2]) < 48:
         return pixels
-    surface = np.asarray(cv2.medianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(5)), 5))
+    closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(5))
+    surface = np.asarray(cv2.medianBlur(closed, 5), np.uint8)
     rim = np.concatenate([surface[1], surface[-2], surface[:, 1], surface[:, -2]])
     if np.quantile(rim, 0.2) > 250:
         return pixels  # white out to the border: a scan
-    surface = cv2.cvtColor(surface, cv2.COLOR_GRAY2RGB) if surface.ndim == 2 else surface
+    if surface.ndim == 2:
+        surface = np.dstack([surface] * 3)
     outlines = [quad for mask in _propose(surface) if (quad := _fit_corners(mask)) is not None]
     for corners in sorted(outlines, key=cv2.contourArea, reverse=True):
         if _is_sheet(corners, surface):
@@ -81,27 +83,37 @@ def _side_lengths(corners: Floats) -> Floats:
 
 def _is_sheet(corners: Floats, surface: Pixels) -> bool:
     limit = np.array(surface.shape[1::-1]) - 1
+
+    def sample(points: Floats) -> Floats:
+        x, y = np.clip(np.rint(points), 0, limit).astype(int).T
+        return surface[y, x] + 1.0
+
     edges = shadows = 0
+    rims = []
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         along = start + np.linspace(0.05, 0.95, 40)[:, None] * (end - start)
         outward = np.array([end[1] - start[1], start[0] - end[0]]) / np.hypot(*(end - start))
+        inside, outside = sample(along - 5 * outward), sample(along + 3 * outward)
+        rims.append(np.median(inside, axis=0))
         seen = ((along + 2 * outward >= 0) & (along + 2 * outward <= limit)).all(axis=1)
         if seen.mean() < 0.3:
             continue  # the photo's own border
-        inside, outside = (
-            surface[
-                tuple(np.clip(np.rint(along[seen] + reach * outward), 0, limit).astype(int).T[::-1])
-            ]
-            + 1.0
-            for reach in (-5, 3)
-        )
-        if np.mean((inside - outside).max(axis=1) > _MIN_STEP) < 0.8:
+        if np.mean((inside - outside)[seen].max(axis=1) > _MIN_STEP) < 0.8:
             return False
-        ratio = np.median(outside / inside, axis=0)
         edges += 1
-        shadows += bool(ratio.min() > _SHADOW and np.ptp(ratio) < 0.12)
-    # A grey table looks like a shadow, but a shadow does not lie all round a sheet.
-    return edges == 4 or (edges > 0 and shadows == 0)
+        shadows += bool(could_be_shadow(np.median((outside / inside)[seen], axis=0), 0.25))
+    middle = np.quantile(
+        sample(np.random.default_rng(0).dirichlet([2] * 4, 60) @ corners), 0.7, axis=0
+    )
+    paper = max([middle, *rims], key=np.min)
+    if not could_be_shadow(np.array(rims) / paper, 0.55).all():
+        return False  # the table shows inside this outline
+    if shadows == 0:
+        return edges > 0
+    # A grey table looks like a shadow, but a shadow does not leave the shape of a whole sheet.
+    top, right, bottom, left = _side_lengths(corners)
+    shape = np.abs(np.log([top / bottom, left / right, (top + bottom) / (left + right)]))
+    return edges >= 3 + (shadows < 3) and bool((shape < np.log([1.35, 1.35, 1.8])).all())
 
 
 def _rectify(pixels: Pixels, corners: Floats) -> Pixels:

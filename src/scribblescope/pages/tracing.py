@@ -25,13 +25,14 @@ _FIRM = 150  # a line this dark is a full line, however much darker the others a
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Tracing:
-    """`ink` is 0 for paper to 255. `blur` is an edge's width as a share of the picture's.
+    """`ink` is 0 for paper to 255; `placement` is the 2 x 3 affine map to it from the marks.
 
-    `placement` is the 2 x 3 affine map from the pixels of the marks to those of `ink`.
+    `level` is the strength that the lines had, and `blur` their edges' width over the picture's.
     """
 
     ink: Pixels
     placement: Floats
+    level: float
     blur: float
 
 
@@ -64,18 +65,18 @@ def trace(marks: Marks, group: Group) -> Tracing:
 
     strength = cut(marks.strength)
     shade = strength if marks.shade is marks.strength else cut(marks.shade)
-    ink, blur = _normalise(shade, strength, place(group.anchor) > 0, marks.noise)
-    return Tracing(_widen(ink * place(group.mask)), placement, blur)
+    ink, level, blur = _normalise(shade, strength, place(group.anchor) > 0, marks.noise)
+    return Tracing(_widen(ink * place(group.mask)), placement, level, blur)
 
 
 def _normalise(
     shade: Pixels, strength: Pixels, anchor: Bools, noise: float
-) -> tuple[Pixels, float]:
-    """Bring lines to full strength and drop erased ones. Returns the ink and its blur."""
+) -> tuple[Pixels, float, float]:
+    """Bring lines to full strength and drop erased ones. Returns ink, level and blur."""
     peaks = cv2.dilate(strength, square(5))
     on_line = anchor & (strength > np.float32(0.8) * peaks) & (strength > 4 + noise / 2)
     if not on_line.any():
-        return np.zeros_like(strength), 0
+        return np.zeros_like(strength), 0, 0
     level = float(np.quantile(peaks[on_line], 0.65))
     low = max(_ERASED * min(level, _FIRM), min(noise, level / 2))
     # Each line is cut near its own half height, so that a dark one does not spread.
@@ -91,7 +92,7 @@ def _normalise(
         ink = np.where(filled, np.maximum(details, _WASH), ink)
     steepest = cv2.dilate(cv2.morphologyEx(strength, cv2.MORPH_GRADIENT, square(3)), square(15))
     slope = float(np.quantile(steepest[on_line], 0.65)) / 2
-    return (ink * 255).astype(np.uint8), level / max(slope, 1) / PICTURE_SIDE
+    return (ink * 255).astype(np.uint8), level, level / max(slope, 1) / PICTURE_SIDE
 
 
 def _find_colouring(shade: Pixels, strength: Pixels, dark: float) -> Bools:
@@ -103,9 +104,9 @@ def _find_colouring(shade: Pixels, strength: Pixels, dark: float) -> Bools:
         return core > 0
     _, labels = cv2.connectedComponents(core)
     owners = labels[core > 0]
-    pale = np.bincount(owners, shade[core > 0] < 0.75 * dark)
+    pale = np.bincount(owners, shade[core > 0] < 0.72 * dark)
     washed = (pale > 0.4 * np.bincount(owners)) & (pale > 150)
-    near = cv2.dilate(washed[labels].view(np.uint8), square(_WIDEST_LINE + 4))
+    near = cv2.dilate(washed[labels.astype(int)].view(np.uint8), square(_WIDEST_LINE + 4))
     return np.asarray(marked & (near > 0))
 
 

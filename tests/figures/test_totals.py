@@ -1,0 +1,71 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from scribblescope.figures.backbone import MODEL_FOLDER
+from scribblescope.figures.goodenough import CODES, ITEMS
+from scribblescope.figures.totals import Calibration, compute_items, compute_total
+from training.figures.calibration import fit_calibration
+from training.figures.data import Sample
+
+SHIPPED = Calibration.load(MODEL_FOLDER / "calibration.json")
+PLAIN = replace(SHIPPED, gain=1, offsets=[0] * 51, stretch=0, person_threshold=0.5, unlearned=[])
+
+
+def log_odds(passed="", open_=""):
+    return np.array(
+        [20 if c in passed.split() else 0 if c in open_.split() else -20 for c in CODES], float
+    )
+
+
+def test_no_item_is_likelier_than_one_that_it_needs():
+    items = compute_items(np.random.default_rng(0).normal(0, 3, (200, 51)), SHIPPED)
+    for index, item in enumerate(ITEMS):
+        assert all((items[:, index] <= items[:, CODES.index(need)]).all() for need in item.needs)
+
+
+def test_a_person_scores_the_items_passed():
+    total = compute_total(log_odds("1 2 3 7a 7c 5a"), 1, 0, PLAIN)  # 5a needs a trunk
+    assert (total.is_person, total.score) == (True, 5)
+    assert 3 <= total.low <= 5 <= total.high <= 7
+
+
+@pytest.mark.parametrize(("shape", "score"), [(0.1, 0), (0.9, 1)])
+def test_class_a_scores_0_or_1_whatever_the_items(shape, score):
+    total = compute_total(log_odds("1 2 3 7a"), 0.02, shape, PLAIN)
+    assert (total.is_person, total.score, total.low, total.high) == (False, score, 0, 1)
+    assert total.items.max() < 0.5
+
+
+def test_doubt_about_the_class_stretches_the_range_over_both():
+    total = compute_total(log_odds("1 2 3 4a 7a 7b 7c 8a"), 0.45, 0.9, PLAIN)
+    assert (total.score, total.low) == (1, 0)
+    assert total.high >= 8
+
+
+def test_an_unlearned_item_counts_at_its_chance_and_widens_the_range():
+    rare = "7d 7e 10b 10c 10d 13 14c 14f"
+    odds = log_odds("1 2 3 4a 7a 7b 7c 8a 9a 10a", rare)
+    learned = compute_total(odds, 1, 0, PLAIN)
+    unlearned = compute_total(odds, 1, 0, replace(PLAIN, unlearned=rare.split()))
+    assert learned.score == unlearned.score == 14
+    assert unlearned.high - unlearned.low > learned.high - learned.low
+
+
+def test_calibration_mends_a_timid_network_and_covers_new_drawings():
+    rng = np.random.default_rng(0)
+    true_odds = rng.normal(-1.5, 1.3, (1500, 1)) + rng.normal(0, 2.5, (1500, 51))
+    truth = (rng.logistic(size=true_odds.shape) < true_odds).astype(float)
+    for index, item in enumerate(ITEMS):
+        if item.needs:
+            truth[:, index], true_odds[:, index] = 0, -12
+    samples = [Sample(Path(), "", "", 0, 1, row.sum(), row, row[:0]) for row in truth[:1000]]
+    outputs = {"items": true_odds[:1000] / 2, "kinds": np.full((1000, 4), 5.0)}
+    calibration = fit_calibration(outputs, samples, "test")
+    totals = [compute_total(odds / 2, 1, 0, calibration) for odds in true_odds[1000:]]
+    covered = [t.low <= row.sum() <= t.high for t, row in zip(totals, truth[1000:], strict=True)]
+    assert calibration.gain == pytest.approx(2, abs=0.15)
+    assert 0.88 < np.mean(covered) < 0.98
+    assert calibration.unlearned == [item.code for item in ITEMS if item.needs]

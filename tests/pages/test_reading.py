@@ -1,0 +1,200 @@
+import io
+import struct
+import zlib
+
+import numpy as np
+import pypdfium2
+import pytest
+from PIL import Image
+
+from scribblescope.core.errors import InputError
+from scribblescope.pages.model import WORKING_SIDE
+from scribblescope.pages.pixels import pixels_from_array, to_grey
+from scribblescope.pages.reading import read_page_bytes, read_pages
+
+GREY = np.full((120, 80), 255, np.uint8)
+GREY[10:40, 10:30] = 0  # top left, so that any turn or mirror shows
+GREY[80:100, 40:70] = 128
+
+
+def encode(image, form, **options):
+    data = io.BytesIO()
+    image.save(data, form, **options)
+    return data.getvalue()
+
+
+def read(data):
+    return list(read_page_bytes(data, "page.dat"))
+
+
+def looks_like(page, expected):
+    grey = Image.fromarray(to_grey(page.pixels)).resize(expected.shape[::-1])
+    return np.abs(np.asarray(grey, float) - expected).mean() < 3
+
+
+def ink_in_alpha():
+    return Image.fromarray(np.dstack([np.zeros((*GREY.shape, 3), np.uint8), 255 - GREY]))
+
+
+def palette_with_clear_black():
+    image = Image.fromarray((GREY // 127).astype(np.uint8), "P")
+    image.putpalette([0, 0, 0, 128, 128, 128, 0, 0, 0])
+    image.info["transparency"] = 2
+    return image
+
+
+@pytest.mark.parametrize(
+    ("image", "form"),
+    [
+        *(
+            (Image.fromarray(GREY), form)
+            for form in ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PDF")
+        ),
+        (Image.fromarray(GREY).convert("RGB").convert("CMYK"), "JPEG"),
+        (Image.fromarray(GREY.astype(np.uint16) * 257), "PNG"),
+        (Image.fromarray(GREY.astype(np.uint16) * 16), "TIFF"),
+        (Image.fromarray(GREY / np.float32(255)), "TIFF"),
+        (ink_in_alpha(), "PNG"),
+        (ink_in_alpha(), "WEBP"),
+        (ink_in_alpha().convert("LA"), "PNG"),
+        (palette_with_clear_black(), "PNG"),
+    ],
+    ids=lambda value: getattr(value, "mode", value),
+)
+def test_every_format_gives_the_same_picture(image, form):
+    (page,) = read(encode(image, form))
+    assert page.number == 1
+    assert page.pixels.dtype == np.uint8
+    assert looks_like(page, GREY)
+
+
+def test_heic_is_read_and_turned_once(request):
+    (page,) = read_pages(request.path.with_name("turned.heic"))
+    assert page.pixels.shape[:2] == GREY.shape
+    assert looks_like(page, GREY)
+
+
+def test_white_ink_on_a_clear_ground_is_not_lost():
+    white = np.dstack([np.full((*GREY.shape, 3), 255, np.uint8), 255 - GREY])
+    assert looks_like(read(encode(Image.fromarray(white), "PNG"))[0], GREY)
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "TIFF", "WEBP"])
+@pytest.mark.parametrize(("tag", "turns"), [(3, 2), (6, 1), (8, 3)])
+def test_exif_rotation_is_applied(form, tag, turns):
+    exif = Image.Exif()
+    exif[0x0112] = tag
+    (page,) = read(encode(Image.fromarray(np.rot90(GREY, turns)), form, exif=exif))
+    assert page.pixels.shape[:2] == GREY.shape
+    assert looks_like(page, GREY)
+
+
+@pytest.mark.parametrize("form", ["TIFF", "PDF"])
+def test_every_page_is_read_in_order(form):
+    pages = [GREY, GREY[::-1], GREY[:, ::-1]]
+    first, *others = map(Image.fromarray, pages)
+    found = read(encode(first, form, save_all=True, append_images=others))
+    assert [page.number for page in found] == [1, 2, 3]
+    assert all(looks_like(page, expected) for page, expected in zip(found, pages, strict=True))
+
+
+def test_a_phones_second_jpeg_frame_is_not_a_page():
+    image = Image.fromarray(GREY).convert("RGB")
+    assert len(read(encode(image, "MPO", save_all=True, append_images=[image]))) == 1
+
+
+def test_a_pdf_pages_own_rotation_is_applied():
+    document = pypdfium2.PdfDocument(encode(Image.fromarray(np.rot90(GREY)), "PDF"))
+    document[0].set_rotation(90)
+    data = io.BytesIO()
+    document.save(data)
+    assert looks_like(read(data.getvalue())[0], GREY)
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG"])
+def test_a_large_picture_comes_at_the_working_size(form):
+    (page,) = read(encode(Image.fromarray(GREY).resize((2800, 4200), 0), form))
+    assert max(page.pixels.shape) == WORKING_SIDE
+    assert looks_like(page, GREY)
+
+
+def test_a_200_megapixel_photo_is_within_the_limit():
+    (page,) = read(encode(Image.new("L", (16320, 12240), 200), "JPEG"))
+    assert page.pixels.shape == (1200, 1600)
+
+
+@pytest.mark.parametrize("side", [15_000, 60_000])
+def test_too_many_pixels_are_refused_from_the_header(side):
+    data = bytearray(encode(Image.fromarray(GREY), "PNG"))
+    data[16:24] = struct.pack(">II", side, side)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    with pytest.raises(InputError, match=r"page\.dat: .*limit is 220 million pixels"):
+        read(bytes(data))
+
+
+def test_too_many_pixels_inside_a_pdf_are_refused():
+    data = encode(Image.new("L", (10_000, 10), 255), "PDF")
+    with pytest.raises(InputError, match="limit is 220 million pixels"):
+        read(data.replace(b"/Height 10\n", b"/Height 90000\n"))
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "PDF"])
+@pytest.mark.parametrize("share", [0.01, 0.5, 0.9])
+def test_a_truncated_file_is_refused(form, share):
+    noise = np.random.default_rng(0).integers(256, size=(200, 200), dtype=np.uint8)
+    data = encode(Image.fromarray(noise), form)
+    with pytest.raises(InputError, match=r"page\.dat: .*truncated"):
+        read(data[: int(len(data) * share)])
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_tiff_that_lost_its_last_pages_is_refused():
+    image = Image.fromarray(GREY)
+    data = encode(image, "TIFF", save_all=True, append_images=[image] * 3)
+    with pytest.raises(InputError, match="truncated"):
+        read(data[: len(data) // 2])
+
+
+def test_an_encrypted_pdf_is_refused():
+    key = b"<" + b"ab" * 32 + b">"
+    lock = b"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O %s /U %s >>" % (key, key)
+    data = encode(Image.fromarray(GREY), "PDF").replace(b"trailer\n<<", b"trailer\n<< " + lock)
+    with pytest.raises(InputError, match="encrypted"):
+        read(data)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"), [(b"", "empty"), (b"PK\3\4 a document", "unknown format")]
+)
+def test_other_files_are_refused_by_name_and_cause(tmp_path, data, cause):
+    (tmp_path / "drawing.png").write_bytes(data)
+    with pytest.raises(InputError, match=rf"drawing\.png: .*{cause}"):
+        list(read_pages(tmp_path / "drawing.png"))
+
+
+def test_a_missing_file_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"lost\.png: cannot be opened"):
+        list(read_pages(tmp_path / "lost.png"))
+
+
+@pytest.mark.parametrize(
+    "array", [GREY / 255, GREY.astype(int), GREY[..., None], np.dstack([GREY] * 3)]
+)
+def test_arrays_on_any_usual_scale(array):
+    assert np.array_equal(pixels_from_array(array), GREY)
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        np.zeros(5),
+        np.zeros((0, 5)),
+        np.zeros((3, 9, 9)),
+        np.full((9, 9), np.nan),
+        GREY - 1.0,
+        np.array([["a"]]),
+    ],
+)
+def test_arrays_that_are_not_pictures_are_refused(array):
+    with pytest.raises(InputError):
+        pixels_from_array(array)

@@ -1,0 +1,1 @@
+"""Rebuilds and measures the shipped Draw-a-Person model."""
