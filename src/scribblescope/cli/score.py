@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scribblescope.cli.console import printable
-from scribblescope.cli.rows import Batch, FormatOption, OutputOption, Paths, PlotOption, align
+from scribblescope.cli.rows import (
+    Batch,
+    FormatOption,
+    ModelOption,
+    OutputOption,
+    Paths,
+    PlotOption,
+    align,
+)
 from scribblescope.core.progress import Meter, showing_progress
 from scribblescope.core.writing import Row
 from scribblescope.figures.goodenough import CODES, LIMITS
@@ -39,6 +47,7 @@ def score(
     form: FormatOption = None,
     output: OutputOption = None,
     plot: PlotOption = None,
+    model: ModelOption = None,
     backbone: BackboneOption = None,
 ) -> None:
     """Score Draw-a-Person photos, scans, PDFs or recordings on Goodenough's 51 items."""
@@ -47,20 +56,27 @@ def score(
     warnings.filterwarnings("ignore", message="Glyph .* missing")
     batch = Batch(paths, form, output)
     with showing_progress():
-        batch.write(_COLUMNS, _score_all(batch, backbone, plot), _to_row, _to_text)
+        batch.write(_COLUMNS, _score_all(batch, backbone, model, plot), _to_row, _to_text)
 
 
-def _score_all(batch: Batch, backbone: Path | None, plot: Path | None) -> Iterator["FigureScore"]:
+def _score_all(
+    batch: Batch, backbone: Path | None, model: Path | None, plot: Path | None
+) -> Iterator["FigureScore"]:
     from scribblescope.figures.inputs import read_file
     from scribblescope.figures.scorer import load_scorer
 
+    trained = None
+    if model:
+        from scribblescope.figures.methods.trained import load_figure_model
+
+        trained = load_figure_model(model)
     pages = batch.read(read_file)
     if (first := next(pages, None)) is None:
         return  # nothing to download the backbone for
     results = load_scorer(backbone).score_pages(chain([first], pages))
     meter = Meter("Scoring")
     position = {str(file): index for index, file in enumerate(batch.files)}
-    for result in results:
+    for result in map(trained.rescore, results) if trained else results:
         file = result.file or ""
         if plot:
             from scribblescope.figures.plotting import plot_score

@@ -21,7 +21,7 @@ _SPECK = 0.025  # of the page's longer side
 _RIVAL = 0.3  # a group this share of the largest one's size may be the figure, or a second one
 _MAX_FIGURES = 4
 _MIN_FIGURE = 24  # pixels
-_MAX_BLUR = 0.022
+_MAX_BLUR = 0.0105
 _MIN_PAPER = 40
 _MAX_NOISE = 45
 
@@ -127,7 +127,7 @@ def _find_marks(marks: Marks) -> Bools:
     count, labels = cv2.connectedComponents((pooled > marks.noise + 0.6 * _FAINTEST).view(np.uint8))
     clear = np.bincount(labels[pooled > 1.3 * marks.noise + _FAINTEST], minlength=count) > 0
     clear[0] = False
-    return clear[labels.astype(int)]
+    return np.take(clear, labels.astype(int))
 
 
 def _make_figure(marks: Marks, group: Group, *, tighten: bool = False) -> Figure:
@@ -142,7 +142,7 @@ def _make_figure(marks: Marks, group: Group, *, tighten: bool = False) -> Figure
     crossings = tuple(int(np.sum(np.diff(edge.astype(int), prepend=0) > 0)) for edge in edges)
     pixels = max(find_box(mask)[2:]) * max(marks.shade.shape) / max(mask.shape)
     # A small figure's edges are one pixel wide at best, which is no fault of the focus.
-    blurred = tracing.blur > _MAX_BLUR and tracing.blur * pixels > 3
+    blurred = tracing.blur > _MAX_BLUR and tracing.blur * pixels > 4
     faults = {SMALL: pixels < _MIN_FIGURE, BLURRED: blurred, FAINT: tracing.level < marks.ruling}
     problem = next((fault for fault, found in faults.items() if found), "")
     return Figure(255 - tracing.ink, crossings, problem, tracing.placement)

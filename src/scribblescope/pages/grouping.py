@@ -88,7 +88,7 @@ def drop_borders(mask: Bools) -> Bools:
     for label in np.flatnonzero(keep & large):
         if keep.sum() > 1 and _is_frame(labels == label):
             keep[label] = False
-    return keep[labels.astype(int)]
+    return np.take(keep, labels.astype(int))
 
 
 def _is_frame(mark: Bools) -> bool:
