@@ -4,12 +4,21 @@ import sys
 
 import typer
 
-from scribblescope.cli import classify, export, measure, score, serve
+from scribblescope.cli import audit, classify, compare, export, measure, score, serve, train
 from scribblescope.cli.console import say
 from scribblescope.core.errors import ScribblescopeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _command in (serve.serve, classify.classify, score.score, measure.measure, export.export):
+for _command in (
+    serve.serve,
+    classify.classify,
+    score.score,
+    measure.measure,
+    export.export,
+    train.train,
+    compare.compare,
+    audit.audit,
+):
     app.command()(_command)
 
 

@@ -1,22 +1,12 @@
-"""What the commands that read ink share: their options, and drawings in batches."""
+"""The options of the commands that read ink."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from scribblescope.cli.console import say
-from scribblescope.cli.rows import Batch
-from scribblescope.core.errors import InputError
-from scribblescope.ink.options import ReadOptions, TimeUnit
-
-if TYPE_CHECKING:
-    from scribblescope.ink.model import Drawing
+from scribblescope.ink.options import TimeUnit
 
 _PANEL = "Where a file does not say"
-_CHUNK_STROKES = 1024
-_CHUNK_POINTS = 500_000
 
 ColumnsOption = Annotated[
     str,
@@ -49,37 +39,3 @@ def parse_columns(text: str) -> dict[str, str]:
         message = f"write ROLE=NAME,... with roles from: {', '.join(ROLES)}"
         raise typer.BadParameter(message, param_hint="--columns")
     return columns
-
-
-def read_drawings(batch: Batch, options: ReadOptions) -> Iterator[tuple[str, "Drawing"]]:
-    """Yield (file, drawing). What a reader assumed is said once, for the first file it fits."""
-    from scribblescope.ink.reading import stream_ink
-
-    def accepted(path: Path) -> Iterator["Drawing"]:
-        for item in stream_ink(path, options):
-            if isinstance(item, InputError):
-                batch.refuse(item)
-            elif item.strokes:
-                yield item
-
-    said: set[str] = set()
-    for file, drawing in batch.read(accepted):
-        for note in drawing.notes:
-            if note not in said:
-                said.add(note)
-                say(f"Note on {file} and files like it: {note}")
-        yield file, drawing
-
-
-def in_chunks(drawings: Iterable[tuple[str, "Drawing"]]) -> Iterator[list[tuple[str, "Drawing"]]]:
-    """Gather enough drawings to vectorise over, and few enough to keep memory flat."""
-    chunk, strokes, points = [], 0, 0
-    for entry in drawings:
-        chunk.append(entry)
-        strokes += len(entry[1].strokes)
-        points += sum(map(len, entry[1].strokes))
-        if strokes >= _CHUNK_STROKES or points >= _CHUNK_POINTS:
-            yield chunk
-            chunk, strokes, points = [], 0, 0
-    if chunk:
-        yield chunk

@@ -1,18 +1,23 @@
 """`scribblescope measure`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from scribblescope.cli import ink
-from scribblescope.cli.console import printable
-from scribblescope.cli.rows import Batch, FormatOption, OutputOption, Paths, PlotOption, align
+from scribblescope.cli import ink, rows
+from scribblescope.cli.console import align, printable
+from scribblescope.core.writing import Row
 from scribblescope.ink.measures import COLUMNS
 from scribblescope.ink.options import ReadOptions
 
+if TYPE_CHECKING:
+    from scribblescope.cli.ink_jobs import InkResult
+
+_TYPES = dict.fromkeys(COLUMNS, float) | {"points": int, "pauses": int}
+_TYPES |= {"units": str, "turning_direction": str}
 _SHOWN = {
     "length_units": "length {}",
     "duration_ms": "ms",
@@ -25,64 +30,61 @@ _SHOWN = {
 
 
 def measure(
-    paths: Paths,
-    form: FormatOption = None,
-    output: OutputOption = None,
-    plot: PlotOption = None,
+    paths: rows.Paths,
+    form: rows.FormatOption = None,
+    output: rows.OutputOption = None,
+    plot: rows.PlotOption = None,
     per: Annotated[Literal["stroke", "drawing"], typer.Option(help="What a row is.")] = "stroke",
+    scheduler: rows.SchedulerOption = None,
     columns: ink.ColumnsOption = "",
     svc_order: ink.SvcOrderOption = None,
     time_unit: ink.TimeUnitOption = None,
     units: ink.UnitsOption = None,
 ) -> None:
     """Measure movement: size, time, speed, smoothness, pressure and turning."""
+    from scribblescope.cli.ink_jobs import MeasureJob
+
     options = ReadOptions(
         columns=ink.parse_columns(columns), svc_order=svc_order, time_unit=time_unit, units=units
     )
-    batch = Batch(paths, form, output)
     key = "stroke" if per == "stroke" else "strokes"
-    batch.write(
-        ("file", "drawing", key, *COLUMNS),
-        _measure(batch, options, plot, key),
-        lambda row: [_round(value) for value in row.values()],
-        lambda rows: _to_text(rows, key),
+    view = rows.View(
+        columns={"file": str, "drawing": str, key: int, **_TYPES},
+        to_rows=_to_rows,
+        to_text=partial(_to_text, key=key),
+        locate=lambda result: result[:2],
+        part="drawing",
+        plot=_plot,
     )
+    job = MeasureJob(options, bool(plot), per == "drawing")
+    rows.Batch(paths, form, output, plot, scheduler).run(job, view)
 
 
-def _round(value: Any) -> Any:
-    return float(f"{value:.7g}") if isinstance(value, float) else value
+def _plot(result: "InkResult", title: str, path: Path) -> None:
+    from scribblescope.ink.plotting import plot_movement
+
+    assert result.drawing is not None
+    plot_movement(result.drawing, title, path)
 
 
-def _measure(
-    batch: Batch, options: ReadOptions, plot: Path | None, key: str
-) -> Iterator[dict[str, Any]]:
-    from scribblescope.ink.kinematics import measure_drawing, measure_strokes
-
-    for file, drawing in ink.read_drawings(batch, options):
-        rows = measure_strokes(drawing)
-        if plot:
-            from scribblescope.ink.plotting import plot_movement
-
-            title = printable(f"{Path(file).name}, drawing {drawing.name}")
-            plot_movement(drawing, title, batch.plot_path(plot, file, drawing.name))
-        whole = key == "strokes"
-        for number, row in (
-            [(len(rows), measure_drawing(drawing, rows))] if whole else enumerate(rows, 1)
-        ):
-            yield {"file": file, "drawing": drawing.name, key: number, **row}
+def _to_rows(result: "InkResult") -> Iterator[Row]:
+    for number, measures in result.found:
+        values = (float(f"{v:.7g}") if isinstance(v, float) else v for v in measures.values())
+        yield (result.file, result.name, number, *values)
 
 
-def _to_text(rows: Iterable[dict[str, Any]], key: str) -> Iterator[str]:
-    place = None
-    for place, group in groupby(rows, key=lambda row: (row["file"], row["drawing"], row["units"])):
-        table = [[key, *(title.format(place[2] or "units") for title in _SHOWN.values())]]
-        table += [[_show(row[name]) for name in (key, *_SHOWN)] for row in group]
-        yield printable(f"{place[0]}, drawing {place[1]}")
+def _to_text(results: Iterable["InkResult"], key: str) -> Iterator[str]:
+    result = None
+    for result in results:
+        units = result.found[0][1]["units"] or "units"
+        table = [[key, *(title.format(units) for title in _SHOWN.values())]]
+        table += [[str(n), *(_show(row[name]) for name in _SHOWN)] for n, row in result.found]
+        yield printable(f"{result.file}, drawing {result.name}")
         yield from (f"  {line}" for line in align(table, range(len(_SHOWN))))
         yield ""
-    if place:
-        yield "A blank is a measure that the data cannot support. Smoothness is spectral arc length."
-        yield "For every measure, add: -o measures.csv"
+    if result:
+        yield "A blank is a measure that the data cannot support."
+        yield "Smoothness is spectral arc length. For every measure, add: -o measures.csv"
 
 
 def _show(value: Any) -> str:

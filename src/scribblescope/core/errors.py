@@ -1,5 +1,7 @@
 """The errors that a user can cause and mend. Their text is shown as it is, with no traceback."""
 
+from importlib.util import find_spec
+
 
 class ScribblescopeError(Exception):
     """Something the user can put right; the message says what."""
@@ -24,3 +26,18 @@ class InputError(ScribblescopeError, ValueError):
         self.source = self.source or source
         self.line = self.line or line
         return self
+
+
+def has_modules(*modules: str) -> bool:
+    return all(map(find_spec, modules))
+
+
+def how_to_install(extra: str) -> str:
+    return f'In its folder, run: python run.py --with {extra}  (or: pip install ".[{extra}]")'
+
+
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    if not has_modules(*modules):
+        raise ScribblescopeError(
+            f"{purpose} needs scribblescope's [{extra}] extra. {how_to_install(extra)}"
+        )

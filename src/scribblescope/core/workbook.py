@@ -43,5 +43,5 @@ def write_workbook(path: Path, tables: Iterable[tuple[str, Sequence[str], Iterab
 
 
 def _plain(text: str) -> str:
-    """XlsxWriter copies text between <r> and </r> into the file unescaped, as rich text."""
+    """Some XlsxWriter releases copy text between <r> and </r> into the file unescaped."""
     return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text

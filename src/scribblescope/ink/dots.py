@@ -1,6 +1,10 @@
 """How small a dot is. Nothing else about a stroke's class depends on the file's units."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from scribblescope.core.arrays import Floats
+from scribblescope.ink.geometry import Paths
 from scribblescope.ink.model import Drawing
 
 DOT_SIZE = {"px": 6.0, "mm": 1.5}
@@ -10,7 +14,19 @@ _LARGEST_SCREEN = 4096
 _TOP_CORNER = 30
 
 
-def find_dot_size(drawing: Drawing, low: Floats, high: Floats) -> float:
+def sizes_in_dots(drawings: Sequence[Drawing], paths: Paths) -> Floats:
+    """Each stroke's size over the limit for a dot. `paths` are the drawings' strokes, in order."""
+    low, high = paths.boxes()
+    sizes, start = (high - low).max(axis=1), 0
+    for drawing in drawings:
+        if drawing.strokes:
+            own = slice(start, start := start + len(drawing.strokes))
+            sizes[own] /= _find_dot_size(drawing, low[own], high[own])
+    result: Floats = sizes
+    return result
+
+
+def _find_dot_size(drawing: Drawing, low: Floats, high: Floats) -> float:
     """The size under which a stroke is a dot, given each stroke's box corners, (strokes, 2)."""
     if drawing.canvas:
         return CANVAS_SHARE * max(drawing.canvas)
@@ -31,3 +47,12 @@ def find_dot_size(drawing: Drawing, low: Floats, high: Floats) -> float:
     if len(low) > 1 and spread > 2 * alone:
         return DRAWING_SHARE * spread
     return alone
+
+
+def split_strokes(drawing: Drawing) -> list[Drawing]:
+    """A drawing for each stroke, on a canvas that keeps the whole drawing's limit for a dot."""
+    canvas = drawing.canvas
+    if len(drawing.strokes) > 1 and not canvas and not drawing.units:
+        side = _find_dot_size(drawing, *Paths.of_strokes(drawing.strokes).boxes()) / CANVAS_SHARE
+        canvas = (side, side)
+    return [replace(drawing, strokes=[stroke], canvas=canvas) for stroke in drawing.strokes]

@@ -103,7 +103,7 @@ class Paths:
 
 def respace(paths: Path, count: int) -> Path:
     """Interpolate `count` evenly spaced points along each row of (paths, points)."""
-    along = arc_length(paths)
+    along = arc_length(paths).astype(np.float64)
     offsets = 2.0 * np.arange(len(paths))[:, None]
     along = along / np.maximum(along[:, -1:], 1e-300) + offsets
     wanted = offsets + np.linspace(0, 1, count) * (along[:, -1:] - offsets)

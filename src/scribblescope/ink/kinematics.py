@@ -8,7 +8,7 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from scribblescope.core.arrays import Floats
-from scribblescope.ink.dots import find_dot_size
+from scribblescope.ink.dots import sizes_in_dots
 from scribblescope.ink.formats.samples import find_runs
 from scribblescope.ink.geometry import Path, Paths, arc_length, extent, to_path
 from scribblescope.ink.measures import COLUMNS, LENGTH_NAMES, MEASURES
@@ -31,8 +31,8 @@ def measure_strokes(drawing: Drawing, *, mm_per_unit: float | None = None) -> li
     """Measure each stroke. `mm_per_unit` fills the mm columns of a drawing in other units."""
     if not drawing.strokes:
         return []
-    dot_size = find_dot_size(drawing, *Paths.of_strokes(drawing.strokes).boxes())
-    rows = [_measure(stroke, dot_size) for stroke in drawing.strokes]
+    dots = sizes_in_dots([drawing], Paths.of_strokes(drawing.strokes)) < 1
+    rows = [_measure(stroke, is_dot=dot) for stroke, dot in zip(drawing.strokes, dots, strict=True)]
     spans = [_span(stroke) for stroke in drawing.strokes]
     for row, (before, after) in zip(rows[1:], pairwise(spans), strict=True):
         # Two fingers at once, or a clock that restarts with each stroke, leave no gap to measure.
@@ -83,14 +83,14 @@ def _span(stroke: Stroke) -> tuple[float, float] | None:
     return (float(stroke.t[0]), float(stroke.t.max())) if runs_forward(stroke.t) else None
 
 
-def _measure(stroke: Stroke, dot_size: float) -> Measures:
+def _measure(stroke: Stroke, *, is_dot: bool) -> Measures:
     path = to_path(stroke)
     length = float(arc_length(path)[-1])
     row = {"points": len(path), "length_units": length, **_size(path), **_pressure(stroke.pressure)}
     span = _span(stroke)
     duration = span[1] - span[0] if span and span[1] > span[0] else None
     row["duration_ms"] = duration
-    if extent(path) < dot_size:  # what moves within a dot is the sensor's noise
+    if is_dot:  # what moves within a dot is the sensor's noise
         return row
     count = int(np.clip(16 * length / extent(path), 24, 20_000))
     even = Paths.of([path]).resample(count)[0]

@@ -18,6 +18,7 @@ MAX_FILE_BYTES = 200_000_000  # ndjson is read a line at a time, and has no such
 
 _SUFFIXES = ".ndjson .jsonl .json .csv .tsv .txt .txyp .xlsx .xls .ods .svc .svg .inkml .ink .xml"
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|%PDF|RIFF|II\*\0|MM\0\*|GIF8|(?s:....)ftyp")
+_HEAD_BYTES = 65536
 _DEFAULTS = ReadOptions()
 
 
@@ -49,6 +50,16 @@ def is_ink_file(path: str | os.PathLike[str]) -> bool:
         return not _PICTURE.match(stream.read(16))
 
 
+def is_line_per_drawing(path: Path) -> bool:
+    """Whether a file is ndjson in UTF-8, and so can be cut at any line's end."""
+    with path.open("rb") as stream:
+        return _is_archive(stream.read(_HEAD_BYTES), path.suffix.lower())
+
+
+def with_units(drawing: Drawing, options: ReadOptions) -> Drawing:
+    return replace(drawing, units=options.units) if options.units and not drawing.units else drawing
+
+
 def _all_or_raise(items: Iterable[Drawing | InputError]) -> list[Drawing]:
     drawings = []
     for item in items:
@@ -67,9 +78,7 @@ def _stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[Draw
                 yield item.at(name)
             else:
                 found = found or bool(item.strokes)
-                yield (
-                    replace(item, units=options.units) if options.units and not item.units else item
-                )
+                yield with_units(item, options)
         if not found:
             raise InputError("the file holds no strokes")
     except InputError as error:
@@ -79,7 +88,7 @@ def _stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[Draw
 def _dispatch(
     stream: IO[bytes], suffix: str, options: ReadOptions
 ) -> Iterable[Drawing | InputError]:
-    head = stream.read(65536)
+    head = stream.read(_HEAD_BYTES)
     size = stream.seek(0, os.SEEK_END)
     stream.seek(0)
     if _PICTURE.match(head):
@@ -88,18 +97,18 @@ def _dispatch(
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if not start and len(head) == size:
         raise InputError("the file is empty")
-    line_per_drawing = start.startswith(b"{") and _has_line_per_drawing(start, suffix)
-    if line_per_drawing and b"\0" not in head[:4]:
+    if _is_archive(head, suffix):
         return quickdraw.read_lines(stream)
     if size > MAX_FILE_BYTES:
         raise InputError(f"the file is over {MAX_FILE_BYTES // 10**6} MB; split it")
     return _read_whole(stream.read(), start, suffix, options)
 
 
-def _has_line_per_drawing(start: bytes, suffix: str) -> bool:
-    first = start.partition(b"\n")[0].strip()
-    named = suffix in (".ndjson", ".jsonl") and first != b"{"
-    return b'"scribblescope-' not in first and (named or bool(re.search(rb'"drawing"\s*:', first)))
+def _is_archive(head: bytes, suffix: str) -> bool:
+    first = head.removeprefix(b"\xef\xbb\xbf").lstrip().partition(b"\n")[0].strip()
+    if not re.match(rb'\{\s*"', first) or b'"scribblescope-' in first:
+        return False
+    return suffix in (".ndjson", ".jsonl") or bool(re.search(rb'"drawing"\s*:', first))
 
 
 def _read_whole(
@@ -108,7 +117,7 @@ def _read_whole(
     from scribblescope.core.text import decode_text
     from scribblescope.ink.formats import svc
 
-    if start.startswith(b"{") and _has_line_per_drawing(start, suffix):
+    if _is_archive(start, suffix):
         return quickdraw.read_lines(io.BytesIO(decode_text(data).encode()))
     if re.match(rb"\{|\[\s*[\[{\]]", start):
         return _read_json(quickdraw.parse_json(decode_text(data)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path as FilePath
 from typing import Protocol
@@ -10,13 +10,16 @@ from typing import Protocol
 import numpy as np
 
 from scribblescope.core.arrays import Floats
-from scribblescope.ink.dots import find_dot_size
+from scribblescope.core.networks import Network, StoredNetwork
+from scribblescope.core.probabilities import softmax
+from scribblescope.ink.dots import sizes_in_dots
 from scribblescope.ink.geometry import Path, Paths, arc_length, respace
 from scribblescope.ink.inputs import InkLike, as_drawings
 from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.kellogg import CLASSES, DOT
 from scribblescope.scribbles.shapes import dot_probability, outline, pose, to_classes
 
+MODEL_FOLDER = FilePath(__file__).parent / "model"
 UNSURE_BELOW = 0.7
 TODDLER_NOTE = "The model was not validated on toddlers: check a sample of its answers by eye."
 
@@ -49,39 +52,30 @@ class Prediction:
 class StrokeModel(Protocol):
     """The shipped classifier, or one that a user trained."""
 
-    version: str
+    @property
+    def version(self) -> str: ...
 
     def probabilities(self, drawings: Sequence[Drawing]) -> Floats:
         """(strokes, 21), for the strokes of all the drawings in order."""
 
 
+@dataclass(frozen=True, eq=False)
 class Classifier:
-    """A shape network on ONNX Runtime, with the rules for slant and size around it."""
+    """Two shape networks, with the rules for slant and size around them."""
 
-    def __init__(self, network: bytes) -> None:
-        import onnxruntime
+    path: Network
+    picture: Network
 
-        options = onnxruntime.SessionOptions()
-        # Idle threads would spin on the cores that reading and resampling need.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(
-            network, options, providers=["CPUExecutionProvider"]
-        )
-        self.version = f"scribbles-{sha256(network).hexdigest()[:10]}"
+    @cached_property
+    def version(self) -> str:
+        return f"scribbles-{sha256(self.path.onnx + self.picture.onnx).hexdigest()[:10]}"
 
     def probabilities(self, drawings: Sequence[Drawing]) -> Floats:
         strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
         if not strokes:
             return np.empty((0, len(CLASSES)))
         paths = Paths.of_strokes(strokes)
-        low, high = paths.boxes()
-        dot_sizes, start = np.empty(len(strokes)), 0
-        for drawing in drawings:
-            if drawing.strokes:
-                own = slice(start, start := start + len(drawing.strokes))
-                dot_sizes[own] = find_dot_size(drawing, low[own], high[own])
-        dot = dot_probability((high - low).max(axis=1), dot_sizes)
+        dot = dot_probability(sizes_in_dots(drawings, paths))
         result = np.zeros((len(strokes), len(CLASSES)))
         shaped = np.flatnonzero(dot < 1 - 1e-9)
         for part in _split(paths.counts[shaped].tolist()):
@@ -101,29 +95,19 @@ class Classifier:
         return result, outlines
 
     def judge(self, outlines: Path, *, second_look: bool = True) -> Floats:
-        """Run the network. A doubtful outline is judged again in three other poses."""
+        """Follow each outline's path and, where that leaves doubt, look at its picture too."""
         posed = pose(outlines)
-        logits = self._run(posed)
-        doubtful = _softmax(logits).max(axis=1) < _SECOND_LOOK_BELOW
+        logits = self.path(posed)
+        doubtful = softmax(logits).max(axis=1) < _SECOND_LOOK_BELOW
         if second_look and doubtful.any():
-            again, flip = posed[doubtful], np.array([[1], [-1]], dtype=np.float32)
-            views = np.concatenate([again[:, :, ::-1] * flip, again[:, :, ::-1] * -flip, -again])
-            others = self._run(views).reshape(3, len(again), -1)
-            logits[doubtful] = (logits[doubtful] + others.sum(axis=0)) / 4
-        return _softmax(logits)
-
-    def _run(self, posed: Floats) -> Floats:
-        logits: Floats = self._session.run(None, {"outlines": posed})[0]
-        return logits
-
-
-def shipped_network() -> bytes:
-    return (FilePath(__file__).parent / "model" / "shapes.onnx").read_bytes()
+            logits[doubtful] = (logits[doubtful] + self.picture(posed[doubtful])) / 2
+        return softmax(logits)
 
 
 @cache
 def default_classifier() -> Classifier:
-    return Classifier(shipped_network())
+    files = (MODEL_FOLDER / f"{name}.onnx" for name in ("path", "picture"))
+    return Classifier(*(StoredNetwork(file.read_bytes()) for file in files))
 
 
 def classify(strokes: InkLike, *, model: StrokeModel | None = None) -> list[Prediction]:
@@ -144,12 +128,6 @@ def to_predictions(probabilities: Floats) -> list[Prediction]:
             best.tolist(), chances.tolist(), probabilities, strict=True
         )
     ]
-
-
-def _softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
-    shares: Floats = odds / odds.sum(axis=1, keepdims=True)
-    return shares
 
 
 def _split(counts: Iterable[int]) -> Iterator[slice]:

@@ -42,3 +42,5 @@ CLASSES = tuple(ScribbleClass(number, *entry) for number, entry in enumerate(_TA
 """All 21 classes; `CLASSES[n]` is class n."""
 
 DOT = 1
+SLANTED = (2, 3, 4, 6, 7, 8)
+"""The classes that a rotation changes."""

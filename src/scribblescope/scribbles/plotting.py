@@ -16,7 +16,29 @@ from scribblescope.scribbles.kellogg import CLASSES, DOT
 from scribblescope.scribbles.segmentation import Segment
 
 # Class 0 is grey, and classes that shade into each other are far apart in hue.
-_COLOURS = ["#8a8f98", "#111111", "#1f66c1", "#e07b00", "#1c9150", "#c5283d", "#6a3fb5", "#00969e", "#96591f", "#d6489b", "#7c8a00", "#243b80", "#f0512e", "#009be0", "#8c1d5b", "#3f6b1f", "#b8860b", "#b04ee0", "#146062", "#e0405f", "#5560f0"]
+_COLOURS = [
+    "#8a8f98",
+    "#111111",
+    "#1f66c1",
+    "#e07b00",
+    "#1c9150",
+    "#c5283d",
+    "#6a3fb5",
+    "#00969e",
+    "#96591f",
+    "#d6489b",
+    "#7c8a00",
+    "#243b80",
+    "#f0512e",
+    "#009be0",
+    "#8c1d5b",
+    "#3f6b1f",
+    "#b8860b",
+    "#b04ee0",
+    "#146062",
+    "#e0405f",
+    "#5560f0",
+]
 _MOST_TAGS = 80
 
 

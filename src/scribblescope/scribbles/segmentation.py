@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
+from scribblescope.core.errors import InputError
 from scribblescope.ink.geometry import Path, Paths, arc_length, to_path
 from scribblescope.ink.inputs import InkLike, as_drawings
 from scribblescope.ink.model import Drawing
@@ -46,9 +47,11 @@ def as_wholes(drawings: list[Drawing], *, model: StrokeModel | None = None) -> l
     return [[Segment(0, len(stroke) - 1, answer)] for stroke, answer in answers]
 
 
-def segment(strokes: InkLike, *, model: Classifier | None = None) -> list[list[Segment]]:
+def segment(strokes: InkLike, *, model: StrokeModel | None = None) -> list[list[Segment]]:
     """Give each stroke's parts, in order. A single scribble stays whole, with the same answer."""
     model = model or default_classifier()
+    if not isinstance(model, Classifier):
+        raise InputError("only the shipped model, or one trained as default, can split strokes")
     drawings = as_drawings(strokes)
     result = as_wholes(drawings, model=model)
     for parts, stroke in zip(result, (s for d in drawings for s in d.strokes), strict=True):

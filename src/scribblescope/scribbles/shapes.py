@@ -82,8 +82,8 @@ def to_classes(shapes: Floats, outlines: Path) -> Floats:
     return result
 
 
-def dot_probability(sizes: Floats, dot_sizes: Floats) -> Floats:
-    return _soft_step(np.log(dot_sizes / np.maximum(sizes, dot_sizes * 1e-6)) / _SIZE_SOFTNESS)
+def dot_probability(sizes_in_dots: Floats) -> Floats:
+    return _soft_step(-np.log(np.maximum(sizes_in_dots, 1e-6)) / _SIZE_SOFTNESS)
 
 
 def _soft_step(values: Floats) -> Floats:

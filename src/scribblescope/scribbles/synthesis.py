@@ -128,7 +128,7 @@ def _passes(rng: Generator) -> Path:
 
 
 def _wiper(rng: Generator) -> Path:
-    return _bend(_to_and_fro(rng, _spread(rng, 0.06, 0.4)), rng.uniform(1.2, 3.8))
+    return _bend(_to_and_fro(rng, _spread(rng, 0.06, 0.4)), rng.uniform(1.0, 3.8))
 
 
 def _rove(rng: Generator, bends: float, sharpness: float) -> tuple[Path, Floats]:
@@ -160,7 +160,7 @@ def _roving_enclosing(rng: Generator) -> Path:
 def _zigzag(rng: Generator) -> Path:
     passes = int(_spread(rng, 4, 32))
     unevenness = rng.uniform(0, 0.25)
-    advance = np.cumsum(np.exp(rng.normal(0, unevenness, passes + 1))) * _spread(rng, 0.35, 2.6)
+    advance = np.cumsum(np.exp(rng.normal(0, unevenness, passes + 1))) * _spread(rng, 0.35, 3.6)
     taper = np.linspace(1, _spread(rng, 0.4, 1), passes + 1)
     swing = (-1.0) ** np.arange(passes + 1) * np.exp(rng.normal(0, unevenness, passes + 1)) * taper
     u = np.linspace(0, passes, 12 * passes + 1)

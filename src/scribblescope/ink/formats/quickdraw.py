@@ -11,9 +11,11 @@ from scribblescope.ink.model import Drawing, Stroke
 MAX_LINE_BYTES = 50_000_000
 
 
-def read_lines(stream: IO[bytes]) -> Iterator[Drawing | InputError]:
-    """Yield each line's drawing, or its fault: one bad line must not cost an archive the rest."""
-    number = count = 0
+def read_lines(stream: IO[bytes], number: int = 0, count: int = 0) -> Iterator[Drawing | InputError]:
+    """Yield each line's drawing, or its fault: one bad line must not cost an archive the rest.
+
+    `number` lines and `count` drawings came before the stream's start.
+    """
     while line := stream.readline(MAX_LINE_BYTES + 1):
         number += 1
         if len(line) > MAX_LINE_BYTES:

@@ -60,7 +60,7 @@ def read_drawing(record: Mapping[str, Any]) -> Drawing:
             raise InputError("canvas must be a width and a height")
         width, height = (scale * (_size(side, "canvas") or 0) for side in sides)
         canvas = (width, height)
-    units = "mm" if mm_per_unit else record.get("units")
+    units: Any = "mm" if mm_per_unit else record.get("units")
     return Drawing(strokes, name=str(record["name"]), canvas=canvas, units=units)
 
 
@@ -70,7 +70,7 @@ def read_stroke(record: Mapping[str, Any], scale: float = 1.0) -> Stroke:
     for name, values in channels.items():
         if values is None and name not in ("x", "y"):
             continue
-        if not isinstance(values, list) or not set(map(type, values)) <= {int, float}:
+        if not _is_numbers(values):
             raise InputError(f"{name} must be a list of numbers")
         if scale != 1 and name in ("x", "y"):
             channels[name] = [value * scale for value in values]
@@ -78,14 +78,22 @@ def read_stroke(record: Mapping[str, Any], scale: float = 1.0) -> Stroke:
     if not isinstance(colour, str | None):
         raise InputError("colour must be text")
     size = _size(record.get("brush_size"), "brush_size")
-    return Stroke(**channels, brush_size=size and size * scale, colour=colour)
+    if (span := record.get("span")) is not None:
+        if not _is_numbers(span) or len(span) != 2:
+            raise InputError("span must be the times of pen-down and pen-up")
+        span = tuple(span)
+    return Stroke(**channels, brush_size=size and size * scale, colour=colour, span=span)
 
 
 def stroke_record(stroke: Stroke) -> Record:
     """Give a stroke's fields as the format holds them; a channel not recorded is absent."""
-    record = {"colour": stroke.colour, "brush_size": stroke.brush_size or None} | {
-        name: values.tolist() for name in CHANNELS if (values := getattr(stroke, name)) is not None
+    record: Record = {
+        "colour": stroke.colour,
+        "brush_size": float(stroke.brush_size) if stroke.brush_size else None,
+        "span": stroke.span and list(map(float, stroke.span)),
     }
+    for name in CHANNELS:
+        record[name] = None if (values := getattr(stroke, name)) is None else values.tolist()
     return {name: value for name, value in record.items() if value is not None}
 
 
@@ -102,6 +110,10 @@ def _records(parent: Mapping[str, Any], key: str) -> list[Record]:
     if not isinstance(records, list) or not all(isinstance(entry, dict) for entry in records):
         raise InputError(f"{key} must be a list of objects")
     return records
+
+
+def _is_numbers(values: Any) -> bool:
+    return isinstance(values, list) and set(map(type, values)) <= {int, float}
 
 
 def _size(value: Any, name: str) -> float | None:

@@ -1,4 +1,4 @@
-"""The shape network in PyTorch. Only training imports this; prediction runs its ONNX export."""
+"""The network that follows a stroke's path. Only training imports this."""
 
 import torch
 from torch import Tensor, nn
@@ -31,7 +31,7 @@ class Geometry(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         index = torch.arange(_HALF)
-        self.register_buffer("apart", ((index[:, None] - index).abs() > 1).float())
+        self.register_buffer("apart", ((index[:, None] - index).abs() > 1).float(), persistent=False)
 
     def forward(self, points: Tensor) -> tuple[Tensor, Tensor]:
         """From (batch, 2, 129), measure each of 128 steps, and 64 stretches against each other."""
@@ -71,7 +71,7 @@ class Geometry(nn.Module):
         starts, moves = points[:, :, :-1], points[:, :, 1:] - points[:, :, :-1]
         middle, heading = starts + moves / 2, moves / _norm(moves)
         ones = torch.ones_like(points[:, :1])
-        # Each stretch is a line ax + by + c; two cross when each has the other's ends on both sides.
+        # Each stretch is a line ax + by + c; two cross if each parts the other's ends.
         lines = torch.cat([-heading[:, 1:], heading[:, :1], -_cross(heading, starts)], 1)
         sides = (lines.transpose(1, 2) * 400) @ torch.cat([points, ones], 1)
         straddles = (sides[:, :, 1:] * sides[:, :, :-1]).clamp(-1, 0)
@@ -102,41 +102,42 @@ def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequ
     return nn.Sequential(convolution, nn.BatchNorm1d(outputs), nn.ReLU())
 
 
-class _Residual(nn.Module):
-    def __init__(self, width: int) -> None:
+def read_out(inputs: int, hidden: int) -> nn.Sequential:
+    return nn.Sequential(
+        *(nn.BatchNorm1d(inputs), nn.Linear(inputs, hidden), nn.ReLU(), nn.Dropout(0.15)),
+        nn.Linear(hidden, len(SHAPES)),
+    )
+
+
+class Residual(nn.Module):
+    def __init__(self, layer: nn.Module) -> None:
         super().__init__()
-        self.layer = _layer(width, width)
+        self.layer = layer
 
     def forward(self, values: Tensor) -> Tensor:
         result: Tensor = values + self.layer(values)
         return result
 
 
-class ShapeNetwork(nn.Module):
+class PathNetwork(nn.Module):
     """A 1D convolutional network over the measurements, read out at three scales."""
 
-    def __init__(self, width: int = 32) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        widths = (width, 2 * width, 3 * width)
+        widths = (32, 64, 96)
         self.geometry = Geometry()
-        self.stem = _layer(Geometry.STEP_CHANNELS, width, 4, 2)
+        self.stem = _layer(Geometry.STEP_CHANNELS, widths[0], 4, 2)
         entries = (
-            _layer(width + Geometry.PAIR_CHANNELS, widths[0]),
+            _layer(widths[0] + Geometry.PAIR_CHANNELS, widths[0]),
             _layer(widths[0], widths[1], 4, 2),
             _layer(widths[1], widths[2], 4, 2),
         )
         self.stages = nn.ModuleList(
-            nn.Sequential(entry, *(_Residual(size) for _ in range(depth)))
+            nn.Sequential(entry, *(Residual(_layer(size, size)) for _ in range(depth)))
             for entry, size, depth in zip(entries, widths, (1, 2, 2), strict=True)
         )
         pooled = 2 * sum(widths) + 2 * widths[1]
-        self.head = nn.Sequential(
-            nn.BatchNorm1d(pooled),
-            nn.Linear(pooled, 192),
-            nn.ReLU(),
-            nn.Dropout(0.15),
-            nn.Linear(192, len(SHAPES)),
-        )
+        self.head = read_out(pooled, 192)
 
     def forward(self, points: Tensor) -> Tensor:
         """Logits (batch, shapes) of posed outlines (batch, 2, 129)."""
@@ -151,23 +152,3 @@ class ShapeNetwork(nn.Module):
                 pooled += [first + last, (first - last).abs()]
         logits: Tensor = self.head(torch.cat(pooled, 1))
         return logits
-
-
-def export_network(network: nn.Module) -> bytes:
-    """Export to ONNX, without the source paths that the exporter records."""
-    program = torch.onnx.export(
-        network.cpu().eval(),
-        (torch.randn(3, 2, POINTS),),
-        input_names=["outlines"],
-        output_names=["logits"],
-        dynamic_shapes=({0: "batch"},),
-        opset_version=18,
-        verbose=False,
-    )
-    assert program is not None
-    model = program.model_proto
-    graph = model.graph
-    for entry in (graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
-        del entry.metadata_props[:]
-    del graph.value_info[:]
-    return bytes(model.SerializeToString())

@@ -1,0 +1,63 @@
+"""`scribblescope compare`."""
+
+from typing import Annotated
+
+import typer
+
+from scribblescope.cli import bench, ink
+from scribblescope.cli.console import align, say
+from scribblescope.core.errors import has_modules, how_to_install
+from scribblescope.core.progress import showing_progress
+
+
+def compare(
+    task: bench.TaskArgument,
+    data: bench.DataArgument,
+    output: bench.FolderOption,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"Repeat it to choose several. {bench.METHOD_HELP}"),
+    ] = None,
+    classes: bench.ClassesOption = "4",
+    search: bench.SearchOption = False,
+    folds: bench.FoldsOption = 5,
+    seed: bench.SeedOption = 0,
+    columns: ink.ColumnsOption = "",
+    svc_order: ink.SvcOrderOption = None,
+) -> None:
+    """Compare methods on your labelled drawings, with children kept apart, and write a report."""
+    from scribblescope.core.networks import TRAINING_MODULES
+    from scribblescope.evaluation.choosing import REGISTRIES
+    from scribblescope.evaluation.comparison import write_comparison
+    from scribblescope.evaluation.pages import SEEN_NOTE
+    from scribblescope.evaluation.trials import run_baseline, run_trial
+
+    registry = REGISTRIES[task]
+    names = method or list(registry.homes)
+    if not method and not has_modules(*TRAINING_MODULES):
+        missing = [name for name in names if registry.find(name).needs_torch]
+        names = [name for name in names if name not in missing]
+        say(f"Left out {', '.join(missing)}: they need scribblescope's [train] extra.")
+        say(how_to_install('train'))
+    methods = {name: bench.choose(task, name, search=search, seed=seed) for name in names}
+    dataset = bench.load(task, data, classes, columns, svc_order)
+    if dataset.trained_shipped and not method and methods.pop("default", None):
+        say("Left out default: it learned from these very drawings. See its model card.")
+    elif dataset.trained_shipped and any(chosen.name == "default" for chosen in methods.values()):
+        say(SEEN_NOTE)
+    splits = dataset.splits(folds, seed)
+    output.mkdir(parents=True, exist_ok=True)
+    trials = []
+    with showing_progress():
+        for title, chosen in methods.items():
+            say(f"Testing {title}...")
+            trials.append(run_trial(title, chosen, dataset, splits, by_k=True))
+    trials.append(run_baseline(dataset, splits))
+    report = write_comparison(output, dataset, splits, trials)
+    rows = [["method", "accuracy", "95% interval", "macro-F1"]]
+    for trial in trials:
+        found = trial.metrics
+        interval = "{:.1%} to {:.1%}".format(*found.interval)
+        rows.append([trial.title, f"{found.accuracy:.1%}", interval, f"{found.macro_f1:.2f}"])
+    print("\n".join(align(rows, {1, 2, 3})))
+    say(f"Wrote {report}")

@@ -1,0 +1,56 @@
+"""`scribblescope export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scribblescope.cli.console import say
+
+
+def export(
+    study: Annotated[Path, typer.Argument(dir_okay=False, help="The study file.")],
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            help="A new folder or a .zip; or a .xlsx of all tables, a .csv of one, or a .json of "
+            "the recordings.",
+        ),
+    ],
+    part: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="For a folder or .zip: tables, drawings, reports or classes. May be repeated.",
+            show_default="tables and drawings",
+        ),
+    ] = None,
+    table: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="For a .csv: which table.", show_default="drawings"),
+    ] = None,
+    identifying: Annotated[
+        bool,
+        typer.Option(
+            "--identifying", help="Include names, birth dates, file names and whole photos."
+        ),
+    ] = False,
+) -> None:
+    """Write a study's tables, drawings or reports."""
+    from scribblescope.study.store import Study
+    from scribblescope.study.tables import TABLES
+    from scribblescope.study.wording import text
+    from scribblescope.web.exporting import PARTS, USUAL_PARTS, export_study
+
+    suffix = output.suffix.lower()
+    if part and (suffix in (".xlsx", ".csv", ".json") or not set(part) <= set(PARTS)):
+        raise typer.BadParameter(text("export.part", names=", ".join(PARTS)), param_hint="--part")
+    if table and (suffix != ".csv" or table not in TABLES):
+        names = ", ".join(TABLES)
+        raise typer.BadParameter(text("export.table", names=names), param_hint="--table")
+    with Study(study) as opened:
+        parts = part or USUAL_PARTS
+        export_study(opened, output, parts, table=table or "drawings", identifying=identifying)
+    say(text("export.wrote_identifying" if identifying else "export.wrote", path=output))

@@ -1,0 +1,59 @@
+"""`scribblescope serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scribblescope.cli.console import say
+
+
+def serve(
+    study: Annotated[
+        Path | None,
+        typer.Argument(
+            dir_okay=False,
+            help="The study file, made if it is new.",
+            show_default="scribblescope/my-study.study in your home folder",
+        ),
+    ] = None,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="Listen on this port.", show_default="8765, if free"),
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the studio in the browser.")] = True,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let tablets and phones on this network join by QR code.")
+    ] = False,
+    lan_address: Annotated[
+        str | None,
+        typer.Option(metavar="IP", help="As --lan, on only this one of the computer's addresses."),
+    ] = None,
+) -> None:
+    """Open the studio in the browser: record, score, review and report."""
+    import ipaddress
+    import threading
+    import webbrowser
+
+    from scribblescope.study.store import Study
+    from scribblescope.study.wording import text
+    from scribblescope.web.server import lan_addresses, run_studio
+
+    if lan_address:
+        try:
+            usable = not ipaddress.IPv4Address(lan_address).is_unspecified
+        except ValueError:
+            usable = False
+        if not usable:
+            raise typer.BadParameter(text("serve.bad_address"), param_hint="--lan-address")
+    addresses = [lan_address] if lan_address else lan_addresses() if lan else []
+
+    def ready(url: str) -> None:
+        say(text("serve.running", url=url, path=opened.path))
+        if addresses:
+            say(text("serve.lan", url=f"{url}devices"))
+        if browser:  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    with Study(study or Path.home() / "scribblescope" / "my-study.study", create=True) as opened:
+        run_studio(opened, port, addresses, ready)

@@ -1,0 +1,44 @@
+"""`scribblescope train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scribblescope.cli import bench, ink
+from scribblescope.cli.console import say
+from scribblescope.core.progress import showing_progress
+
+
+def train(
+    task: bench.TaskArgument,
+    data: bench.DataArgument,
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="MODEL", dir_okay=False, help="The file to save."),
+    ],
+    method: Annotated[str, typer.Option(metavar="NAME", help=bench.METHOD_HELP)] = "default",
+    classes: bench.ClassesOption = "4",
+    search: bench.SearchOption = False,
+    seed: bench.SeedOption = 0,
+    columns: ink.ColumnsOption = "",
+    svc_order: ink.SvcOrderOption = None,
+) -> None:
+    """Train a method on your own labelled drawings, for classify or score to use."""
+    from scribblescope.core.model_files import is_model_file, save_model
+
+    if output.exists() and output.stat().st_size and not is_model_file(output):
+        message = f"{output} is not a model, and would be overwritten; choose another name"
+        raise typer.BadParameter(message, param_hint="--output")
+    chosen = bench.choose(task, method, search=search, seed=seed)
+    dataset = bench.load(task, data, classes, columns, svc_order)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    say(f"Training {chosen.name}...")
+    with showing_progress():
+        chosen.fit(dataset.samples(), dataset.labels, dataset.groups()[0])
+    if chosen.chosen_:
+        say(f"The search chose {', '.join(f'{k}={v}' for k, v in chosen.chosen_.items())}.")
+    save_model(output, task, chosen, dataset.summary())
+    say(f"Saved {output}. Use it with --model, and see how good it is with compare.")
+    if chosen.holds_samples:
+        say("This kind of model contains its training samples: guard it as you do the drawings.")

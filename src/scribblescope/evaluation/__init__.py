@@ -1,0 +1,1 @@
+"""Labelled data, fair splits, and the comparison and audit of methods."""

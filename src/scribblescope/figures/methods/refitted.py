@@ -1,0 +1,27 @@
+"""`default`: the shipped scorer's total and items, refitted to the user's classes."""
+
+import numpy as np
+
+from scribblescope.core.arrays import Floats, Ints
+from scribblescope.core.learners import learn_linear, linear_scores
+from scribblescope.core.method import State, estimator
+from scribblescope.figures.goodenough import CODES
+from scribblescope.figures.methods.base import FigureMethod, FigureSample
+
+
+@estimator
+class Refitted(FigureMethod):
+    name = "default"
+    source = "This project"
+    gives_probabilities = True
+
+    def _describe(self, sample: FigureSample) -> Floats:
+        items = np.array([sample.shipped.items.get(code, 0) for code in CODES])
+        # At this scale the penalty leaves the total free, and the items only adjust it.
+        return np.r_[(sample.shipped.score or 0) - 12, 0.3 * items]
+
+    def _learn(self, samples: list[Floats], labels: Ints) -> State:
+        return learn_linear(np.array(samples), labels, c=1)
+
+    def _scores(self, samples: list[Floats]) -> Floats:
+        return linear_scores(self.state_, np.array(samples))

@@ -1,0 +1,67 @@
+"""`sketch-a-net`: a convolutional network with the large first filters that sketches need."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from scribblescope.core.arrays import Floats, Ints
+from scribblescope.core.convnets import learn_network, network_scores
+from scribblescope.core.method import State, estimator, setting
+from scribblescope.figures.methods.base import PAPER, FigureMethod, FigureSample
+
+if TYPE_CHECKING:
+    from torch import nn
+
+_SIDE = 225
+
+
+@estimator
+class SketchANet(FigureMethod):
+    name = "sketch-a-net"
+    source = f"{PAPER}, after Yu et al. (2017)"
+    guesses = (
+        "The paper gives no settings. This is one network on one grey channel, since a scan has "
+        "no stroke order, trained by Adam with mirrors and shifts."
+    )
+    needs_torch = True
+    gives_probabilities = True
+
+    epochs: int = setting(20, least=1)
+    width: float = setting(1.0, least=0.05, most=4)
+    """The share of the filters to keep. A quarter trains some eight times faster."""
+
+    def build(self, classes: int) -> "nn.Module":
+        from torch import nn
+
+        a, b, c, d = (round(filters * self.width) for filters in (64, 128, 256, 512))
+        return nn.Sequential(
+            *(nn.Conv2d(1, a, 15, stride=3), nn.ReLU(), nn.MaxPool2d(3, 2)),
+            *(nn.Conv2d(a, b, 5), nn.ReLU(), nn.MaxPool2d(3, 2)),
+            *(nn.Conv2d(b, c, 3, padding=1), nn.ReLU(), nn.Conv2d(c, c, 3, padding=1), nn.ReLU()),
+            *(nn.Conv2d(c, c, 3, padding=1), nn.ReLU(), nn.MaxPool2d(3, 2), nn.Flatten()),
+            *(nn.Linear(c * 7 * 7, d), nn.ReLU(), nn.Dropout(0.5)),
+            *(nn.Linear(d, d), nn.ReLU(), nn.Dropout(0.5)),
+            nn.Linear(d, classes),
+        )
+
+    def _describe(self, sample: FigureSample) -> Floats:
+        ink = 1 - sample.resized(_SIDE - 24, _SIDE - 24).astype(np.float32) / 255
+        return np.pad(ink, 12)[None]
+
+    def _learn(self, samples: list[Floats], labels: Ints) -> State:
+        return learn_network(
+            lambda: self.build(len(self.classes_)),
+            np.array(samples),
+            labels,
+            epochs=self.epochs,
+            seed=self.seed,
+            vary=_mirror_and_shift,
+        )
+
+    def _scores(self, samples: list[Floats]) -> Floats:
+        return network_scores(self.state_, np.array(samples))
+
+
+def _mirror_and_shift(batch: Floats, rng: np.random.Generator) -> Floats:
+    mirrored = (picture[..., :: rng.choice([1, -1])] for picture in batch)
+    return np.array([np.roll(one, rng.integers(-12, 13, 2), axis=(1, 2)) for one in mirrored])

@@ -1,0 +1,61 @@
+"""Scoring with a model that a user trained on age classes."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from scribblescope.core.errors import InputError
+from scribblescope.core.method import Method
+from scribblescope.core.model_files import load_model
+from scribblescope.figures.goodenough import age_equivalent_months
+from scribblescope.figures.methods import METHODS
+from scribblescope.figures.methods.age_classes import SCORES_PER_YEAR, YEARS, lowest_score
+from scribblescope.figures.methods.base import FigureSample
+from scribblescope.figures.result import FigureScore
+
+
+@dataclass(frozen=True)
+class FigureModel:
+    method: Method
+    years_per_class: int
+
+    def rescore(self, shipped: FigureScore) -> FigureScore:
+        """Replace a page's score and range by this model's. Its items and status stay.
+
+        The score is the median, and the range the middle 90%, with each class's probability
+        spread evenly over that class's scores.
+        """
+        if shipped.score is None or shipped.status == "not_a_person":
+            return shipped
+        sample = FigureSample(shipped.picture)
+        sample.shipped = shipped
+        span = SCORES_PER_YEAR * self.years_per_class
+        scores = (
+            np.array([lowest_score(year) for year in self.method.classes_])[:, None]
+            + np.arange(span)
+        ).ravel()
+        chances = np.repeat(self.method.predict_proba([sample])[0], span) / span
+        low, score, high = scores[np.searchsorted(chances.cumsum(), [0.05, 0.5, 0.95])].tolist()
+        result = replace(shipped, score=score, score_low=low, score_high=high)
+        if (shipped.score_high or 0) < scores[0] or (shipped.score_low or 0) > scores[-1]:
+            reason = "the drawing seems to lie outside the classes that this model learned"
+            reasons = "; ".join(filter(None, [shipped.reason, reason]))
+            return replace(result, status="review", reason=reasons, age_equivalent_months=None)
+        has_age = shipped.age_equivalent_months is not None
+        return replace(
+            result, age_equivalent_months=age_equivalent_months(score) if has_age else None
+        )
+
+
+def load_figure_model(path: str | os.PathLike[str]) -> FigureModel:
+    """Open a model file that `train figures` made."""
+    probe = FigureSample(np.full((64, 64), 255, dtype=np.uint8))
+    probe.shipped = FigureScore(status="blank", picture=probe.picture, model_version="")
+    loaded = load_model(Path(path), "figures", METHODS.find, probe)
+    data = loaded.description.get("data")
+    merged = isinstance(data, dict) and data.get("age_classes") == 4
+    if not np.isin(loaded.method.classes_, YEARS).all():
+        raise InputError("the model's classes are not the years 4 to 11", str(path))
+    return FigureModel(loaded.method, 2 if merged else 1)

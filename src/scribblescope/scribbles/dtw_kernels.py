@@ -1,0 +1,142 @@
+"""Dynamic time warping in Numba, one query against many references at once.
+
+References are interleaved, `LANES` at a time: point j of lane l sits at j * LANES + l. A row of
+the warping table is then one flat loop whose cells depend on the cell `LANES` back, which the
+compiler turns into vector instructions.
+"""
+
+import numpy as np
+from numba import njit, uint64
+
+from scribblescope.core.arrays import Floats, Ints
+
+LANES = 16
+FAR = 1e300  # stands for infinity, which the fast minimum may not meet
+_FAST = {"nnan", "nsz"}  # no reordering of sums, so results are exact
+
+
+@njit(cache=True)  # type: ignore[untyped-decorator]
+def _interleave(values: Floats, starts: Ints, members: Ints) -> tuple[Floats, Ints]:
+    lengths = np.zeros(LANES, np.int64)
+    for lane in range(len(members)):
+        lengths[lane] = starts[members[lane] + 1] - starts[members[lane]]
+    block = np.zeros((values.shape[1], lengths.max() * LANES))
+    for lane in range(len(members)):
+        for j in range(lengths[lane]):
+            for channel in range(values.shape[1]):
+                block[channel, j * LANES + lane] = values[starts[members[lane]] + j, channel]
+    return block, lengths
+
+
+@njit(cache=True, fastmath=_FAST)  # type: ignore[untyped-decorator]
+def _warp(
+    query: Floats, block: Floats, lengths: Ints, band: int, squared: bool, limit: float
+) -> Floats:
+    """Distances to a block's lanes; all are FAR as soon as none can end within `limit`."""
+    n, width, step = len(query), block.shape[1] // LANES, uint64(LANES)
+    above, row = np.full((width + 1) * LANES, FAR), np.full((width + 1) * LANES, FAR)
+    costs = np.empty(width * LANES)
+    above[:LANES] = 0
+    shortest = width
+    for length in lengths:
+        shortest = min(shortest, length) if length else shortest
+    plain = band < 0 and not squared and query.shape[1] == 1
+    for i in range(n):
+        first, stop = 0, width
+        if band >= 0:
+            first = max(0, i - band - max(0, n - shortest))
+            stop = min(width, i + band + max(0, width - n) + 1)
+        for lane in range(LANES):
+            row[first * LANES + lane] = FAR
+        low, high = uint64(first * LANES), uint64(stop * LANES)
+        if plain:
+            value, others = query[i, 0], block[0]
+            for k in range(high):
+                best = min(row[k], min(above[k], above[k + step]))
+                row[k + step] = abs(value - others[k]) + best
+        else:
+            for k in range(low, high):
+                costs[k] = 0
+            for channel in range(query.shape[1]):
+                value, others = query[i, channel], block[channel]
+                for k in range(low, high):
+                    gap = abs(value - others[k])
+                    costs[k] += gap * gap if squared else gap
+            for lane in range(LANES if band >= 0 and shortest < width else 0):
+                for j in range(first, min(stop, i - band - max(0, n - lengths[lane]))):
+                    costs[j * LANES + lane] = FAR
+                for j in range(max(first, i + band + max(0, lengths[lane] - n) + 1), stop):
+                    costs[j * LANES + lane] = FAR
+            for k in range(low, high):
+                row[k + step] = costs[k] + min(row[k], min(above[k], above[k + step]))
+        if limit < FAR and i % 4 == 3:
+            within = 0
+            for k in range(low, high):
+                within += row[k + step] <= limit
+            if not within:
+                return np.full(LANES, FAR)
+        above, row = row, above
+    result = np.empty(LANES)
+    for lane in range(LANES):
+        result[lane] = above[lengths[lane] * LANES + lane]
+    return result
+
+
+@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+def fill_columns(
+    queries: Floats,
+    query_starts: Ints,
+    references: Floats,
+    starts: Ints,
+    members: Ints,
+    band: int,
+    squared: bool,
+    result: Floats,
+) -> None:
+    """Fill the columns of up to `LANES` references for every query."""
+    block, lengths = _interleave(references, starts, members)
+    for q in range(len(query_starts) - 1):
+        query = queries[query_starts[q] : query_starts[q + 1]]
+        distances = _warp(query, block, lengths, band, squared, FAR)
+        for lane in range(len(members)):
+            result[q, members[lane]] = distances[lane]
+
+
+@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+def find_nearest(
+    query: Floats,
+    references: Floats,
+    starts: Ints,
+    by_length: Ints,
+    bounds: Floats,
+    seeds: Ints,
+    band: int,
+    squared: bool,
+    k: int,
+) -> Floats:
+    """The query's distances, FAR for references that cannot be among the k nearest.
+
+    The `seeds` go first, to set a limit; the rest go by length, so that a block wastes no lanes.
+    """
+    result, best = np.full(len(bounds), FAR), np.full(k, FAR)
+    waiting = np.ones(len(bounds), np.bool_)
+    members, count = np.empty(LANES, np.int64), 0
+    total = len(seeds) + len(by_length)
+    for at in range(total):
+        index = seeds[at] if at < len(seeds) else by_length[at - len(seeds)]
+        if waiting[index] and bounds[index] <= best[-1]:
+            waiting[index], members[count] = False, index
+            count += 1
+        if count == LANES or (count and at == total - 1):
+            block, lengths = _interleave(references, starts, members[:count])
+            distances = _warp(query, block, lengths, band, squared, best[-1])
+            for lane in range(count):
+                result[members[lane]] = distances[lane]
+                place = k
+                while place and distances[lane] < best[place - 1]:
+                    place -= 1
+                    if place + 1 < k:
+                        best[place + 1] = best[place]
+                    best[place] = distances[lane]
+            count = 0
+    return result

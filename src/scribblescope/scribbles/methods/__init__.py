@@ -1,0 +1,16 @@
+"""Trainable stroke classifiers: scikit-learn estimators whose samples are strokes."""
+
+from scribblescope.core.registry import Registry
+
+METHODS = Registry(
+    __name__,
+    {
+        "default": "fine_tuned.FineTuned",
+        "knn-dtw-aligned": "knn_dtw_aligned.KnnDtwAligned",
+        "knn-dtw": "knn_dtw.KnnDtw",
+        "svm": "svm.Svm",
+        "forest": "forest.Forest",
+        "cnn0": "cnn.Cnn0",
+        "cnn1": "cnn.Cnn1",
+    },
+)

@@ -1,0 +1,1 @@
+"""A study: its SQLite file, and the reports and exports made from it."""

@@ -1,0 +1,184 @@
+"""What the reports say about one child, and about a group."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import orjson
+
+from scribblescope.core.arrays import Floats, Ints
+from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.study.children import get_child
+from scribblescope.study.drawings import list_drawings
+from scribblescope.study.scores import standing
+from scribblescope.study.store import Record, Study
+
+Ages = tuple[int, int] | None  # the first and last month of a band; None for an unknown age
+
+_DAYS_SHOWN = 5
+_FEWEST_FOR_QUARTILES = 5
+_COUNTED = "excluded IS NULL AND kind != 'collected' AND (kind = 'picture' OR strokes)"
+# One number for each stroke, so that a large study's strokes are read in a single pass.
+_MARKS = """(SELECT json_group_array(2 * class_id + unsure) FROM strokes
+    WHERE drawing_id = d.id AND left_out IS NULL AND class_id NOT NULL) AS marks"""
+
+
+@dataclass(frozen=True)
+class ChildReport:
+    """`repertoire` has, by class, (strokes, of them unsure) for each of `days` and then for all."""
+
+    child: Record
+    drawings: list[Record]
+    scored: list[Record]
+    excluded: int
+    days: list[str | None]
+    all_days: int
+    repertoire: dict[int, list[tuple[int, int]]]
+    kinds: int
+    steps: list[str]
+
+
+@dataclass(frozen=True)
+class Shares:
+    ages: Ages
+    children: int
+    shares: Floats
+    unsure: float
+
+
+@dataclass(frozen=True)
+class GroupReport:
+    group: str | None
+    children: list[Record]
+    shares: list[Shares]
+    scores: list[Record]
+
+
+def report_child(study: Study, child_id: int) -> ChildReport:
+    drawings = study.rows(
+        f"SELECT *, {_MARKS} FROM drawing_details d WHERE child_id = ? AND {_COUNTED}"
+        " ORDER BY date, id",
+        child_id,
+    )
+    inked = [drawing for drawing in drawings if drawing["strokes"]]
+    days = list(dict.fromkeys(drawing["date"] for drawing in inked))
+    columns = [_tally(d for d in inked if d["date"] == day) for day in days[-_DAYS_SHOWN:]]
+    columns.append(whole := _tally(inked))
+    repertoire = {
+        entry.id: [(int(column[entry.id].sum()), int(column[entry.id, 1])) for column in columns]
+        for entry in (*CLASSES[1:], CLASSES[0])
+        if whole[entry.id].any()
+    }
+    scored = [drawing for drawing in reversed(drawings) if drawing["scoring"]]
+    steps = {
+        "review": any(drawing["review_id"] is None for drawing in scored),
+        "paper": bool(scored) and not any(drawing["on_paper"] for drawing in scored),
+        "check_strokes": bool(whole[:, 1].any()),
+        "repeat": True,
+        "worry": True,
+    }
+    return ChildReport(
+        child=get_child(study, child_id),
+        drawings=drawings,
+        scored=scored,
+        excluded=sum(bool(drawing["excluded"]) for drawing in list_drawings(study, child_id)),
+        days=days[-_DAYS_SHOWN:],
+        all_days=len(days),
+        repertoire=repertoire,
+        kinds=_kinds(whole),
+        steps=[step for step, applies in steps.items() if applies],
+    )
+
+
+def report_group(study: Study, group: str | None = None) -> GroupReport:
+    """Summarise one group, or with None the whole study."""
+    within = "(? IS NULL OR group_name = ?)"
+    children = study.rows(
+        f"SELECT id, code, name, group_name FROM children WHERE {within} ORDER BY folded_code",
+        *(group, group),
+    )
+    drawings = study.rows(
+        "SELECT child_id, date, age_months, on_paper, excluded, scoring, review_id, reviewed_score,"
+        f" figure_class, model_status, model_score, score_low, score_high, {_MARKS}"
+        f" FROM drawing_details d WHERE child_id NOT NULL AND {within} AND {_COUNTED}"
+        " ORDER BY date, id",
+        *(group, group),
+    )
+    by_child = defaultdict(list)
+    for drawing in drawings:
+        by_child[drawing["child_id"]].append(drawing)
+    rows = [child | _summarise(by_child[child["id"]]) for child in children]
+    return GroupReport(group, rows, _shares_by_age(drawings), _scores_by_age(drawings))
+
+
+def _tally(drawings: Iterable[Record]) -> Ints:
+    """Count strokes as (classes, 2): those that are sure or a person's, then the unsure ones."""
+    marks = [mark for drawing in drawings for mark in orjson.loads(drawing["marks"])]
+    return np.bincount(np.array(marks, dtype=int), minlength=2 * len(CLASSES)).reshape(-1, 2)
+
+
+def _kinds(tally: Ints) -> int:
+    """An unsure guess does not show that a child can make a scribble."""
+    return int(np.count_nonzero(tally[1:, 0]))
+
+
+def _summarise(drawings: list[Record]) -> Record:
+    tally = _tally(drawings)
+    scored = next((drawing for drawing in reversed(drawings) if drawing["scoring"]), None)
+    return {
+        "age_months": drawings[-1]["age_months"] if drawings else None,
+        "last_date": drawings[-1]["date"] if drawings else None,
+        "drawings": len(drawings),
+        "strokes": int(tally.sum()) or None,
+        "kinds": _kinds(tally) if tally.any() else None,
+        "score": standing(scored).score if scored else None,
+        "scored": scored,
+    }
+
+
+def _band(months: int | None) -> Ages:
+    """Half years under the age of four, when scribbling changes fast, then whole years."""
+    if months is None:
+        return None
+    width = 6 if months < 48 else 12
+    return months - months % width, months - months % width + width - 1
+
+
+def _by_age(ages: Ages) -> tuple[bool, Ages]:
+    return ages is None, ages
+
+
+def _shares_by_age(drawings: list[Record]) -> list[Shares]:
+    """Average the children's own shares, so that one busy child does not speak for an age."""
+    bands: dict[Ages, dict[int, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    for drawing in drawings:
+        if drawing["marks"] != "[]":
+            bands[_band(drawing["age_months"])][drawing["child_id"]].append(drawing)
+    columns = []
+    for ages in sorted(bands, key=_by_age):
+        tallies = np.array([_tally(own) for own in bands[ages].values()])
+        mean = (tallies / tallies.sum(axis=(1, 2), keepdims=True)).mean(axis=0)
+        columns.append(Shares(ages, len(tallies), mean.sum(axis=1), float(mean[:, 1].sum())))
+    return columns
+
+
+def _scores_by_age(drawings: list[Record]) -> list[Record]:
+    """Take each child's latest score in a band. Media, and reviewed or not, are never pooled."""
+    pools: dict[tuple[bool, bool, Ages], dict[int, int]] = defaultdict(dict)
+    for drawing in drawings:
+        result = standing(drawing) if drawing["scoring"] else None
+        if result and result.score is not None and (result.reviewed or not result.flag):
+            pool = bool(drawing["on_paper"]), result.reviewed, _band(drawing["age_months"])
+            pools[pool][drawing["child_id"]] = result.score
+    rows = []
+    for pool in sorted(pools, key=lambda key: (not key[0], not key[1], _by_age(key[2]))):
+        scores = list(pools[pool].values())
+        low, median, high = np.quantile(scores, (0.25, 0.5, 0.75)).tolist()
+        enough = len(scores) >= _FEWEST_FOR_QUARTILES
+        rows.append(
+            dict(zip(("on_paper", "reviewed", "ages"), pool, strict=True))
+            | {"children": len(scores), "median": median}
+            | {"low": round(low) if enough else None, "high": round(high) if enough else None}
+        )
+    return rows

@@ -1,0 +1,173 @@
+"""The study file's format.
+
+A file's version is the number of migrations that it has had. A released migration is never
+edited: a change of format is a new entry at the end.
+"""
+
+APPLICATION_ID = 0x53435242  # "SCRB"
+
+_NOW = "TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))"
+
+# Ids that appear in addresses are AUTOINCREMENT, so that a tab left open on a deleted child can
+# never write to the next child added.
+_FIRST = f"""
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO settings VALUES ('uid', lower(hex(randomblob(16))));
+
+CREATE TABLE children (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    code TEXT NOT NULL,
+    folded_code TEXT NOT NULL UNIQUE,
+    name TEXT,
+    birth_date TEXT,
+    group_name TEXT
+);
+
+CREATE TABLE visits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    child_id INTEGER REFERENCES children ON DELETE CASCADE, -- NULL until a page is matched
+    date TEXT,
+    task TEXT,
+    hand TEXT,
+    device TEXT,
+    screen_width_mm REAL,
+    screen_height_mm REAL
+);
+CREATE INDEX visits_by_child ON visits (child_id);
+
+CREATE TABLE drawings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
+    visit_id INTEGER NOT NULL REFERENCES visits ON DELETE CASCADE,
+    kind TEXT NOT NULL, -- recorded, collected, imported or picture
+    on_paper INTEGER NOT NULL DEFAULT 0,
+    excluded TEXT, -- the reason
+    source_name TEXT,
+    source_part TEXT,
+    digest TEXT,
+    units TEXT,
+    width REAL,
+    height REAL,
+    screen_diagonal_px REAL,
+    clock_origin REAL, -- the recorder's clock at the first event, in ms since 1970
+    scoring TEXT, -- NULL unless sent to be scored, then waiting, done or failed
+    scoring_error TEXT,
+    rotation INTEGER, -- a person's choice; NULL leaves it to the scorer
+    crop TEXT,
+    revision INTEGER NOT NULL DEFAULT 0, -- rises whenever what would be scored changes
+    created_at {_NOW}
+);
+CREATE INDEX drawings_by_visit ON drawings (visit_id);
+CREATE INDEX drawings_by_digest ON drawings (digest) WHERE digest IS NOT NULL;
+CREATE INDEX drawings_by_scoring ON drawings (scoring) WHERE scoring IS NOT NULL;
+
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
+    drawing_id INTEGER NOT NULL REFERENCES drawings ON DELETE CASCADE,
+    uid TEXT NOT NULL,
+    type TEXT NOT NULL,
+    data TEXT NOT NULL, -- JSON
+    UNIQUE (drawing_id, uid)
+);
+CREATE TRIGGER events_are_final BEFORE UPDATE ON events
+BEGIN SELECT RAISE(ABORT, 'the event log is append-only'); END;
+
+CREATE TABLE strokes (
+    id INTEGER PRIMARY KEY REFERENCES events ON DELETE CASCADE,
+    drawing_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    left_out TEXT, -- undone, palm or excluded
+    reason TEXT,
+    label_id INTEGER, -- the label that counts; its class and doubt are copied here for counting
+    class_id INTEGER,
+    unsure INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (drawing_id, number)
+);
+CREATE INDEX counted_strokes ON strokes (drawing_id, class_id, unsure, left_out)
+    WHERE left_out IS NULL;
+
+CREATE TABLE authors (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL, -- model, prompt or rater
+    name TEXT NOT NULL, -- a model's version or a rater's name
+    UNIQUE (kind, name)
+);
+
+CREATE TABLE labels (
+    id INTEGER PRIMARY KEY,
+    stroke_id INTEGER NOT NULL REFERENCES strokes ON DELETE CASCADE,
+    author_id INTEGER NOT NULL REFERENCES authors,
+    class_id INTEGER,
+    unsure INTEGER NOT NULL DEFAULT 0,
+    confidence REAL,
+    second_class_id INTEGER,
+    second_confidence REAL,
+    created_at {_NOW}
+);
+CREATE INDEX labels_by_stroke ON labels (stroke_id);
+CREATE INDEX labels_by_author ON labels (author_id);
+
+CREATE TABLE pictures (
+    drawing_id INTEGER PRIMARY KEY REFERENCES drawings ON DELETE CASCADE,
+    taken TEXT,
+    camera TEXT,
+    thumbnail BLOB NOT NULL,
+    image BLOB NOT NULL
+);
+
+CREATE TABLE scores (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    drawing_id INTEGER NOT NULL REFERENCES drawings ON DELETE CASCADE,
+    author_id INTEGER NOT NULL REFERENCES authors,
+    status TEXT NOT NULL, -- a model's status, or a rater's draft or reviewed
+    outdated INTEGER NOT NULL DEFAULT 0, -- the drawing changed afterwards
+    figure_class TEXT,
+    score INTEGER,
+    score_low INTEGER,
+    score_high INTEGER,
+    reason TEXT,
+    created_at {_NOW},
+    items TEXT NOT NULL -- JSON: a probability, or a rater's 0 or 1, for each item's code
+);
+CREATE INDEX scores_by_drawing ON scores (drawing_id, author_id, status, outdated);
+
+CREATE TABLE evidence (
+    score_id INTEGER PRIMARY KEY REFERENCES scores ON DELETE CASCADE,
+    details TEXT NOT NULL, -- JSON: where each item was seen, and how the page was turned
+    figure BLOB NOT NULL
+);
+"""
+
+MIGRATIONS = [_FIRST]
+
+# Views are made afresh for each connection, so they can change without a migration.
+VIEWS = """
+CREATE TEMP VIEW visit_details AS
+SELECT v.*, c.code, c.name, c.birth_date, c.group_name,
+       age_months(c.birth_date, v.date) AS age_months
+FROM visits v LEFT JOIN children c ON c.id = v.child_id;
+
+CREATE TEMP VIEW drawing_details AS
+SELECT d.*, v.child_id, v.date, v.task, v.hand, v.device, v.screen_width_mm, v.screen_height_mm,
+       v.code, v.name, v.birth_date, v.group_name, v.age_months,
+       (SELECT count(*) FROM strokes WHERE drawing_id = d.id AND left_out IS NULL) AS strokes,
+       m.id AS model_score_id, m.status AS model_status, m.reason AS model_reason,
+       m.score AS model_score, m.score_low, m.score_high,
+       r.id AS review_id, r.score AS reviewed_score, r.figure_class,
+       (SELECT name FROM authors WHERE id = r.author_id) AS reviewer
+FROM drawings d
+JOIN visit_details v ON v.id = d.visit_id
+LEFT JOIN scores m ON m.id = (
+    SELECT max(s.id) FROM scores s JOIN authors a ON a.id = s.author_id
+    WHERE s.drawing_id = d.id AND a.kind = 'model' AND NOT s.outdated)
+LEFT JOIN scores r ON r.id = (
+    SELECT max(id) FROM scores WHERE drawing_id = d.id AND status = 'reviewed' AND NOT outdated);
+
+CREATE TEMP VIEW label_details AS
+SELECT l.*, a.kind AS author_kind, a.name AS author
+FROM labels l JOIN authors a ON a.id = l.author_id;
+
+CREATE TEMP VIEW score_details AS
+SELECT s.*, a.kind AS author_kind, a.name AS author
+FROM scores s JOIN authors a ON a.id = s.author_id;
+"""

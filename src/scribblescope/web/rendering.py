@@ -1,0 +1,77 @@
+"""Templates to HTML. Everything that they are given is escaped."""
+
+from datetime import date
+from functools import cache
+from typing import Any
+from urllib.parse import unquote
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from scribblescope.figures import goodenough
+from scribblescope.scribbles.classifier import TODDLER_NOTE
+from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.study.fields import one_line
+from scribblescope.study.scores import standing
+from scribblescope.study.wording import catalogue, text
+from scribblescope.web.security import MAX_UPLOAD_BYTES
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def page(request: Request, template: str, *, status: int = 200, **values: Any) -> HTMLResponse:
+    """Render a whole page. What is passed as `data` reaches the page's scripts."""
+    studio = request.app.state.studio
+    data = {"study": studio.study.uid, "uploadLimit": MAX_UPLOAD_BYTES} | values.pop("data", {})
+    html = render(
+        template,
+        request=request,
+        studio=studio,
+        rater=rater_of(request),
+        data=data | {"wording": catalogue()["browser"]},
+        **values,
+    )
+    return HTMLResponse(html, status)
+
+
+def rater_of(request: Request) -> str:
+    return one_line(unquote(request.cookies.get("rater", "")))
+
+
+def spell_day(day: str | date | None) -> str:
+    """Name the month, so that no reader can take it for the day."""
+    if day is None:
+        return text("common.undated")
+    day = date.fromisoformat(str(day))
+    month = text("common.months").split()[day.month - 1]
+    return text("common.day", day=day.day, month=month, year=day.year)
+
+
+def spell_age(months: int | None) -> str:
+    return "" if months is None else text("common.age", years=months // 12, months=months % 12)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("scribblescope.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: "" if value is None else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"day": spell_day, "age": spell_age}
+    environment.globals |= {
+        "t": text,
+        "today": date.today,
+        "standing": standing,
+        "CLASSES": CLASSES,
+        "TODDLER_NOTE": TODDLER_NOTE,
+        "goodenough": goodenough,
+    }
+    return environment

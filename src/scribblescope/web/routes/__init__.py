@@ -1,0 +1,1 @@
+"""The studio's pages and the calls that they make, a module for each job."""

@@ -1,0 +1,161 @@
+"""Children, their visits, and the ways in which drawings reach them."""
+
+from datetime import date
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import Response
+from pydantic import Field
+
+from scribblescope.ink.options import ReadOptions, TimeUnit
+from scribblescope.study import children, visits
+from scribblescope.study.dates import Order
+from scribblescope.study.drawings import list_drawings, start_recording
+from scribblescope.study.fields import Day, Form, Line
+from scribblescope.study.imports import import_ink
+from scribblescope.study.labels import ClassId, count_examples
+from scribblescope.study.roster import AmbiguousDatesError, import_roster, plan_roster, read_roster
+from scribblescope.study.store import Record
+from scribblescope.study.wording import text
+from scribblescope.web.listing import list_rows
+from scribblescope.web.rendering import page, render
+from scribblescope.web.routes.uploads import describe_upload
+from scribblescope.web.state import CurrentStudio, CurrentStudy, FileBody
+
+router = APIRouter()
+
+
+class NewRecording(visits.Visit):
+    date: Day
+    where: Literal["here", "second", "beside"] | int = "here"  # a number is a joined device's
+
+
+class NewCollection(Form):
+    code: Line
+    classes: Annotated[list[ClassId], Field(min_length=1)]
+    each: Annotated[int, Field(ge=1, le=1000)]
+
+
+class RosterUpload(Form):
+    order: Order | None = None
+    save: bool = False
+
+
+class InkUpload(visits.Visit):
+    name: str
+    svc_order: Literal["xy", "yx"] | None = None
+    time_unit: TimeUnit | None = None
+    units: Literal["px", "mm"] | None = None
+    x: Line | None = None
+    y: Line | None = None
+    t: Line | None = None
+
+
+@router.get("/")
+def home(request: Request, study: CurrentStudy, search: str = "") -> Response:
+    everyone = children.list_children(study)
+    wanted = search.strip().casefold()
+    fields = ("code", "name", "group_name")
+    found = [row for row in everyone if any(wanted in (row[f] or "").casefold() for f in fields)]
+    return page(
+        request,
+        "children.html",
+        listing=list_rows(request, found, "code"),
+        everyone=len(everyone),
+        search=search,
+        groups=children.list_groups(study),
+    )
+
+
+@router.get("/children/{child_id}")
+def child_page(request: Request, study: CurrentStudy, child_id: int) -> Response:
+    return page(
+        request,
+        "child.html",
+        child=children.get_child(study, child_id),
+        visits=visits.list_visits(study, child_id),
+        drawings=list_drawings(study, child_id),
+        setup=visits.last_setup(study),
+        groups=children.list_groups(study),
+    )
+
+
+@router.post("/api/children")
+def add_child(study: CurrentStudy, child: children.Child) -> Record:
+    return {"go": f"/children/{children.save_child(study, child)}"}
+
+
+@router.put("/api/children/{child_id}")
+def change_child(study: CurrentStudy, child_id: int, child: children.Child) -> Record:
+    children.save_child(study, child, child_id)
+    return {}
+
+
+@router.delete("/api/children/{child_id}")
+def delete_child(study: CurrentStudy, child_id: int) -> Record:
+    children.delete_child(study, child_id)
+    return {"go": "/"}
+
+
+@router.put("/api/visits/{visit_id}")
+def change_visit(study: CurrentStudy, visit_id: int, visit: visits.Visit) -> Record:
+    visits.change_visit(study, visit_id, visit)
+    return {}
+
+
+@router.post("/api/roster")
+def upload_roster(
+    study: CurrentStudy, data: FileBody, form: Annotated[RosterUpload, Query()]
+) -> Record:
+    try:
+        roster = read_roster(data, form.order)
+    except AmbiguousDatesError as doubt:
+        if form.save:
+            raise
+        return {"question": render("parts/roster_question.html", doubt=doubt)}
+    if form.save:
+        import_roster(study, roster)
+        return {}
+    plan = plan_roster(study, roster)
+    return {"preview": render("parts/roster_preview.html", plan=plan, ignored=roster.ignored)}
+
+
+@router.post("/api/children/{child_id}/recordings")
+def record(studio: CurrentStudio, child_id: int, form: NewRecording) -> Record:
+    device = studio.devices.numbered(form.where) if isinstance(form.where, int) else None
+    drawing = start_recording(studio.study, child_id, form)
+    if device:
+        device.recording = drawing["uid"]
+    if form.where == "here":
+        return {"go": f"/record/{drawing['uid']}"}
+    return {"go": f"/drawings/{drawing['id']}" + ("" if device else f"?view={form.where}")}
+
+
+@router.post("/api/children/{child_id}/ink")
+def upload_ink(
+    study: CurrentStudy, child_id: int, data: FileBody, form: Annotated[InkUpload, Query()]
+) -> Record:
+    options = ReadOptions(
+        columns=form.model_dump(include={"x", "y", "t"}, exclude_none=True),
+        svc_order=form.svc_order,
+        time_unit=form.time_unit,
+        units=form.units,
+    )
+    return describe_upload(import_ink(study, child_id, form, data, form.name, options))
+
+
+@router.get("/collect")
+def collect_page(request: Request, study: CurrentStudy) -> Response:
+    return page(request, "collect.html", examples=count_examples(study))
+
+
+@router.post("/api/collections")
+def collect(study: CurrentStudy, form: NewCollection) -> Record:
+    visit = visits.Visit(date=date.today(), task=text("collect.task"))
+    with study.transaction():
+        known = children.find_child(study, form.code)
+        who = known["id"] if known else children.save_child(study, children.Child(code=form.code))
+        drawing = start_recording(study, who, visit, "collected")
+    query = urlencode({"classes": form.classes, "each": form.each}, doseq=True)
+    return {"go": f"/record/{drawing['uid']}?{query}"}

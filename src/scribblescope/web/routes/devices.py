@@ -1,0 +1,64 @@
+"""Joining a tablet or phone: the computer's page with the QR code, and the device's own pages."""
+
+import segno
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from starlette.requests import HTTPConnection
+
+from scribblescope.study.store import Record
+from scribblescope.web.rendering import page, render
+from scribblescope.web.security import refusal
+from scribblescope.web.state import CurrentStudio, device_of
+
+router = APIRouter()
+joined_router = APIRouter()
+
+_COOKIE = "__Host-device"
+
+
+@router.get("/devices")
+def devices_page(request: Request, studio: CurrentStudio) -> Response:
+    links = [f"{origin}/join?secret={studio.devices.secret}" for origin in studio.devices.origins]
+    codes = {link: segno.make(link).svg_inline(omitsize=True, light="#fff") for link in links}
+    return page(request, "devices.html", codes=codes)
+
+
+@router.post("/api/devices/disconnect")
+def disconnect(studio: CurrentStudio) -> Record:
+    studio.devices.disconnect_all()
+    return {}
+
+
+def admit(request: HTTPConnection) -> Response | None:
+    """Let through only a device that has joined, or is about to."""
+    device = request.app.state.studio.devices.recognise(request.cookies.get(_COOKIE, ""))
+    path = request.scope["path"]
+    request.scope["device"] = device
+    if device or path == "/join" or path.startswith("/static/"):
+        return None
+    return refusal(403, "devices.scan_again") if path.startswith("/api/") else _turn_away()
+
+
+@joined_router.get("/join")
+def join(request: Request, studio: CurrentStudio, secret: str = "") -> Response:
+    onward = RedirectResponse("/", 303)
+    if not device_of(request):
+        if not (token := studio.devices.join(secret)):
+            return _turn_away()
+        onward.set_cookie(_COOKIE, token, secure=True, httponly=True, samesite="lax")
+    return onward
+
+
+@joined_router.get("/")
+def waiting_page(request: Request) -> Response:
+    return page(request, "device.html", device=device_of(request))
+
+
+@joined_router.get("/api/assignment")
+async def assignment(request: Request) -> Record:
+    uid = request.scope["device"].recording
+    return {"uid": uid, "go": f"/record/{uid}" if uid else "/"}
+
+
+def _turn_away() -> Response:
+    return HTMLResponse(render("stranger.html"), 403)

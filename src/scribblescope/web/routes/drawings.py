@@ -1,0 +1,180 @@
+"""One drawing: watching it being drawn, labelling its strokes, and filing it."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal
+
+import orjson
+from fastapi import APIRouter, Request
+from fastapi.responses import RedirectResponse, Response
+from starlette.concurrency import run_in_threadpool
+
+from scribblescope.ink.kinematics import Measures, measure_drawing, measure_strokes
+from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.scribbles.segmentation import segment
+from scribblescope.study import drawings, labels, strokes
+from scribblescope.study.children import require_child
+from scribblescope.study.fields import Day, Form, Line
+from scribblescope.study.pictures import media_type, preview
+from scribblescope.study.store import Record, Study
+from scribblescope.study.wording import catalogue, text
+from scribblescope.web.rendering import page, render
+from scribblescope.web.routes.recording import start_next_page
+from scribblescope.web.state import CurrentStudio, CurrentStudy
+
+router = APIRouter()
+
+View = Literal["", "second", "beside"]
+
+_WAIT_SECONDS = 20
+
+
+class Exclusion(Form):
+    reason: Line | None = None
+
+
+class Rating(Form):
+    rater: Line
+    class_id: labels.ClassId
+
+
+class Match(Form):
+    code: Line | None = None
+
+
+class Filing(Match):
+    date: Day | None = None
+    on_paper: bool | None = None
+
+
+@router.get("/drawings/{drawing_id}")
+def observer(request: Request, studio: CurrentStudio, drawing_id: int, view: View = "") -> Response:
+    drawing = drawings.get_drawing(studio.study, drawing_id)
+    if drawing["kind"] == "picture":
+        return RedirectResponse(f"/drawings/{drawing_id}/review")
+    device = studio.devices.holding(drawing["uid"])
+    data = {"drawing": drawing_id, "classes": [entry.name for entry in CLASSES]}
+    return page(request, "drawing.html", drawing=drawing, view=view, device=device, data=data)
+
+
+@router.get("/drawings/{drawing_id}/preview")
+def small_picture(study: CurrentStudy, drawing_id: int) -> Response:
+    picture = preview(study, drawings.get_drawing(study, drawing_id))
+    return Response(picture, media_type=media_type(picture))
+
+
+@router.get("/api/drawings/{drawing_id}/strokes")
+async def watch(studio: CurrentStudio, drawing_id: int, after: int = -1) -> Response:
+    """Answer with what changed after an event, waiting a while if nothing has yet."""
+    live, turned = studio.live, studio.live.next_page.get(drawing_id)
+    signal = live.signal(drawing_id)
+    changes = await run_in_threadpool(_changes, studio.study, drawing_id, after)
+    if changes["latest"] <= after and not live.closing:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(signal.wait(), _WAIT_SECONDS)
+        changes = await run_in_threadpool(_changes, studio.study, drawing_id, after)
+    if (following := live.next_page.get(drawing_id)) != turned:
+        changes["go"] = f"/drawings/{following}"
+    return Response(orjson.dumps(changes), media_type="application/json")
+
+
+@router.get("/api/drawings/{drawing_id}/strokes/{number}")
+def stroke_detail(study: CurrentStudy, drawing_id: int, number: int) -> Record:
+    drawing = drawings.get_drawing(study, drawing_id)
+    stroke = strokes.find_stroke(study, drawing_id, number)
+    pair = strokes.stroke_in_context(study, drawing, stroke)
+    [parts] = segment(replace(pair, strokes=pair.strokes[-1:]))
+    html = render(
+        "parts/stroke.html",
+        number=number,
+        labels=labels.list_labels(study, stroke["stroke_id"]),
+        segments=[part.prediction for part in parts],
+        measures=_spell(measure_strokes(pair)[-1]),
+    )
+    return {"html": html, "cuts": [part.start for part in parts[1:]]}
+
+
+@router.get("/api/drawings/{drawing_id}/movement")
+def movement(study: CurrentStudy, drawing_id: int) -> Record:
+    drawing = drawings.get_drawing(study, drawing_id)
+    ink = strokes.counted_ink(drawing, strokes.list_strokes(study, drawing_id))
+    return {"html": render("parts/movement.html", measures=_spell(measure_drawing(ink)))}
+
+
+@router.post("/api/drawings/{drawing_id}/strokes/{number}/labels")
+def rate(study: CurrentStudy, drawing_id: int, number: int, form: Rating) -> Record:
+    stroke_id = strokes.find_stroke(study, drawing_id, number)["stroke_id"]
+    labels.add_rating(study, stroke_id, form.rater, form.class_id)
+    return _state(study, drawing_id, [strokes.find_stroke(study, drawing_id, number)])
+
+
+@router.put("/api/drawings/{drawing_id}/strokes/{number}/exclusion")
+def exclude_stroke(studio: CurrentStudio, drawing_id: int, number: int, form: Exclusion) -> Record:
+    study = studio.study
+    strokes.exclude_stroke(study, drawing_id, number, form.reason)
+    studio.worker.wake()
+    return _state(study, drawing_id, [strokes.find_stroke(study, drawing_id, number)])
+
+
+@router.put("/api/drawings/{drawing_id}/exclusion")
+def exclude_drawing(study: CurrentStudy, drawing_id: int, form: Exclusion) -> Record:
+    drawings.exclude_drawing(study, drawing_id, form.reason)
+    return {}
+
+
+@router.put("/api/drawings/{drawing_id}/child")
+def match(study: CurrentStudy, drawing_id: int, form: Match) -> Record:
+    drawings.refile_drawing(
+        study, drawing_id, child_id=form.code and require_child(study, form.code)
+    )
+    return {}
+
+
+@router.put("/api/drawings/{drawing_id}/filing")
+def refile(study: CurrentStudy, drawing_id: int, form: Filing) -> Record:
+    child_id = form.code and require_child(study, form.code)
+    with study.transaction():
+        drawings.refile_drawing(study, drawing_id, child_id=child_id, date=form.date)
+        if form.on_paper is not None:
+            drawings.set_medium(study, drawing_id, form.on_paper)
+    return {}
+
+
+@router.delete("/api/drawings/{drawing_id}")
+def delete(study: CurrentStudy, drawing_id: int) -> Record:
+    child_id = drawings.get_drawing(study, drawing_id)["child_id"]
+    drawings.delete_drawing(study, drawing_id)
+    return {"go": f"/children/{child_id}" if child_id else "/scoring"}
+
+
+@router.post("/api/drawings/{drawing_id}/next")
+async def next_page(studio: CurrentStudio, drawing_id: int, view: View = "") -> Record:
+    drawing = await run_in_threadpool(drawings.get_drawing, studio.study, drawing_id)
+    following = await start_next_page(studio, drawing)
+    return {"go": f"/drawings/{following['id']}?view={view}"}
+
+
+def _changes(study: Study, drawing_id: int, after: int) -> Record:
+    latest, changed = strokes.list_changes(study, drawing_id, after)
+    return _state(study, drawing_id, changed) | {"latest": latest}
+
+
+def _state(study: Study, drawing_id: int, changed: list[Record]) -> Record:
+    return {
+        "strokes": changed,
+        "counts": labels.count_classes(study, drawing_id),
+        "canvas": strokes.describe_page(drawings.get_drawing(study, drawing_id))["canvas"],
+    }
+
+
+def _spell(measures: Measures) -> list[tuple[str, str]]:
+    """Name the measures for a reader, with lengths in the drawing's own unit."""
+    unit = measures["units"] or text("stroke.units")
+    rows = []
+    for name, label in catalogue()["measure"].items():
+        value = measures[name]
+        if isinstance(value, float):
+            value = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+        rows.append((label.format(unit=unit), text("stroke.unknown") if value is None else value))
+    return rows

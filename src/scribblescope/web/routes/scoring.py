@@ -1,0 +1,148 @@
+"""Scoring a class: the pile of pages, and the review of each."""
+
+from collections import Counter
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Request
+from fastapi.responses import Response
+from pydantic import Field, field_validator
+
+from scribblescope.figures.goodenough import ITEMS
+from scribblescope.pages.model import Box
+from scribblescope.study import pictures, scores
+from scribblescope.study.children import list_children
+from scribblescope.study.drawings import date_pictures, get_drawing
+from scribblescope.study.fields import Day, Form
+from scribblescope.study.store import Record
+from scribblescope.study.wording import text
+from scribblescope.web.listing import list_rows
+from scribblescope.web.rendering import page, rater_of
+from scribblescope.web.state import CurrentStudio, CurrentStudy
+
+router = APIRouter()
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Frame(Form):
+    rotation: Literal[0, 90, 180, 270]
+    crop: tuple[Share, Share, Share, Share] | None = None
+
+    @field_validator("crop")
+    @classmethod
+    def _has_area(cls, crop: Box | None) -> Box | None:
+        if crop and min(crop[2] - crop[0], crop[3] - crop[1]) < 0.01:
+            raise ValueError(text("frame.too_small"))
+        return crop
+
+
+class Dating(Form):
+    date: Day
+
+
+@router.get("/scoring")
+def pile(request: Request, studio: CurrentStudio, all: bool = False) -> Response:
+    queue = scores.list_queue(studio.study)
+    counted = [row for row in queue if not row["excluded"]]
+    to_do = [row for row in counted if not (row["review_id"] and row["child_id"] and row["date"])]
+    listing = list_rows(request, queue if all else to_do, "id", size=60)
+    listing.rows[:] = [get_drawing(studio.study, row["id"]) for row in listing.rows]
+    sittings = Counter((row["child_id"], row["date"]) for row in counted if row["child_id"])
+    tally = {
+        "total": len(queue),
+        "to_do": len(to_do),
+        "waiting": sum(row["scoring"] == "waiting" for row in queue),
+        "undated": sum(not row["date"] and row["kind"] == "picture" for row in queue),
+    }
+    return page(
+        request,
+        "scoring.html",
+        listing=listing,
+        tally=tally,
+        everything=all,
+        twice={row["id"] for row in counted if sittings[row["child_id"], row["date"]] > 1},
+        next_id=scores.next_unreviewed(studio.study),
+        model=studio.worker.model,
+        children=list_children(studio.study),
+    )
+
+
+@router.post("/api/model")
+def download_model(studio: CurrentStudio) -> Record:
+    studio.worker.download()
+    return {}
+
+
+@router.post("/api/pictures/date")
+def date_all(study: CurrentStudy, form: Dating) -> Record:
+    date_pictures(study, form.date)
+    return {}
+
+
+@router.post("/api/drawings/{drawing_id}/scoring")
+def send(studio: CurrentStudio, drawing_id: int) -> Record:
+    scores.send_to_scoring(studio.study, drawing_id)
+    studio.worker.wake()
+    return {"go": f"/drawings/{drawing_id}/review"}
+
+
+@router.get("/drawings/{drawing_id}/review")
+def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Response:
+    study, model = studio.study, studio.worker.model
+    drawing = get_drawing(study, drawing_id)
+    sheet = scores.open_sheet(study, drawing, rater_of(request))
+    data = {
+        "drawing": drawing_id,
+        "revision": drawing["revision"],
+        "state": sheet.state,
+        "waiting": drawing["scoring"] == "waiting" and model.ready and not model.error,
+        "needs": {item.code: item.needs for item in ITEMS},
+        "places": sheet.details.get("places", {}),
+        "frame": pictures.framing(drawing) | {"rotation": pictures.rotation_of(study, drawing)},
+    }
+    return page(
+        request,
+        "review.html",
+        drawing=drawing,
+        sheet=sheet,
+        result=scores.standing(drawing),
+        answers=scores.list_answers(study, drawing_id),
+        next_id=scores.next_unreviewed(study, drawing_id),
+        data=data,
+    )
+
+
+@router.post("/api/drawings/{drawing_id}/reviews")
+def review(study: CurrentStudy, drawing_id: int, form: scores.Review) -> Record:
+    scores.save_review(study, drawing_id, form)
+    following = scores.next_unreviewed(study, drawing_id)
+    return {"go": f"/drawings/{following}/review" if following else "/scoring"}
+
+
+@router.put("/api/drawings/{drawing_id}/frame")
+def frame(studio: CurrentStudio, drawing_id: int, form: Frame) -> Record:
+    pictures.frame_picture(studio.study, drawing_id, form.rotation, form.crop)
+    studio.worker.wake()
+    return {}
+
+
+@router.get("/drawings/{drawing_id}/original")
+def original(study: CurrentStudy, drawing_id: int) -> Response:
+    return _picture(pictures.stored_image(study, drawing_id))
+
+
+@router.get("/drawings/{drawing_id}/page")
+def framed(study: CurrentStudy, drawing_id: int) -> Response:
+    drawing = get_drawing(study, drawing_id)
+    if drawing["kind"] != "picture":
+        return _picture(pictures.preview(study, drawing))
+    return _picture(pictures.encode(pictures.framed_page(study, drawing)))
+
+
+@router.get("/scores/{score_id}/figure")
+def figure(study: CurrentStudy, score_id: int) -> Response:
+    return _picture(pictures.scored_figure(study, score_id))
+
+
+def _picture(content: bytes) -> Response:
+    return Response(content, media_type=pictures.media_type(content))

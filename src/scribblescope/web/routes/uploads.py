@@ -1,0 +1,37 @@
+"""Taking in photos and scans, from this computer or from a joined device."""
+
+from fastapi import APIRouter, HTTPException, Request
+
+from scribblescope.study.imports import Imported
+from scribblescope.study.pictures import add_pictures
+from scribblescope.study.store import Record
+from scribblescope.study.visits import Visit
+from scribblescope.study.wording import text
+from scribblescope.web.state import CurrentStudio, FileBody, device_of
+
+router = APIRouter()
+
+
+@router.post("/api/pictures")
+def upload_pictures(
+    request: Request,
+    studio: CurrentStudio,
+    data: FileBody,
+    name: str,
+    child: int | None = None,
+    on_paper: bool = True,
+) -> Record:
+    if child is not None and device_of(request):
+        raise HTTPException(403, text("devices.not_yours"))
+    visit = Visit.model_validate(dict(request.query_params))
+    added = add_pictures(studio.study, data, name, visit, child_id=child, on_paper=on_paper)
+    studio.worker.wake()
+    return describe_upload(added)
+
+
+def describe_upload(added: Imported) -> Record:
+    """Say what became of a file. `attention` asks the page to keep that on show."""
+    parts = [text("upload.added", count=len(added.ids))] if added.ids else []
+    parts += [text("upload.repeats", count=added.repeats)] if added.repeats else []
+    parts += [text("upload.note", note=note) for note in added.notes]
+    return {"message": " ".join(parts), "attention": bool(added.repeats or added.notes)}

@@ -1,0 +1,43 @@
+"""What one running studio holds, and how a route gets at it."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from scribblescope.study.store import Study
+from scribblescope.web.devices import Device, Devices
+from scribblescope.web.live import Live
+from scribblescope.web.worker import Worker
+
+
+@dataclass
+class Studio:
+    study: Study
+    worker: Worker
+    live: Live = field(default_factory=Live)
+    devices: Devices = field(default_factory=Devices)
+
+
+def device_of(request: Request) -> Device | None:
+    """Give the joined device that is asking, or None for the studio's own computer."""
+    device: Device | None = request.scope.get("device")
+    return device
+
+
+async def _studio(request: Request) -> Studio:
+    studio: Studio = request.app.state.studio
+    return studio
+
+
+async def _study(request: Request) -> Study:
+    return (await _studio(request)).study
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+CurrentStudio = Annotated[Studio, Depends(_studio)]
+CurrentStudy = Annotated[Study, Depends(_study)]
+FileBody = Annotated[bytes, Depends(_body)]

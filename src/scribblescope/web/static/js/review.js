@@ -1,0 +1,108 @@
+// Reviewing one drawing: the total follows every tick, and every tick is saved as a draft.
+
+import {
+  data,
+  fetchPart,
+  find,
+  findAll,
+  pause,
+  reporting,
+  request,
+  svgElement,
+  text,
+} from "./page.js";
+import { rater } from "./rater.js";
+
+const form = find("#review");
+const boxes = new Map(findAll("[name=items]", form).map((box) => [box.value, box]));
+let saving = Promise.resolve();
+let unsaved = 0;
+let touched = false;
+
+const ticked = () => [...boxes.keys()].filter((code) => boxes.get(code).checked);
+
+function show(state) {
+  find("#total").value = { B: ticked().length, A1: 1, A0: 0 }[form.elements.figure_class.value];
+  const className = `tag ${state === "reviewed" ? "good" : "warn"}`;
+  Object.assign(find("#state"), { className, textContent: text(`review_${state}`) });
+}
+
+/** Keep the scale's rules: a tick brings the items that it needs, and an untick takes them away. */
+function spread(code) {
+  const { checked } = boxes.get(code);
+  const linked = checked
+    ? data.needs[code]
+    : [...boxes.keys()].filter((other) => data.needs[other].includes(code));
+  for (const other of linked.filter((name) => boxes.get(name).checked !== checked)) {
+    const row = Object.assign(boxes.get(other), { checked }).closest(".item");
+    row.classList.add("follows");
+    row.onanimationend = () => row.classList.remove("follows");
+    spread(other);
+  }
+}
+
+/** Saves go out one after another, so that an earlier state never lands on a later one. */
+function save(done) {
+  const answer = { figure_class: form.elements.figure_class.value, items: ticked(), done };
+  unsaved += 1;
+  const send = async () => {
+    const body = { ...answer, rater: await rater(), revision: data.revision };
+    return request("POST", `/api/drawings/${data.drawing}/reviews`, body);
+  };
+  saving = saving.then(reporting(send)).finally(() => unsaved--);
+  return saving;
+}
+
+function showEvidence(code) {
+  const circles = (name, attributes) =>
+    (data.places[name] ?? []).map(([cx, cy]) => svgElement("circle", { cx, cy, ...attributes }));
+  const overview = ticked().flatMap((name) => circles(name, { r: 0.009, class: "faint" }));
+  const own = code ? circles(code, { r: 0.07 }) : [];
+  find("#evidence")?.replaceChildren(...(code ? own : overview));
+  if (!code || !find("#caption")) return;
+  const name = find("strong", boxes.get(code).closest(".item")).textContent;
+  find("#caption").textContent = text(own.length ? "evidence_here" : "evidence_nowhere", { name });
+}
+
+form.addEventListener("change", async ({ target }) => {
+  touched = true;
+  if (target.name === "items") spread(target.value);
+  show("unsaved");
+  if ((await save(false)) && !unsaved) show("draft");
+});
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const answer = await save(true);
+  if (answer) location.assign(answer.go);
+});
+
+for (const type of ["pointerover", "focusin"]) {
+  form.addEventListener(type, ({ target }) => showEvidence(target.closest(".item")?.dataset.code));
+}
+
+addEventListener("keydown", (event) => {
+  if (event.target.closest("dialog, [type=radio]") && event.key !== "Enter") return;
+  const order = [...boxes.values()];
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) {
+    event.preventDefault();
+    order[order.indexOf(document.activeElement) + step]?.focus();
+  } else if (event.key === "Enter" && !event.target.closest("dialog")) {
+    // A stray Enter on a tick box must not sign the review off.
+    if (event.ctrlKey || event.metaKey) form.requestSubmit();
+    if (event.ctrlKey || event.metaKey || event.target.matches("input")) event.preventDefault();
+  }
+});
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+
+show(data.state);
+showEvidence(null);
+
+// When the model's answer arrives, show it, unless the person has begun without it.
+while (data.waiting && !touched) {
+  await pause(700);
+  const fresh = await fetchPart("#machine").catch(() => null);
+  const arrived = fresh && !fresh.isEqualNode(find("#machine"));
+  if (arrived && !touched && !find("dialog[open]")) location.reload();
+}

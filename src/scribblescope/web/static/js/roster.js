@@ -1,0 +1,37 @@
+// Importing a roster: show how the file was read, ask about its dates if need be, then save.
+
+import { find, reporting, request } from "./page.js";
+
+const form = find("#roster");
+const preview = find("#roster-preview");
+
+function send(save) {
+  const [file] = find("[type=file]", form).files;
+  const order = new FormData(form).get("order") ?? "";
+  const query = new URLSearchParams({ name: file.name, order, save });
+  return request("POST", `/api/roster?${query}`, file);
+}
+
+const show = reporting(async (event) => {
+  const submit = find("[type=submit]", form);
+  submit.disabled = true;
+  preview.replaceChildren();
+  if (event.target.type === "file") find("#roster-question").replaceChildren();
+  if (!find("[type=file]", form).files.length) return;
+  // The server's templates have escaped all that the file holds.
+  const answer = await send(false);
+  if (answer.question) find("#roster-question").innerHTML = answer.question;
+  else preview.innerHTML = answer.preview;
+  submit.disabled = !answer.preview;
+}, form);
+
+const save = reporting(async () => {
+  await send(true);
+  location.assign("/");
+}, form);
+
+form.addEventListener("change", show);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  save();
+});

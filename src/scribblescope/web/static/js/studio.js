@@ -1,0 +1,75 @@
+// Behaviour that the studio's pages ask for with data attributes.
+
+import { Outbox } from "./outbox.js";
+import { complain, find, findAll, reporting, request } from "./page.js";
+import "./rater.js";
+
+const actions = {
+  open: (button) => find(button.dataset.open).showModal(),
+  close: (button) => button.closest("dialog").close(),
+  print: () => print(),
+  window: (button) => open(button.dataset.window, "child-view", "popup,width=1100,height=760"),
+  toggle(button) {
+    const boxes = findAll(`[name=${button.dataset.toggle}]`);
+    const tick = !boxes.some((box) => box.checked);
+    for (const box of boxes) box.checked = tick;
+  },
+  today(button) {
+    const now = new Date();
+    const local = new Date(now - now.getTimezoneOffset() * 60000);
+    find("input", button.parentElement).value = local.toISOString().slice(0, 10);
+  },
+};
+
+addEventListener("click", (event) => {
+  for (const [name, act] of Object.entries(actions)) {
+    const button = event.target.closest(`[data-${name}]`);
+    if (button) act(button);
+  }
+  if (event.target.id === "problem") complain(null);
+  if (!event.target.closest(".more summary"))
+    for (const menu of findAll(".more")) menu.open = false;
+});
+
+/** <form data-api="PUT /url"> sends its fields, then goes where the answer says, or reloads. */
+async function send(form, fields) {
+  const body = Object.fromEntries(fields);
+  for (const name of form.dataset.lists?.split(" ") ?? []) body[name] = fields.getAll(name);
+  const answer = await request(...form.dataset.api.split(" "), body);
+  if (answer.go) location.assign(answer.go);
+  else location.reload();
+}
+
+/** <form data-download="/url"> asks for a file to be made, and saves it. */
+async function download(form, fields) {
+  const body = { ...Object.fromEntries(fields), parts: fields.getAll("parts") };
+  const file = await request("POST", form.dataset.download, body);
+  const href = URL.createObjectURL(file.content);
+  Object.assign(document.createElement("a"), { href, download: file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+addEventListener("submit", async (event) => {
+  const form = event.target;
+  const act = (form.dataset.api && send) || (form.dataset.download && download);
+  if (!act) return;
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  form.ariaBusy = "true";
+  await reporting(act, form)(form, new FormData(form));
+  form.ariaBusy = "false";
+});
+
+for (const control of findAll("[data-submits]")) {
+  control.addEventListener("change", () => control.form.requestSubmit());
+}
+
+// A page kept by the Back button could show a child who has since been deleted.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// Strokes that a closed recorder could not deliver are sent from any page.
+let troubled = false;
+new Outbox((state, message) => {
+  if (state === "trouble" || troubled) complain({ message });
+  troubled = state === "trouble";
+}).open();

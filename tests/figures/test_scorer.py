@@ -1,0 +1,172 @@
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+import scribblescope
+from scribblescope.figures import review
+from scribblescope.figures.backbone import MODEL_FOLDER
+from scribblescope.figures.goodenough import CODES
+from scribblescope.figures.scorer import clean_picture
+from scribblescope.pages import cleaning
+from scribblescope.pages.cleaning import rotate
+from training.figures import photos
+from training.figures.generator import generate_figure
+from training.figures.samples import draw_sheet
+from training.figures.views import line_up
+
+SHEET = draw_sheet("simple", 4)
+
+
+def stick_figure():
+    turn = np.linspace(0, 2 * np.pi, 40)
+    lines = [
+        (50 + 20 * np.cos(turn), 20 + 20 * np.sin(turn)),
+        ([42, 42], [12, 17]),
+        ([58, 58], [12, 17]),
+        ([41, 46, 54, 59], [26, 30, 30, 26]),
+        ([50, 50], [40, 95]),
+        ([18, 50, 82], [72, 55, 72]),
+        ([28, 50, 72], [135, 95, 135]),
+    ]
+    return scribblescope.Drawing([scribblescope.Stroke(x, y) for x, y in lines])
+
+
+@pytest.fixture(scope="module")
+def upright(scorer):
+    return scorer.score_page(SHEET)
+
+
+def test_a_scored_page_is_consistent_with_itself(upright):
+    assert (upright.status, upright.reason, upright.rotation) == ("scored", "", 0)
+    assert tuple(upright.items) == CODES
+    assert upright.score_low < upright.score < upright.score_high
+    assert sum(upright.items.values()) == pytest.approx(upright.score, abs=0.53)
+    assert upright.age_equivalent_months == 36 + 3 * upright.score
+    assert {"10d", "14b", "16d"} <= set(upright.needs_eye)
+    assert "1926 norms, unreviewed" in upright.describe_age()
+
+
+def test_scores_follow_the_items_that_were_drawn(scorer):
+    figures = [generate_figure(np.random.default_rng([99, seed])) for seed in range(16)]
+    found = np.array([list(scorer.score_page(f.pixels).items.values()) for f in figures])
+    truth = np.array([figure.items for figure in figures])
+    assert np.mean(((found > 0.5) == truth)[~np.isnan(truth)]) > 0.88
+    assert np.corrcoef(found.sum(axis=1), np.nansum(truth, axis=1))[0, 1] > 0.85
+
+
+def test_recorded_ink_gets_items_and_evidence_but_no_age(scorer):
+    result = scorer.score_page(stick_figure())
+    assert (result.status, result.age_equivalent_months, result.describe_age()) == (
+        "scored",
+        None,
+        "",
+    )
+    assert {"1", "2", "3", "4a", "7a", "7c"} <= set(result.passed)
+    assert not {"8a", "9a", "10a", "12e"} & set(result.passed)
+    heights = {code: result.evidence[code][1] for code in ("7a", "7c", "3", "2")}
+    assert heights == pytest.approx({"7a": 0.13, "7c": 0.23, "3": 0.48, "2": 0.84}, abs=0.13)
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_turned_page_is_set_upright(scorer, upright, degrees):
+    result = scorer.score_page(rotate(SHEET, degrees))
+    assert (result.status, result.rotation) == ("scored", 360 - degrees)
+    assert abs(result.score - upright.score) <= 1
+
+
+def test_the_users_rotation_is_obeyed(scorer):
+    result = scorer.score_page(SHEET, rotation=180)
+    assert result.rotation == 180
+    assert np.array_equal(result.picture, clean_picture(SHEET, rotation=180))
+    assert review.UPRIGHT in result.reason
+
+
+def test_a_photo_scores_as_its_scan_does(scorer, upright):
+    rng = np.random.default_rng(1)
+    sheet = photos.colour_sheet(photos.add_clutter(SHEET, rng), rng, ruling="lines")
+    result = scorer.score_page(photos.photograph(sheet, rng))
+    assert result.status == "scored"
+    assert abs(result.score - upright.score) <= 2
+
+
+def test_a_blank_page_has_no_score(scorer):
+    result = scorer.score_page(np.full((900, 700), 250, np.uint8))
+    assert (result.status, result.score, result.score_high, result.items) == (
+        "blank",
+        None,
+        None,
+        {},
+    )
+
+
+def test_a_scribble_scores_0_and_a_house_1(scorer):
+    house = np.full((500, 500), 255, np.uint8)
+    walls = [(100, 230), (100, 430), (400, 430), (400, 230), (100, 230), (250, 70), (400, 230)]
+    door = [(215, 430), (215, 330), (285, 330), (285, 430)]
+    cv2.polylines(house, [np.array(walls), np.array(door)], False, 0, 4)
+    results = [scorer.score_page(page) for page in (draw_sheet("scribble", 0), house)]
+    assert [(r.status, r.score) for r in results] == [("not_a_person", 0), ("not_a_person", 1)]
+    assert all(r.age_equivalent_months is None and not r.passed for r in results)
+
+
+def cut_at_the_waist():
+    rows = np.flatnonzero(SHEET.min(axis=1) < 128)
+    return SHEET[: int(np.quantile(rows, 0.6))]
+
+
+@pytest.mark.parametrize(
+    ("page", "reason"),
+    [
+        (np.hstack([SHEET, draw_sheet("stick", 1)]), review.SEVERAL),
+        (
+            line_up([SHEET, draw_sheet("simple", 12)], np.random.default_rng(0), (0.95, 0.96)),
+            review.SEVERAL,
+        ),
+        (cut_at_the_waist(), review.CUT_OFF),
+        (SHEET // 9, cleaning.DARK),
+        (np.zeros_like(SHEET), cleaning.DARK),
+        (draw_sheet("dressed", 5), review.BEYOND),
+    ],
+    ids=["apart", "touching", "cut", "dark", "black", "high"],
+)
+def test_review_says_why_and_keeps_the_score_but_not_the_age(scorer, page, reason):
+    result = scorer.score_page(page)
+    assert result.status == "review"
+    assert reason in result.reason
+    assert result.score_low <= result.score <= result.score_high
+    assert (len(result.items), result.age_equivalent_months) == (51, None)
+
+
+def test_the_public_call_takes_every_kind_of_input_in_order(upright, examples):
+    pdf = examples / "figures" / "class.pdf"
+    results = scribblescope.score([SHEET, Image.fromarray(SHEET), str(pdf), stick_figure()])
+    assert [r.items for r in results[:2]] == [upright.items] * 2
+    assert [(r.file, r.page) for r in results[2:6]] == [(str(pdf), n) for n in (1, 2, 3, 4)]
+    assert [r.status for r in results[2:]] == [
+        "scored",
+        "scored",
+        "not_a_person",
+        "blank",
+        "scored",
+    ]
+    assert len(scribblescope.score(np.dstack([SHEET] * 3))) == 1
+    assert len(scribblescope.score(np.stack([SHEET] * 2))) == 2
+
+
+@pytest.mark.parametrize("bad", [b"\x89PNG", None, [3], "no such file.png"])
+def test_the_public_call_refuses_what_is_not_a_picture(scorer, bad):
+    with pytest.raises(scribblescope.InputError):
+        scribblescope.score(bad)
+
+
+def test_the_package_holds_no_backbone_weights_and_under_20_mb():
+    assert (MODEL_FOLDER / "backbone.onnx").stat().st_size < 100_000
+    assert sum(path.stat().st_size for path in MODEL_FOLDER.iterdir()) < 20e6
+
+
+def test_real_photos_are_scored_upright(scorer, shared_data):
+    results = scribblescope.score([shared_data / "photos" / f"figure{n}.png" for n in (1, 2)])
+    for result in results:
+        assert (result.status, result.rotation) == ("scored", 0)
+        assert {"1", "2", "3", "4a", "7a", "7c", "8a"} <= set(result.passed)

@@ -1,0 +1,100 @@
+"""A real studio in its own process, a real browser, and a pen and fingers to draw in it with."""
+
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+from playwright.sync_api import expect, sync_playwright
+
+LAPTOP = {"width": 1366, "height": 768}
+TABLET = {"width": 820, "height": 1180}
+
+
+class Server:
+    """`scribblescope serve` on loopback. After `kill`, `start` brings it back on the same port."""
+
+    def __init__(self, path, *options, **popen):
+        self.path, self.port = path, 0
+        self._options, self._popen = options, popen
+        self.start()
+
+    def start(self):
+        line = [sys.executable, "-m", "scribblescope", "serve", self.path, "--no-browser"]
+        line += ["--port", str(self.port), *self._options]
+        self.process = subprocess.Popen(line, stderr=subprocess.PIPE, text=True, **self._popen)
+        said = ""
+        while not (found := re.search(r"http://127.0.0.1:(\d+)", said)):
+            said += self.process.stderr.readline()
+            assert self.process.poll() is None, said + self.process.stderr.read()
+        self.url, self.port = found[0], int(found[1])
+        self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
+        self.http.get("/export")
+
+    def kill(self):
+        """End the process with no chance to tidy up, and give what it wrote to its window."""
+        self.http.close()
+        self.process.kill()
+        return self.process.communicate()[1]
+
+    def new_recording(self, code="C1", **visit):
+        """Add a child with a blank page, and give the recorder's path."""
+        child = self.http.post("/api/children", json={"code": code}).json()["go"]
+        answer = self.http.post(f"/api{child}/recordings", json={"date": "2024-06-15", **visit})
+        return answer.json()["go"]
+
+    def strokes(self, drawing_id=1):
+        return self.http.get(f"/api/drawings/{drawing_id}/strokes").json()["strokes"]
+
+
+@contextmanager
+def chromium():
+    """The system's Chromium if it is on PATH, else Playwright's own."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser
+        browser.close()
+
+
+def start_drawing(page):
+    page.get_by_role("button", name="Start drawing").click()
+    expect(page.locator("#status")).to_have_attribute("data-state", "saved")
+    return Hand(page)
+
+
+def open_adult_menu(page):
+    page.locator("#leave").press("Enter")
+    words = re.findall(r"(?:press|then) (\w+)", page.locator("#gate p").inner_text())
+    for word in words:
+        digit = "one two three four five six seven eight nine".split().index(word) + 1  # noqa: SIM905
+        page.locator(f"[data-digit='{digit}']").click()
+
+
+class Hand:
+    """Input through the browser's own pipeline, so that pages get trusted pointer events."""
+
+    def __init__(self, page):
+        self._session = page.context.new_cdp_session(page)
+
+    def pen(self, kind, x, y, *, touching=True, **details):
+        """`kind` is Pressed, Moved or Released."""
+        buttons = {"button": "left", "buttons": int(kind != "Released"), "force": 0.6}
+        message = {"type": f"mouse{kind}", "x": x, "y": y, "pointerType": "pen", "clickCount": 1}
+        message |= buttons if touching else {"button": "none", "buttons": 0}
+        self._session.send("Input.dispatchMouseEvent", message | details)
+
+    def draw(self, points, *, lift=True, **details):
+        for index, (x, y) in enumerate(points):
+            pressing = {"force": 0.3 + 0.4 * index / len(points), "tiltX": 20, "tiltY": -10}
+            self.pen("Moved" if index else "Pressed", x, y, **pressing | details)
+        if lift:
+            self.pen("Released", *points[-1], **details)
+
+    def touch(self, kind, *points, radius=12):
+        """`kind` is Start, Move, End or Cancel, and `points` are all the fingers still down."""
+        size = {"radiusX": radius, "radiusY": radius}
+        touches = [{"x": x, "y": y, "id": number, **size} for number, (x, y) in enumerate(points)]
+        message = {"type": f"touch{kind}", "touchPoints": touches}
+        self._session.send("Input.dispatchTouchEvent", message)
