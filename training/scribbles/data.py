@@ -56,7 +56,9 @@ def load_strokes(folder: Path) -> tuple[Strokes, Strokes, Strokes]:
             np.array([fold_of.get(record["group"], NO_FOLD) for record, _ in pairs]),
         )
 
-    unlabelled = [r for r in read(folder, "unlabelled") if geometry.extent(to_path(r)) >= _SMALLEST_PX]
+    unlabelled = [
+        r for r in read(folder, "unlabelled") if geometry.extent(to_path(r)) >= _SMALLEST_PX
+    ]
     ours = _read_model_labels()
     voted = [(record, ours[record["id"]]) for record in unlabelled if record["id"] in ours]
     for record in read(folder, "ambiguous"):

@@ -182,7 +182,9 @@ def main() -> None:
     outlines = lessons.outlines_of(labelled.paths)
     scores = np.empty((len(outlines), COMPOUND))
     for fold, networks in enumerate(by_fold):
-        scores[labelled.folds == fold] = _held_out_scores(networks, outlines[labelled.folds == fold])
+        scores[labelled.folds == fold] = _held_out_scores(
+            networks, outlines[labelled.folds == fold]
+        )
     shapes = labelled.targets.argmax(axis=1)
     for fold, networks in enumerate(by_fold):  # for `evaluate`: each calibrated on the other folds
         others = labelled.folds != fold

@@ -55,8 +55,10 @@ def classify(
 
 
 def _caveat(shipped: bool) -> str:
+    from scribblescope.scribbles.classifier import TODDLER_NOTE
+
     if shipped:
-        return "The model was not validated on toddlers: check a sample of its answers by eye."
+        return TODDLER_NOTE
     return "These are your own model's answers: measure it with compare before you rely on it."
 
 

@@ -38,7 +38,7 @@ def compare(
         missing = [name for name in names if registry.find(name).needs_torch]
         names = [name for name in names if name not in missing]
         say(f"Left out {', '.join(missing)}: they need scribblescope's [train] extra.")
-        say(how_to_install('train'))
+        say(how_to_install("train"))
     methods = {name: bench.choose(task, name, search=search, seed=seed) for name in names}
     dataset = bench.load(task, data, classes, columns, svc_order)
     if dataset.trained_shipped and not method and methods.pop("default", None):

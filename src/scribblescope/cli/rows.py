@@ -88,7 +88,11 @@ class Batch:
             if not found:
                 self._refuse(f"{path}: the folder has no files")
             self._files += found
-        if output and output.exists() and any(f.exists() and output.samefile(f) for f in self._files):
+        if (
+            output
+            and output.exists()
+            and any(f.exists() and output.samefile(f) for f in self._files)
+        ):
             raise typer.BadParameter(
                 f"{output} is one of the inputs and would be overwritten; write somewhere else",
                 param_hint="--output",

@@ -3,34 +3,22 @@
 import textwrap
 import warnings
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scribblescope.cli.console import printable
-from scribblescope.cli.rows import (
-    Batch,
-    FormatOption,
-    ModelOption,
-    OutputOption,
-    Paths,
-    PlotOption,
-    align,
-)
-from scribblescope.core.progress import Meter, showing_progress
+from scribblescope.cli import rows
+from scribblescope.cli.console import align
 from scribblescope.core.writing import Row
 from scribblescope.figures.goodenough import CODES, LIMITS
 
 if TYPE_CHECKING:
     from scribblescope.figures.result import FigureScore
 
-_FIELDS = (
-    *("file", "page", "status", "reason"),
-    *("score", "score_low", "score_high", "age_equivalent_months"),
-)
-_COLUMNS = (*_FIELDS, *(f"item_{code}" for code in CODES))
+_FIELDS = {"file": str, "page": int, "status": str, "reason": str}
+_FIELDS |= dict.fromkeys(("score", "score_low", "score_high", "age_equivalent_months"), int)
+_COLUMNS = _FIELDS | {f"item_{code}": float for code in CODES}
 
 BackboneOption = Annotated[
     Path | None,
@@ -43,61 +31,50 @@ BackboneOption = Annotated[
 
 
 def score(
-    paths: Paths,
-    form: FormatOption = None,
-    output: OutputOption = None,
-    plot: PlotOption = None,
-    model: ModelOption = None,
+    paths: rows.Paths,
+    form: rows.FormatOption = None,
+    output: rows.OutputOption = None,
+    plot: rows.PlotOption = None,
+    model: rows.ModelOption = None,
+    scheduler: rows.SchedulerOption = None,
     backbone: BackboneOption = None,
 ) -> None:
     """Score Draw-a-Person photos, scans, PDFs or recordings on Goodenough's 51 items."""
+    from scribblescope.cli.score_job import ScoreJob
+
     # Remarks on a photo's metadata or a missing glyph are nothing that the user can act on.
     warnings.filterwarnings("ignore", module=r"PIL\.")
     warnings.filterwarnings("ignore", message="Glyph .* missing")
-    batch = Batch(paths, form, output)
-    with showing_progress():
-        batch.write(_COLUMNS, _score_all(batch, backbone, model, plot), _to_row, _to_text)
+    batch = rows.Batch(paths, form, output, plot, scheduler)
+    job = ScoreJob(model and model.resolve(), backbone and backbone.resolve())
+    job.version()
+    view = rows.View(
+        columns=_COLUMNS,
+        to_rows=_to_rows,
+        to_text=_to_text,
+        locate=lambda result: (result.file, str(result.page)),
+        part="page",
+        plot=_plot,
+    )
+    batch.run(job, view)
 
 
-def _score_all(
-    batch: Batch, backbone: Path | None, model: Path | None, plot: Path | None
-) -> Iterator["FigureScore"]:
-    from scribblescope.figures.inputs import read_file
-    from scribblescope.figures.scorer import load_scorer
+def _plot(result: "FigureScore", title: str, path: Path) -> None:
+    from scribblescope.figures.plotting import plot_score
 
-    trained = None
-    if model:
-        from scribblescope.figures.methods.trained import load_figure_model
-
-        trained = load_figure_model(model)
-    pages = batch.read(read_file)
-    if (first := next(pages, None)) is None:
-        return  # nothing to download the backbone for
-    results = load_scorer(backbone).score_pages(chain([first], pages))
-    meter = Meter("Scoring")
-    position = {str(file): index for index, file in enumerate(batch.files)}
-    for result in map(trained.rescore, results) if trained else results:
-        file = result.file or ""
-        if plot:
-            from scribblescope.figures.plotting import plot_score
-
-            title = printable(f"{Path(file).name}, page {result.page}")
-            plot_score(result, title, batch.plot_path(plot, file, str(result.page)))
-        meter.update(position.get(file, 0) / len(batch.files))
-        yield result
-    meter.close()
+    plot_score(result, title, path)
 
 
-def _to_row(result: "FigureScore") -> Row:
-    return (*(getattr(result, name) for name in _FIELDS), *map(result.items.get, CODES))
+def _to_rows(result: "FigureScore") -> list[Row]:
+    return [(*(getattr(result, name) for name in _FIELDS), *map(result.items.get, CODES))]
 
 
 def _to_text(results: Iterable["FigureScore"]) -> Iterator[str]:
-    rows = [["file", "page", "status", "score", "90% range", "age equivalent, or reason"]]
+    table = [["file", "page", "status", "score", "90% range", "age equivalent, or reason"]]
     needs_eye: tuple[str, ...] = ()
     for result in results:
         numbers = [str(result.score), f"{result.score_low} to {result.score_high}"]
-        rows.append(
+        table.append(
             [
                 *(result.file or "", str(result.page), result.status),
                 *(("", "") if result.score is None else numbers),
@@ -105,8 +82,8 @@ def _to_text(results: Iterable["FigureScore"]) -> Iterator[str]:
             ]
         )
         needs_eye = needs_eye or result.needs_eye
-    if len(rows) > 1:
-        yield from align(rows, {1, 3})
+    if len(table) > 1:
+        yield from align(table, {1, 3})
     if needs_eye:
         rare = (
             f"Items {', '.join(needs_eye)} need a person's eye: the model saw too few examples, "

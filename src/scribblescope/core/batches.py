@@ -95,7 +95,9 @@ def _split(job: Job, path: Path) -> Iterator[Piece]:
         yield Piece(InputError(error.strerror or str(error)), weight=0.01)
 
 
-def _map_on_cluster(run: Callable[[Task], Any], tasks: Iterable[Task], address: str) -> Iterator[Any]:
+def _map_on_cluster(
+    run: Callable[[Task], Any], tasks: Iterable[Task], address: str
+) -> Iterator[Any]:
     """Dask runs a lost worker's tasks again elsewhere, so the results are the same."""
     require_extra("cluster", "--scheduler", "distributed")
     from distributed import Client, KilledWorker

@@ -60,7 +60,16 @@ def _sheets(data: Dataset, splits: Splits, trials: Sequence[Trial]) -> Iterator[
     classes, names = data.classes.tolist(), data.class_names
     yield Sheet(
         "summary",
-        ["method", "accuracy", "accuracy_low", "accuracy_high", "balanced_accuracy", "macro_f1", "train_s_per_fold", "predict_ms_per_sample"],
+        [
+            "method",
+            "accuracy",
+            "accuracy_low",
+            "accuracy_high",
+            "balanced_accuracy",
+            "macro_f1",
+            "train_s_per_fold",
+            "predict_ms_per_sample",
+        ],
         [_summary_row(trial) for trial in trials],
     )
     yield Sheet(

@@ -74,7 +74,7 @@ def clean_page(page: Page, *, rotation: int | None = None, crop: Box | None = No
     `crop` is (left, top, right, bottom) in fractions of `page.pixels` before any rotation, and
     all that is inside it counts as one figure. `rotation` turns the page clockwise.
     """
-    pixels = rotate(page.pixels if crop is None else _crop(page.pixels, crop), rotation or 0)
+    pixels = rotate(page.pixels if crop is None else crop_pixels(page.pixels, crop), rotation or 0)
     inverted = _is_inverted(pixels)
     pixels = extract_sheet(255 - pixels if inverted else pixels)
     paper = estimate_paper(pixels)
@@ -104,7 +104,7 @@ def rotate(picture: Pixels, degrees: int) -> Pixels:
     return np.ascontiguousarray(np.rot90(picture, -int(degrees) // 90))
 
 
-def _crop(pixels: Pixels, box: Box) -> Pixels:
+def crop_pixels(pixels: Pixels, box: Box) -> Pixels:
     if len(box) != 4 or not (0 <= box[0] < box[2] <= 1 and 0 <= box[1] < box[3] <= 1):
         raise InputError(f"crop must be left, top, right and bottom, each 0 to 1, not {box!r}")
     left, top, right, bottom = (np.array(box) * (pixels.shape[1::-1] * 2)).astype(int)

@@ -28,4 +28,6 @@ class Networks(nn.Module):
         return save(self.state_dict())
 
     def classifier(self) -> Classifier:
-        return Classifier(*(TrainedNetwork(part, (2, POINTS)) for part in (self.path, self.picture)))
+        return Classifier(
+            *(TrainedNetwork(part, (2, POINTS)) for part in (self.path, self.picture))
+        )

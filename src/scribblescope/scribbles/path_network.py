@@ -31,7 +31,9 @@ class Geometry(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         index = torch.arange(_HALF)
-        self.register_buffer("apart", ((index[:, None] - index).abs() > 1).float(), persistent=False)
+        self.register_buffer(
+            "apart", ((index[:, None] - index).abs() > 1).float(), persistent=False
+        )
 
     def forward(self, points: Tensor) -> tuple[Tensor, Tensor]:
         """From (batch, 2, 129), measure each of 128 steps, and 64 stretches against each other."""

@@ -11,7 +11,6 @@ from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
 from scribblescope.ink.model import Drawing
-from scribblescope.scribbles.classifier import TODDLER_NOTE
 from scribblescope.scribbles.kellogg import CLASSES, DOT
 from scribblescope.scribbles.segmentation import Segment
 
@@ -43,7 +42,7 @@ _MOST_TAGS = 80
 
 
 def plot_drawing(
-    drawing: Drawing, parts: Sequence[Sequence[Segment]], title: str, path: Path
+    drawing: Drawing, parts: Sequence[Sequence[Segment]], title: str, caveat: str, path: Path
 ) -> None:
     """Save a picture of a drawing, given the classified parts of each of its strokes."""
     figure = Figure(figsize=(10, 6.4), dpi=110, layout="constrained")
@@ -86,5 +85,5 @@ def plot_drawing(
     axes.invert_yaxis()
     axes.set_axis_off()
     axes.set_title(title, parse_math=False, loc="left")
-    figure.supxlabel(TODDLER_NOTE, fontsize=9, color="#555555")
+    figure.supxlabel(caveat, fontsize=9, color="#555555")
     figure.savefig(path)

@@ -14,7 +14,7 @@ from PIL import ExifTags, Image
 
 from scribblescope.core.errors import InputError
 from scribblescope.ink.formats.svg import write_svg
-from scribblescope.pages.cleaning import _crop, clean_page, rotate
+from scribblescope.pages.cleaning import clean_page, crop_pixels, rotate
 from scribblescope.pages.model import Box, Page, Pixels
 from scribblescope.pages.reading import decoding, read_page_bytes
 from scribblescope.pages.rendering import render_drawing
@@ -109,7 +109,7 @@ def rotation_of(study: Study, drawing: Record) -> int:
 
 def framed_page(study: Study, drawing: Record) -> Pixels:
     pixels, box = load_page(study, drawing).pixels, framing(drawing)["crop"]
-    return rotate(_crop(pixels, box) if box else pixels, rotation_of(study, drawing))
+    return rotate(crop_pixels(pixels, box) if box else pixels, rotation_of(study, drawing))
 
 
 def renew_thumbnail(study: Study, drawing_id: int) -> None:

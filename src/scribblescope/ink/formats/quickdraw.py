@@ -11,7 +11,9 @@ from scribblescope.ink.model import Drawing, Stroke
 MAX_LINE_BYTES = 50_000_000
 
 
-def read_lines(stream: IO[bytes], number: int = 0, count: int = 0) -> Iterator[Drawing | InputError]:
+def read_lines(
+    stream: IO[bytes], number: int = 0, count: int = 0
+) -> Iterator[Drawing | InputError]:
     """Yield each line's drawing, or its fault: one bad line must not cost an archive the rest.
 
     `number` lines and `count` drawings came before the stream's start.
