@@ -166,6 +166,15 @@ def _cool(networks: Networks, temperature: float) -> Networks:
     return networks
 
 
+def _save(networks: Networks, folder: Path) -> str:
+    pair = networks.classifier()
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "trainable.safetensors").write_bytes(networks.to_bytes())
+    (folder / "path.onnx").write_bytes(pair.path.onnx)
+    (folder / "picture.onnx").write_bytes(pair.picture.onnx)
+    return pair.version
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -188,15 +197,11 @@ def main() -> None:
     shapes = labelled.targets.argmax(axis=1)
     for fold, networks in enumerate(by_fold):  # for `evaluate`: each calibrated on the other folds
         others = labelled.folds != fold
-        _cool(networks, fit_temperature(scores[others], shapes[others]))
-        (arguments.work / f"calibrated{fold}.safetensors").write_bytes(networks.to_bytes())
+        temperature = fit_temperature(scores[others], shapes[others])
+        _save(_cool(networks, temperature), arguments.work / f"fold{fold}")
     temperature = fit_temperature(scores, shapes)
-    pair = _cool(final, temperature).classifier()
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    (arguments.output / "trainable.safetensors").write_bytes(final.to_bytes())
-    (arguments.output / "path.onnx").write_bytes(pair.path.onnx)
-    (arguments.output / "picture.onnx").write_bytes(pair.picture.onnx)
-    print(f"Wrote {pair.version}, at temperature {temperature:.2f}")
+    version = _save(_cool(final, temperature), arguments.output)
+    print(f"Wrote {version}, at temperature {temperature:.2f}")
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ class Entry:
 
 
 def list_folders(root: Path, read_label: LabelReader) -> Iterator[Entry]:
-    """CLASS/FILE, or CLASS/CHILD/FILE. Files beside the class folders, such as notes, are passed over."""
+    """CLASS/FILE, or CLASS/CHILD/FILE. Files beside the class folders are passed over."""
     for file in find_files(root):
         folder, *rest = file.relative_to(root).parts
         if rest:

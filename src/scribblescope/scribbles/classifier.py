@@ -66,6 +66,11 @@ class Classifier:
     path: Network
     picture: Network
 
+    @classmethod
+    def load(cls, folder: FilePath) -> "Classifier":
+        files = (folder / f"{name}.onnx" for name in ("path", "picture"))
+        return cls(*(StoredNetwork(file.read_bytes()) for file in files))
+
     @cached_property
     def version(self) -> str:
         return f"scribbles-{sha256(self.path.onnx + self.picture.onnx).hexdigest()[:10]}"
@@ -106,8 +111,7 @@ class Classifier:
 
 @cache
 def default_classifier() -> Classifier:
-    files = (MODEL_FOLDER / f"{name}.onnx" for name in ("path", "picture"))
-    return Classifier(*(StoredNetwork(file.read_bytes()) for file in files))
+    return Classifier.load(MODEL_FOLDER)
 
 
 def classify(strokes: InkLike, *, model: StrokeModel | None = None) -> list[Prediction]:
