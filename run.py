@@ -2,12 +2,13 @@
 
 python run.py COMMAND ...     any scribblescope command; with none, the studio
 python run.py test            the tests
-python run.py --with train    add an extra (train, parquet, cluster, lint, bench)
+python run.py --with train    add an extra (train, parquet, cluster, test, lint, bench)
 """
 
 import hashlib
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -18,27 +19,52 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = HOME / "scribblescope.json"
-OFFLINE = ROOT / "offline"  # made by pack.py
+OFFLINE = ROOT / "offline"  # only in a folder that pack.py made
+RECIPE = OFFLINE / "pack.json" if OFFLINE.is_dir() else ROOT / "pyproject.toml"
 
 
-def set_up(extras):
+def describe_this_computer():
+    chip = "arm" if platform.machine().lower() in ("arm64", "aarch64") else "intel"
+    system = {"win32": "windows", "darwin": "mac"}.get(sys.platform, "linux")
+    return {"system": f"{system}-{chip}", "python": "{}.{}".format(*sys.version_info)}
+
+
+def set_up(extras=()):
     """Install, unless the same dependencies and extras are there already."""
-    project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     before = json.loads(STAMP.read_text("utf-8")) if STAMP.exists() else {}
     extras = sorted({*before.get("extras", []), *extras})
-    wanted = {"project": project, "folder": str(ROOT), "extras": extras}
+    recipe = hashlib.sha256(RECIPE.read_bytes()).hexdigest()
+    wanted = {"recipe": recipe, "folder": str(ROOT), "extras": extras}
     if before == wanted and PYTHON.exists():
         return
-    print("Setting up scribblescope. This takes a few minutes, once.", file=sys.stderr)
-    if not PYTHON.exists():
-        venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
-    install = [PYTHON, "-m", "pip", "install", "--quiet", "--prefer-binary"]
+    chosen = f"[{','.join(extras)}]" if extras else ""
     if OFFLINE.is_dir():
-        install += ["--no-index", "--find-links", OFFLINE / "wheels"]
-    target = f".[{','.join(extras)}]" if extras else "."
-    if subprocess.call([*install, "--editable", target], cwd=ROOT, stdout=sys.stderr):
-        sys.exit("Setting up failed. Check the internet connection, and run this again.")
+        check_pack()
+        source = ["--no-index", "--find-links", OFFLINE, "--upgrade", f"scribblescope{chosen}"]
+    else:
+        source = ["--prefer-binary", "--editable", f".{chosen}"]
+    print("Setting up scribblescope. This takes a few minutes, once.", file=sys.stderr)
+    # A set-up that was stopped early may have left Python without pip.
+    if not PYTHON.exists() or subprocess.call(
+        [PYTHON, "-m", "pip", "-V"], stdout=subprocess.DEVNULL
+    ):
+        venv.create(HOME, clear=True, with_pip=True, symlinks=os.name != "nt")
+    install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*install, *source], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("Setting up failed, for the reason above. Put that right, and start this again.")
     STAMP.write_text(json.dumps(wanted), "utf-8")
+
+
+def check_pack():
+    packed, here = json.loads(RECIPE.read_text("utf-8"))["target"], describe_this_computer()
+    if packed != here:
+        sys.exit(
+            "This folder was packed for {system} with Python {python}".format(**packed)
+            + ", but this computer is {system} with Python {python}. ".format(**here)
+            + "Pack it again with: python pack.py FOLDER --system {system} --python {python}".format(
+                **here
+            )
+        )
 
 
 def main(arguments):
@@ -52,7 +78,9 @@ def main(arguments):
         if not shutil.which("chromium"):
             subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"])
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    set_up([])
+    set_up()
+    if OFFLINE.is_dir():
+        os.environ.setdefault("SCRIBBLESCOPE_BACKBONE", str(OFFLINE))
     process = subprocess.Popen([PYTHON, "-m", "scribblescope", *(arguments or ["serve"])])
     while True:
         try:

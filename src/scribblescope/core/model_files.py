@@ -79,7 +79,8 @@ def load_model(
         method.classes_ = np.array(description["classes"], dtype=np.int64)
         method.temperature_, method.chosen_ = float(description["temperature"]), {}
         answer = method.predict_proba([probe])
-        if answer.shape != (1, len(method.classes_)) or not np.isfinite(answer).all():
+        sound = np.isfinite(answer).all() and method.temperature_ > 0
+        if not sound or answer.shape != (1, len(method.classes_)):
             raise ValueError("its parts do not fit together")
     except InputError as error:
         raise error.at(str(path)) from None
@@ -107,8 +108,14 @@ def _read_state(archive: zipfile.ZipFile) -> State:
         if kind in ("npy", "onnx"):
             with archive.open(part) as stream:
                 data = stream.read(part.file_size)
-            state[name] = _read_array(data) if kind == "npy" else StoredNetwork(data)
+            state[name] = _read_array(data) if kind == "npy" else _read_network(data)
     return state
+
+
+def _read_network(data: bytes) -> StoredNetwork:
+    if b"location" in data:  # ONNX's key for a tensor that is to be read from another file
+        raise InputError("the model's network refers to other files, so it is not safe to open")
+    return StoredNetwork(data)
 
 
 def _read_array(data: bytes) -> np.ndarray:
