@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -13,8 +14,8 @@ import run
 # For each system: its name to uv, and the platform tags of the wheels that it can install.
 SYSTEMS = {
     "windows-intel": ("x86_64-pc-windows-msvc", ["win_amd64"]),
-    "mac-arm": ("aarch64-apple-darwin", ["macosx_13_0_arm64"]),
-    "mac-intel": ("x86_64-apple-darwin", ["macosx_13_0_x86_64"]),
+    "mac-arm": ("aarch64-apple-darwin", ["macosx_14_0_arm64"]),
+    "mac-intel": ("x86_64-apple-darwin", ["macosx_14_0_x86_64"]),
     **{
         f"linux-{chip}": (
             f"{name}-manylinux_2_28",
@@ -39,6 +40,7 @@ def gather_wheels(folder, system, version):
     """pip alone would choose the dependencies for this computer, whatever platform it is given."""
     target, tags = SYSTEMS[system]
     python("-m", "pip", "install", "uv")
+    os.environ["MACOSX_DEPLOYMENT_TARGET"] = "14.0"  # as in the tags above
     pins = folder / "requirements.txt"
     choose = ["-m", "uv", "pip", "compile", "pyproject.toml", "--quiet", "--no-header"]
     choose += ["--only-binary=:all:", "--python-platform", target, "--python-version", version]

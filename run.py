@@ -58,13 +58,12 @@ def set_up(extras=()):
 def check_pack():
     packed, here = json.loads(RECIPE.read_text("utf-8"))["target"], describe_this_computer()
     if packed != here:
-        sys.exit(
-            "This folder was packed for {system} with Python {python}".format(**packed)
-            + ", but this computer is {system} with Python {python}. ".format(**here)
-            + "Pack it again with: python pack.py FOLDER --system {system} --python {python}".format(
-                **here
-            )
+        message = (
+            "This folder was packed for {0[system]} with Python {0[python]}, but this computer is "
+            "{1[system]} with Python {1[python]}. Pack it again with:\n"
+            "python pack.py FOLDER --system {1[system]} --python {1[python]}"
         )
+        sys.exit(message.format(packed, here))
 
 
 def main(arguments):

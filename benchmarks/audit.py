@@ -1,0 +1,38 @@
+"""How many planted wrong labels `audit` puts in its top tenth."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.timing import print_table
+from scribblescope import load_dataset
+from scribblescope.evaluation.audit import rank_suspects
+from scribblescope.evaluation.choosing import parse_method
+from scribblescope.evaluation.trials import run_trial
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=["scribbles", "figures"])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("method")
+    options = parser.parse_args()
+    data, rng = load_dataset(options.task, options.data), np.random.default_rng(0)
+    examples, classes = list(data.examples), data.classes
+    planted = rng.choice(len(examples), len(examples) // 20, replace=False)
+    for at in planted:
+        wrong = rng.choice(classes[classes != examples[at].label])
+        examples[at] = replace(examples[at], label=int(wrong))
+    data = replace(data, examples=examples)
+    trial = run_trial("", parse_method(options.task, options.method), data, data.splits(5, 0))
+    order = rank_suspects(trial.probabilities, np.searchsorted(classes, data.labels))
+    found = np.isin(planted, order[: len(order) // 10]).mean()
+    print_table(
+        ("Method", "Planted", "In the top 10%"), [[options.method, len(planted), f"{found:.0%}"]]
+    )
+
+
+if __name__ == "__main__":
+    main()

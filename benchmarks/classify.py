@@ -1,0 +1,59 @@
+"""`classify` through the command and Python, beside aeon's MiniRocket."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from aeon.classification.convolution_based import MiniRocketClassifier
+
+from benchmarks.strokes import get_strokes, make_parser, write_archive
+from benchmarks.timing import CORES, best_time, print_table, run_command
+from scribblescope import Stroke, classify
+from scribblescope.ink.geometry import Paths
+from scribblescope.scribbles.shapes import outline
+from scribblescope.scribbles.synthesis import generate_stroke
+
+COUNT = 100_000
+
+
+def as_series(strokes: list[Stroke]) -> np.ndarray:
+    """The peer's input, made outside its clock: x, y and direction at 64 points."""
+    points = outline(Paths.of_strokes(strokes))[:, ::2]
+    heading = np.exp(1j * np.angle(np.diff(points)))
+    return np.stack([points.real[:, 1:], points.imag[:, 1:], heading.real, heading.imag], axis=1)
+
+
+def time_peer(strokes: list[Stroke]) -> float:
+    rng, labels = np.random.default_rng(0), np.arange(630) % 21
+    known = as_series([generate_stroke(label, rng) for label in labels.tolist()])
+    peer, series = MiniRocketClassifier(n_jobs=CORES).fit(known, labels), as_series(strokes)
+    return len(strokes) / best_time(lambda: peer.predict(series))
+
+
+def measure(strokes: list[Stroke], folder: Path) -> Iterator[list[str]]:
+    peer = time_peer(strokes[:5000])
+    yield ["MiniRocket's bare `predict`", f"{peer:,.0f} strokes/s", "1"]
+    large = write_archive(folder / "large.ndjson", strokes, COUNT)
+    seconds = min(run_command("classify", large, "-o", folder / "o.csv").seconds for _ in range(2))
+    for name, rate in (
+        (f"Command, {COUNT:,} strokes, file to CSV, start-up included", COUNT / seconds),
+        (f"Python, {COUNT:,} strokes in one call", COUNT / best_time(lambda: classify(strokes), 1)),
+    ):
+        yield [name, f"{rate:,.0f} strokes/s", f"{rate / peer:.1f}"]
+    times = [best_time(lambda one=one: classify(one), 1) * 1000 for one in strokes[:2000]]
+    spread = "{:.2f} ms, 95th percentile {:.2f} ms".format(*np.percentile(times, [50, 95]))
+    yield ["Python, one stroke, warm", spread, ""]
+    small = write_archive(folder / "small.ndjson", strokes[:40], 40)
+    for name, line in (("Command, 40 strokes", ["classify", small]), ("`--help`", ["--help"])):
+        yield [name, f"{np.median([run_command(*line).seconds for _ in range(5)]):.2f} s", ""]
+
+
+def main() -> None:
+    strokes = get_strokes(make_parser(__doc__).parse_args().data, COUNT)
+    with tempfile.TemporaryDirectory() as folder:
+        print_table(("Job", "Measured", "Times the peer"), measure(strokes, Path(folder)))
+
+
+if __name__ == "__main__":
+    main()
