@@ -41,7 +41,8 @@ def compare(
         say(how_to_install("train"))
     methods = {name: bench.choose(task, name, search=search, seed=seed) for name in names}
     dataset = bench.load(task, data, classes, columns, svc_order)
-    if dataset.trained_shipped and not method and methods.pop("default", None):
+    if dataset.trained_shipped and not method and "default" in methods:
+        del methods["default"]
         say("Left out default: it learned from these very drawings. See its model card.")
     elif dataset.trained_shipped and any(chosen.name == "default" for chosen in methods.values()):
         say(SEEN_NOTE)

@@ -93,6 +93,8 @@ class Method(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if len(np.unique(labels)) < 2:
             raise InputError("training needs samples of two classes or more")
         members = np.arange(len(labels)) if groups is None else np.asarray(groups)
+        self.classes_: NDArray[Any]
+        self.state_: State
         self.search_results_, self.chosen_ = [], {}
         if self.search and self.candidates():
             self.search_results_ = self._search(X, labels, members)

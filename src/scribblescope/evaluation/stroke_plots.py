@@ -1,6 +1,6 @@
 """The thesis's pictures of a set of strokes: their lengths, and how DTW sees them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -48,12 +48,12 @@ def _lengths(paths: list[Path]) -> str:
     return as_address(figure)
 
 
-def _similarity(paths: list[Path], members: list[Ints], classes: Ints) -> str:
+def _similarity(paths: list[Path], members: Sequence[Ints], classes: Ints) -> str:
     angles = [angle_vector(paths[at]) for at in np.concatenate(members)]
     distances = dtw_matrix(angles, angles)
     figure = new_figure(6.2, 5.2)
     axes = figure.subplots()
-    image = axes.imshow(distances, cmap="magma", vmax=np.percentile(distances, 95) or 1)
+    image = axes.imshow(distances, cmap="magma", vmax=float(np.percentile(distances, 95)) or 1)
     figure.colorbar(image, label="DTW distance")
     if len(classes) > 1:
         sizes = np.array([len(own) for own in members])

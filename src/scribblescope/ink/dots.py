@@ -33,7 +33,7 @@ def _find_dot_size(drawing: Drawing, low: Floats, high: Floats) -> float:
     if drawing.units:
         return DOT_SIZE[drawing.units]
     start, end = low.min(axis=0).tolist(), high.max(axis=0).tolist()
-    spread = max(end[0] - start[0], end[1] - start[1])
+    spread: float = max(end[0] - start[0], end[1] - start[1])
     reach = max(map(abs, start + end))
     if reach > _LARGEST_SCREEN:
         # Tablet counts, on a surface at least this large. A stroke of many counts is no dot,

@@ -15,7 +15,8 @@ def turn_and_mirror(path: Path, rng: Generator) -> Path:
     """Rotate freely, and perhaps mirror and reverse. This keeps the shape but not the slant."""
     path = path * np.exp(2j * np.pi * rng.random())
     path = path.conj() if rng.random() < 0.5 else path
-    return path[::-1] if rng.random() < 0.5 else path
+    turned: Path = path[::-1] if rng.random() < 0.5 else path
+    return turned
 
 
 def distort(path: Path, rng: Generator, amount: float = 1.0) -> Path:
@@ -43,7 +44,7 @@ def record(path: Path, rng: Generator) -> Path:
     if kind < 0.6:
         pixels = np.exp(rng.uniform(np.log(9 + 3 * length), np.log(80 + 3 * length)))
         dense = respace(path[None], int(length * pixels * rng.uniform(0.3, 1)) + 4)[0]
-        return np.round(dense * pixels + complex(*rng.random(2)))
+        return np.asarray(np.round(dense * pixels + complex(*rng.random(2))), dtype=complex)
     return path
 
 

@@ -15,7 +15,7 @@ FAR = 1e300  # stands for infinity, which the fast minimum may not meet
 _FAST = {"nnan", "nsz"}  # no reordering of sums, so results are exact
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@njit(cache=True)
 def _interleave(values: Floats, starts: Ints, members: Ints) -> tuple[Floats, Ints]:
     lengths = np.zeros(LANES, np.int64)
     for lane in range(len(members)):
@@ -28,7 +28,7 @@ def _interleave(values: Floats, starts: Ints, members: Ints) -> tuple[Floats, In
     return block, lengths
 
 
-@njit(cache=True, fastmath=_FAST)  # type: ignore[untyped-decorator]
+@njit(cache=True, fastmath=_FAST)
 def _warp(
     query: Floats, block: Floats, lengths: Ints, band: int, squared: bool, limit: float
 ) -> Floats:
@@ -82,7 +82,7 @@ def _warp(
     return result
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def fill_columns(
     queries: Floats,
     query_starts: Ints,
@@ -102,7 +102,7 @@ def fill_columns(
             result[q, members[lane]] = distances[lane]
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def find_nearest(
     query: Floats,
     references: Floats,

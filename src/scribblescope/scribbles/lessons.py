@@ -47,7 +47,8 @@ class Pool:
 
 
 def one_hot(shapes: Sequence[int] | Ints) -> Floats:
-    return np.eye(len(SHAPES), dtype=np.float32)[np.asarray(shapes, dtype=int)]
+    rows: Floats = np.eye(len(SHAPES), dtype=np.float32)[np.asarray(shapes, dtype=int)]
+    return rows
 
 
 def outlines_of(paths: Iterable[Path]) -> Path:
@@ -118,7 +119,7 @@ def teach(
         stretch = rng.normal(0, 0.03, (len(outlines), 2)) @ np.array([[1], [1j]])
         posed = pose(outlines + stretch.astype(np.complex64) * outlines.conj())
         # A symmetric stroke can fall into any pose, so all are taught.
-        posed *= rng.choice(np.float32([1, 1, 1, -1]), (len(posed), 2, 1))
+        posed *= rng.choice(np.array([1, 1, 1, -1], dtype=np.float32), (len(posed), 2, 1))
         backwards = rng.random(len(posed)) < 0.25
         posed[backwards] = posed[backwards, :, ::-1]
         return posed, targets * (1 - _SMOOTHING) + _SMOOTHING / len(SHAPES)

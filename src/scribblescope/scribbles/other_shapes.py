@@ -93,7 +93,7 @@ def _object(rng: Generator) -> Path:
         _by_hand(_close(np.array([0, 1, 1 + 1j, 0.5 + 1.6j, 1j]), rng), rng),  # house
     )
     shape: Path = objects[rng.integers(len(objects))]
-    return shape.real + 1j * shape.imag * rng.uniform(0.6, 1.3)
+    return np.asarray(shape.real + 1j * shape.imag * rng.uniform(0.6, 1.3), dtype=complex)
 
 
 def _blocks(rng: Generator) -> Path:

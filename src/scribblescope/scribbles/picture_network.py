@@ -33,14 +33,14 @@ def draw(points: Tensor) -> Tensor:
     ink = torch.stack([length, *doubled, ends], 1)
     # Each step's ink is shared among the four pixels around it.
     corner = middle.floor()
-    right, below = (middle - corner).split(1, dim=1)
+    right, below = torch.chunk(middle - corner, 2, dim=1)
     pixel = (corner[:, 1:] * _SIDE + corner[:, :1]).long()
     pixels = torch.cat([pixel, pixel + 1, pixel + _SIDE, pixel + _SIDE + 1], 2)
     upper, lower = ink * (1 - below), ink * below
     shares = torch.cat([upper * (1 - right), upper * right, lower * (1 - right), lower * right], 2)
     page = points.new_zeros(points.shape[0], 4, _SIDE * _SIDE)
     page = page.scatter_add(2, pixels.expand(-1, 4, -1), shares)
-    return (page / (1 + page[:, :1] / 2)).unflatten(2, (_SIDE, _SIDE))
+    return torch.unflatten(page / (1 + page[:, :1] / 2), 2, (_SIDE, _SIDE))
 
 
 class PictureNetwork(nn.Module):

@@ -60,7 +60,8 @@ def plot_drawing(
     )
     axes.add_collection(lines)
     if dots := [points[0] for points, found in pieces if found.class_id == DOT]:
-        axes.scatter(*np.transpose(dots), s=16, color=_COLOURS[DOT])
+        x, y = np.transpose(dots)
+        axes.scatter(x, y, s=16, color=_COLOURS[DOT])
     for points, found in pieces if len(pieces) <= _MOST_TAGS else ():
         axes.annotate(
             f"{found.class_id}{'?' * found.unsure}",

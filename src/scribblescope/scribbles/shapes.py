@@ -38,7 +38,8 @@ def outline(paths: Paths) -> Path:
     points = respace(paths.resample(193), POINTS)
     points -= points.mean(axis=1, keepdims=True)
     radius = np.sqrt(np.mean(points.real**2 + points.imag**2, axis=1, keepdims=True))
-    return (points * (1 / np.maximum(radius, 1e-12))).astype(np.complex64)
+    scaled: Path = (points * (1 / np.maximum(radius, 1e-12))).astype(np.complex64)
+    return scaled
 
 
 def pose(outlines: Path) -> Floats:

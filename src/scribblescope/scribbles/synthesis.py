@@ -78,14 +78,13 @@ def _phase(rng: Generator, turns: float) -> Floats:
 
 def _oval(path: Path, rng: Generator, flattest: float = 0.5) -> Path:
     path = path * np.exp(1j * TAU * rng.random())
-    return path.real + 1j * path.imag * rng.uniform(flattest, 1)
+    return np.asarray(path.real + 1j * path.imag * rng.uniform(flattest, 1), dtype=complex)
 
 
 def _bend(path: Path, angle: float) -> Path:
     """Curve the x axis of a path through `angle` radians in all."""
     radius = np.ptp(path.real) / angle
-    bent: Path = radius * np.exp(1j * (path.real - 1j * path.imag) / radius)
-    return bent
+    return np.asarray(radius * np.exp(1j * (path.real - 1j * path.imag) / radius), dtype=complex)
 
 
 def _crossings(path: Path) -> int:
@@ -177,7 +176,8 @@ def _single_loop(rng: Generator) -> Path:
     while True:
         if rng.random() < 0.5:
             u = np.linspace(-rng.uniform(2.4, 4.2), rng.uniform(2.4, 4.2), 70)
-            path = rng.uniform(0.2, 0.6) * u - np.sin(u) + 1j * np.cos(u) * _spread(rng, 0.5, 1.8)
+            along = rng.uniform(0.2, 0.6) * u - np.sin(u)
+            path: Path = along + 1j * np.cos(u) * _spread(rng, 0.5, 1.8)
         else:  # a round loop between straight tails
             loop = np.exp(1j * np.linspace(0, rng.uniform(4.1, 5.6), 44))
             tail = np.linspace(0, 1, 14)[1:]
@@ -264,7 +264,8 @@ def _circle(rng: Generator) -> Path:
 
 def _other(rng: Generator) -> Path:
     path = draw_other(rng)
-    return respace(path[None], max(60, int(14 * arc_length(to_unit_size(path))[-1]) + 60))[0]
+    even: Path = respace(path[None], int(14 * arc_length(to_unit_size(path))[-1]) + 60)[0]
+    return even
 
 
 _DRAWERS: dict[int, Callable[[Generator], Path]] = {

@@ -103,4 +103,5 @@ def _fit_limits(counts: Ints, labels: Ints) -> Ints:
     for gain in reversed(gains):
         ties = np.flatnonzero(gain[: limits[-1] + 1] == gain[: limits[-1] + 1].max())
         limits.append(ties[len(ties) // 2])
-    return np.array(limits[:0:-1]) - 1
+    counts_at_most: Ints = np.array(limits[:0:-1]) - 1
+    return counts_at_most

@@ -18,7 +18,7 @@ class Refitted(FigureMethod):
     def _describe(self, sample: FigureSample) -> Floats:
         items = np.array([sample.shipped.items.get(code, 0) for code in CODES])
         # At this scale the penalty leaves the total free, and the items only adjust it.
-        return np.r_[(sample.shipped.score or 0) - 12, 0.3 * items]
+        return np.append((sample.shipped.score or 0) - 12.0, 0.3 * items)
 
     def _learn(self, samples: list[Floats], labels: Ints) -> State:
         return learn_linear(np.array(samples), labels, c=1)

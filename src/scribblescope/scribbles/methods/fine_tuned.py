@@ -56,4 +56,5 @@ class FineTuned(StrokeMethod):
         return {"path": fitted.path, "picture": fitted.picture}
 
     def _scores(self, samples: list[Drawing]) -> Floats:
-        return np.log(self.classifier().probabilities(samples)[:, self.classes_] + 1e-12)
+        scores: Floats = np.log(self.classifier().probabilities(samples)[:, self.classes_] + 1e-12)
+        return scores

@@ -64,7 +64,8 @@ class KnnDtw(ThesisMethod):
     def _neighbours(self, queries: list[Path], k: int) -> Ints:
         points = self.state_["points"] @ np.array([1, 1j])
         references = np.split(points, np.cumsum(self.state_["counts"])[:-1])
-        k, found = min(k, len(references)), []
+        k = min(k, len(references))
+        found: list[Ints] = []
         for at in range(0, len(queries), _QUERIES_AT_ONCE):
             pair = queries[at : at + _QUERIES_AT_ONCE], references
             if self.distance == "independent":

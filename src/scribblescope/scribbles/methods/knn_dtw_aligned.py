@@ -52,7 +52,8 @@ class KnnDtwAligned(StrokeMethod):
         return {"outlines": np.stack([outlines.real, outlines.imag]), "labels": labels}
 
     def _scores(self, samples: list[Sample]) -> Floats:
-        return self._scores_by_k(samples, [self.k])[0]
+        scores: Floats = self._scores_by_k(samples, [self.k])[0]
+        return scores
 
     def _scores_by_k(self, samples: list[Sample], ks: Sequence[int]) -> Floats:
         x, y = self.state_["outlines"]

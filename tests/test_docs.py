@@ -1,0 +1,37 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import scribblescope
+from scribblescope.figures.scorer import BackboneError
+from scribblescope.scribbles.kellogg import CLASSES
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_python_page_runs_and_names_everything(monkeypatch):
+    page = (ROOT / "docs/python.md").read_text("utf-8")
+    assert [name for name in scribblescope.__all__ if name not in page] == []
+    monkeypatch.chdir(ROOT)
+    try:
+        exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+    except BackboneError as error:
+        pytest.skip(f"needs the backbone: {error}")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
+
+
+def test_the_model_card_defines_each_class_as_the_code_does():
+    card = (ROOT / "docs/scribble-model.md").read_text("utf-8")
+    for entry in CLASSES:
+        assert f"| {entry.id} {entry.name} | {entry.description} |" in card
