@@ -12,6 +12,7 @@ import numpy as np
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.errors import InputError
 from scribblescope.core.progress import track
+from scribblescope.core.sessions import open_session
 
 if TYPE_CHECKING:
     from torch import nn
@@ -31,14 +32,9 @@ class StoredNetwork:
     """An ONNX graph. A call uses one thread: callers spread their batches over the cores."""
 
     def __init__(self, onnx: bytes) -> None:
-        import onnxruntime
-
         self.onnx = onnx
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
         try:
-            self._session = onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
+            self._session = open_session(onnx)
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise InputError(f"the model's network is damaged ({error})") from None
 
