@@ -34,7 +34,8 @@ def hub(monkeypatch, tmp_path):
     server.requests, server.content, server.ranges, server.drop_after = [], WEIGHTS, True, None
     address = partial(huggingface_hub.hf_hub_url, endpoint=f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setattr(huggingface_hub, "hf_hub_url", address)
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HOME", str(tmp_path))
+    for name in ("HF_HUB_CACHE", "HF_ASSETS_CACHE"):
+        monkeypatch.setattr(huggingface_hub.constants, name, str(tmp_path / name))
     monkeypatch.setattr(download, "BACKBONE_BYTES", len(WEIGHTS))
     monkeypatch.setattr(download, "SHA256", hashlib.sha256(WEIGHTS).hexdigest())
     monkeypatch.delenv(download.FOLDER_VARIABLE, raising=False)
@@ -64,6 +65,13 @@ def test_a_broken_download_goes_on_from_where_it_stopped(hub, ranges):
     hub.drop_after, hub.ranges = None, ranges
     assert download_backbone().read_bytes() == WEIGHTS
     assert hub.requests[-1][1] > 200_000
+
+
+def test_a_copy_in_the_hub_clients_own_cache_is_used(hub, tmp_path):
+    folder = tmp_path / "HF_HUB_CACHE/models--facebook--dinov2-small/snapshots" / download.REVISION
+    folder.mkdir(parents=True)
+    (folder / "model.safetensors").write_bytes(WEIGHTS)
+    assert (download_backbone().parent, hub.requests) == (folder, [])
 
 
 def test_wrong_content_is_thrown_away(hub):

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import pypdfium2
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from scribblescope.core.errors import InputError
 from scribblescope.pages.model import WORKING_SIDE
@@ -80,13 +80,22 @@ def test_white_ink_on_a_clear_ground_is_not_lost():
 
 
 @pytest.mark.parametrize("form", ["JPEG", "PNG", "TIFF", "WEBP"])
-@pytest.mark.parametrize(("tag", "turns"), [(3, 2), (6, 1), (8, 3)])
-def test_exif_rotation_is_applied(form, tag, turns):
-    exif = Image.Exif()
-    exif[0x0112] = tag
-    (page,) = read(encode(Image.fromarray(np.rot90(GREY, turns)), form, exif=exif))
-    assert page.pixels.shape[:2] == GREY.shape
-    assert looks_like(page, GREY)
+@pytest.mark.parametrize("tag", range(1, 9))
+def test_exif_orientation_is_applied_as_pillow_defines_it(form, tag):
+    image = Image.fromarray(GREY)
+    image.getexif()[0x0112] = tag
+    (page,) = read(encode(Image.fromarray(GREY), form, exif=image.getexif()))
+    expected = np.asarray(ImageOps.exif_transpose(image))
+    assert page.pixels.shape[:2] == expected.shape
+    assert looks_like(page, expected)
+
+
+def test_a_photo_with_a_malformed_exif_tag_is_still_read():
+    orientation = struct.pack("<HHII", 0x0112, 3, 1, 3)
+    resolution_as_text = struct.pack("<HHI4s", 0x011A, 2, 4, b"abc")
+    exif = b"Exif\0\0II*\0\x08\0\0\0\2\0" + orientation + resolution_as_text + bytes(4)
+    (page,) = read(encode(Image.fromarray(GREY), "JPEG", exif=exif))
+    assert looks_like(page, np.rot90(GREY, 2))
 
 
 @pytest.mark.parametrize("form", ["TIFF", "PDF"])
@@ -96,6 +105,13 @@ def test_every_page_is_read_in_order(form):
     found = read(encode(first, form, save_all=True, append_images=others))
     assert [page.number for page in found] == [1, 2, 3]
     assert all(looks_like(page, expected) for page, expected in zip(found, pages, strict=True))
+
+
+def test_a_long_pdf_loses_and_repeats_no_page():
+    first, *others = (Image.new("L", (100, 2), 5 * n) for n in range(1, 46))
+    found = read(encode(first, "PDF", save_all=True, append_images=others))
+    shades = [round(np.median(page.pixels) / 5) for page in found]
+    assert [page.number for page in found] == shades == list(range(1, 46))
 
 
 def test_a_phones_second_jpeg_frame_is_not_a_page():

@@ -12,11 +12,11 @@ from typing import Any
 
 import cv2
 import numpy as np
-import onnxruntime
 import safetensors.numpy
 from numpy.typing import NDArray
 
 from scribblescope.core.arrays import Bools, Floats, Ints
+from scribblescope.core.sessions import open_session
 from scribblescope.figures.download import read_backbone
 from scribblescope.pages.model import Pixels
 
@@ -53,15 +53,8 @@ class Tokens:
 class Backbone:
     def __init__(self, weights_file: Path) -> None:
         weights = safetensors.numpy.load(read_backbone(weights_file))
-        bound = {
-            name: onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(value))
-            for name, value in convert_weights(weights)
-        }
-        options = session_options()
-        options.add_external_initializers(list(bound), list(bound.values()))
-        self._session = onnxruntime.InferenceSession(
-            MODEL_FOLDER / "backbone.onnx", options, providers=["CPUExecutionProvider"]
-        )
+        graph = (MODEL_FOLDER / "backbone.onnx").read_bytes()
+        self._session = open_session(graph, convert_weights(weights))
         kernel = weights["embeddings.patch_embeddings.projection.weight"] / _DEVIATION
         bias = weights["embeddings.patch_embeddings.projection.bias"]
         positions = weights["embeddings.position_embeddings"][0]
@@ -90,15 +83,6 @@ class Backbone:
         layers = [layer[0, :rows] for layer in self._session.run(None, inputs)]
         places = np.vstack([[0.5, 0.5, 1 / grid], _locate(patches[cells], cells, grid)])
         return Tokens(np.hstack([*layers, pixels[:rows]]), places.astype(np.float32), cells, grid)
-
-
-def session_options() -> onnxruntime.SessionOptions:
-    """One thread a page: pages run side by side, which uses the cores better."""
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    return options
 
 
 def convert_weights(weights: dict[str, Floats]) -> Iterator[tuple[str, NDArray[Any]]]:

@@ -33,7 +33,9 @@ def find_backbone(folder: Path | None = None) -> Path | None:
         if not path.is_file():
             raise BackboneError(f"{named} has no {FILE_NAME}. {_by_hand()}")
         return path
-    hub = _hub_home() / "hub" / f"models--{REPOSITORY.replace('/', '--')}"
+    from huggingface_hub import constants
+
+    hub = Path(constants.HF_HUB_CACHE) / f"models--{REPOSITORY.replace('/', '--')}"
     places = _own_copy(), hub / "snapshots" / REVISION / FILE_NAME
     return next((path for path in places if path.is_file()), None)
 
@@ -111,11 +113,7 @@ def _by_hand() -> str:
     )
 
 
-def _hub_home() -> Path:
+def _own_copy() -> Path:
     from huggingface_hub import constants
 
-    return Path(constants.HF_HOME)
-
-
-def _own_copy() -> Path:
-    return _hub_home() / "assets" / "scribblescope" / REVISION[:12] / FILE_NAME
+    return Path(constants.HF_ASSETS_CACHE) / "scribblescope" / REVISION[:12] / FILE_NAME

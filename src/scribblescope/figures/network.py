@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from scribblescope.core.arrays import Floats
-from scribblescope.figures.backbone import Backbone, session_options
+from scribblescope.core.sessions import open_session
+from scribblescope.figures.backbone import Backbone
 from scribblescope.pages.cleaning import rotate
 from scribblescope.pages.model import Pixels
 
@@ -42,9 +42,7 @@ class Reading:
 class Network:
     def __init__(self, backbone: Backbone, head_file: Path) -> None:
         self._backbone = backbone
-        self._head = onnxruntime.InferenceSession(
-            head_file, session_options(), providers=["CPUExecutionProvider"]
-        )
+        self._head = open_session(head_file.read_bytes())
 
     def read(self, picture: Pixels, rotation: int = 0) -> Reading:
         """Look at a picture, first turned clockwise by `rotation` degrees."""

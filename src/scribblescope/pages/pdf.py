@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import BinaryIO
 
 import pypdfium2 as pdfium
@@ -14,6 +14,7 @@ from scribblescope.pages.model import WORKING_SIDE, Page, Pixels, check_page_cou
 from scribblescope.pages.pixels import pixels_from_array
 
 _PDFIUM = threading.RLock()  # PDFium may not be entered from two threads, even for two files
+_PAGES_AT_ONCE = 20  # PDFium keeps every picture that it has read until the file is closed
 _LOCKED = (pdfium_c.FPDF_ERR_PASSWORD, pdfium_c.FPDF_ERR_SECURITY)
 
 
@@ -22,19 +23,27 @@ def read_pdf(stream: BinaryIO) -> Iterator[Page]:
     stream.seek(max(0, stream.seek(0, os.SEEK_END) - 4096))
     if b"%%EOF" not in stream.read():
         raise InputError("the PDF is truncated; copy or download it again")
+    with _open(stream) as document, _PDFIUM:
+        count = len(document)
+    check_page_count(count)
+    for start in range(1, count + 1, _PAGES_AT_ONCE):
+        with _open(stream) as document:
+            for number in range(start, min(start + _PAGES_AT_ONCE, count + 1)):
+                yield Page(number, _render(document, number))
+
+
+@contextmanager
+def _open(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
     stream.seek(0)
     try:
         with _PDFIUM:
             document = pdfium.PdfDocument(stream)
-            count = len(document)
     except pdfium.PdfiumError as error:
         if error.err_code in _LOCKED:
             raise InputError("the PDF is encrypted; save a copy without a password") from error
         raise InputError("the PDF is damaged or has no pages") from error
     try:
-        check_page_count(count)
-        for number in range(1, count + 1):
-            yield Page(number, _render(document, number))
+        yield document
     finally:
         with _PDFIUM:
             document.close()

@@ -5,17 +5,26 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from scribblescope.core.errors import InputError
 from scribblescope.pages.model import WORKING_SIDE, Pixels, check_size
 
+# For each EXIF orientation: whether to mirror, then how many quarter turns anticlockwise.
+_UPRIGHT = {2: (1, 0), 3: (0, 2), 4: (1, 2), 5: (1, 1), 6: (0, 3), 7: (1, 3), 8: (0, 1)}
+
 
 def pixels_from_image(image: Image.Image) -> Pixels:
-    """Turn a Pillow image the way its EXIF tag says, shrink it and lay it on white."""
+    """Shrink a Pillow image, lay it on white and turn it the way its EXIF tag says."""
     check_size(*image.size)
-    if image.getexif().get(0x0112, 1) != 1:
-        image = ImageOps.exif_transpose(image)
+    image.load()  # which turns a TIFF, and removes its tag
+    # Pillow's exif_transpose copies the full picture, and fails on tags that it cannot write back.
+    mirror, turns = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1), (0, 0))
+    pixels = _convert(image)
+    return np.ascontiguousarray(np.rot90(pixels[:, ::-1] if mirror else pixels, turns))
+
+
+def _convert(image: Image.Image) -> Pixels:
     if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255
         return pixels_from_array(np.asarray(image))
     grey = image.mode in ("1", "L", "LA")

@@ -105,7 +105,6 @@ def _read(stream: BinaryIO) -> Iterator[Page]:
                 scale = WORKING_SIDE / max(image.size)
                 wanted = max(1, int(image.width * scale)), max(1, int(image.height * scale))
                 image.draft(None, wanted)
-            image.load()
             yield Page(number, pixels_from_image(image))
 
 
