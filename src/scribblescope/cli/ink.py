@@ -12,7 +12,7 @@ ColumnsOption = Annotated[
     str,
     typer.Option(
         metavar="ROLE=NAME,...",
-        help="A table's columns, by name or number: x=PosX,y=PosY,t=3.",
+        help="A table's columns, by name or number: x=PosX,y=PosY,t=3. t=- leaves one out.",
         show_default=False,
         rich_help_panel=_PANEL,
     ),
@@ -23,7 +23,7 @@ SvcOrderOption = Annotated[
 ]
 TimeUnitOption = Annotated[
     TimeUnit | None,
-    typer.Option(help="The unit of time in tables and SVC files.", rich_help_panel=_PANEL),
+    typer.Option(help="The unit of time in tables, SVC and InkML.", rich_help_panel=_PANEL),
 ]
 UnitsOption = Annotated[
     Literal["px", "mm"] | None, typer.Option(help="The unit of x and y.", rich_help_panel=_PANEL)

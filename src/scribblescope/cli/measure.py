@@ -16,7 +16,7 @@ from scribblescope.ink.options import ReadOptions
 if TYPE_CHECKING:
     from scribblescope.cli.ink_jobs import InkResult
 
-_TYPES = dict.fromkeys(COLUMNS, float) | {"points": int, "pauses": int}
+_TYPES: dict[str, type] = dict.fromkeys(COLUMNS, float) | {"points": int, "pauses": int}
 _TYPES |= {"units": str, "turning_direction": str}
 _SHOWN = {
     "length_units": "length {}",

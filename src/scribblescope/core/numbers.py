@@ -1,7 +1,9 @@
 """Numbers as spreadsheets write them, with a decimal point or comma and thousands marks."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -23,24 +25,38 @@ def is_number(cell: str) -> bool:
     return any(pattern.fullmatch(_tidy(cell)) for pattern in _NUMBER.values())
 
 
-def choose_decimal_mark(cells: Iterable[tuple[int, str]], separator: str | None) -> str:
-    """Tell from (line, cell) pairs whether a point or a comma marks decimals."""
+def choose_decimal_mark(
+    columns: Iterable[tuple[Sequence[str], Sequence[int]]], separator: str | None
+) -> str | None:
+    """Tell from columns of (cells, lines) whether a point or a comma marks decimals.
+
+    None means that no cell has either. A number such as 1,234 is read as a decimal only if
+    nothing suggests thousands: a column with fixed decimals would hold no whole numbers.
+    """
     if separator is None:
         return "."
-    undecided, whole = None, False
-    for line, cell in cells:
-        fits = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(_tidy(cell))]
-        if len(fits) == 1:
-            return fits[0]
-        if _EITHER.fullmatch(_tidy(cell)):
-            undecided = undecided or (line, cell)
-        elif fits:
-            whole = True
+    undecided, mixed, any_whole = None, False, False
+    for cells, lines in columns:
+        text = "".join(cells)
+        if "." not in text and "," not in text:
+            any_whole = any_whole or bool(text)
+            continue
+        either = whole = False
+        for cell, line in zip(map(_tidy, cells), lines, strict=True):
+            if _EITHER.fullmatch(cell):
+                either, undecided = True, undecided or (cell, line)
+                continue
+            fits = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(cell)]
+            if len(fits) == 1:
+                return fits[0]
+            whole = whole or bool(fits)
+        mixed, any_whole = mixed or (either and whole), any_whole or whole
     if undecided is None:
-        return "."
-    line, cell = undecided
+        return None
+    cell, line = undecided
     mark = "," if "," in cell else "."
-    if not whole or (mark == "." and separator != ";"):
+    unusual = (separator, mark) in ((";", "."), (",", ","))
+    if (separator, mark) == (",", ".") or not (mixed or (unusual and any_whole)):
         return mark
     raise InputError(
         f"{cell} could have a decimal mark or a thousands mark; "
@@ -51,13 +67,14 @@ def choose_decimal_mark(cells: Iterable[tuple[int, str]], separator: str | None)
 
 def parse_numbers(cells: Sequence[str], lines: Sequence[int], name: str, mark: str) -> Floats:
     """Read a column. An empty cell gives NaN; any other that is no number is refused."""
-    if mark == "." and "_" not in "".join(cells):
-        try:
-            values = np.array(cells, dtype=np.float64)
-            if np.isfinite(values).all():
+    text = "\0".join(cells)
+    # Python would also take nan, inf and 1_000.
+    if not any(odd in text for odd in "nN_" + "." * (mark == ",")):
+        plain = text.replace(",", ".").split("\0") if mark == "," else cells
+        with suppress(ValueError):  # the slower reading below finds the line
+            values = np.array([cell or "nan" for cell in plain], dtype=np.float64)
+            if len(values) == len(cells) and not np.isinf(values).any():
                 return values
-        except ValueError:
-            pass  # the slower reading below finds the line
     return np.array([_parse(*pair, name, mark) for pair in zip(cells, lines, strict=True)])
 
 
@@ -70,9 +87,12 @@ def _parse(cell: str, line: int, name: str, mark: str) -> float:
         if np.isfinite(value):
             return value
     elif is_number(cell):
-        raise InputError(f"{name} is {cell!r}, but other numbers use {mark!r} decimals", line=line)
+        raise InputError(
+            f"{name} is {cell[:40]!r}, but other numbers use {mark!r} decimals", line=line
+        )
     raise InputError(f"{name} is {cell[:40]!r}, which is not a number", line=line)
 
 
 def _tidy(cell: str) -> str:
-    return cell.translate(_TIDY).removeprefix("'")
+    plain = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).translate(_TIDY)
+    return plain.removeprefix("'")

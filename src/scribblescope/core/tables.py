@@ -4,19 +4,22 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import IO
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.sheets import is_workbook, read_sheets
-from scribblescope.core.text import decode_text
+from scribblescope.core.text import stream_text
 
 Line = tuple[int, list[str]]
 """A row's cells, after its line number in the file."""
 
 MAX_TITLE_ROWS = 100
-MAX_CELL_CHARACTERS = 50_000_000  # jsPsych keeps a whole drawing in one cell
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_LINE_CHARACTERS = 20_000_000  # jsPsych keeps a whole drawing in one cell
+_SPACED = r"[-+\d.,eE]*\d +[-+.\d][-+\d.,eE ]*"
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,29 @@ class Table:
 def read_tables(data: bytes) -> list[Table]:
     """Read delimited text as one table, or a workbook as one table for each sheet."""
     if is_workbook(data):
-        return [Table(_filled(enumerate(rows, 1)), None, name) for name, rows in read_sheets(data)]
-    text = decode_text(data)
-    declared = re.match(r'"?sep=([^\r\n"])"?(?=[\r\n])', text)
-    separator = declared[1] if declared else _choose_separator(text)
-    return [Table(_filled(_split(text[declared.end() if declared else 0 :], separator)), separator)]
+        return [Table(rows, None, name) for name, rows in read_sheets(data)]
+    return [stream_table(io.BytesIO(data))]
+
+
+def stream_table(stream: IO[bytes]) -> Table:
+    """Read delimited text of any length, holding only a little of it at a time."""
+    chunks = stream_text(stream)
+    head = next(chunks, "")
+    declared = re.match(r'"?sep=([^\r\n"])"?(?=[\r\n])', head)
+    separator = declared[1] if declared else _choose_separator(head)
+    lines = split_lines(chain([head[declared.end() if declared else 0 :]], chunks))
+    return Table(_split(lines, separator), separator)
+
+
+def split_lines(chunks: Iterable[str]) -> Iterator[str]:
+    """Cut text at Unix, Windows or old Mac line ends, which the lines keep."""
+    rest = ""
+    for chunk in filter(None, chunks):
+        *lines, rest = io.StringIO(rest + chunk, newline="")
+        if max(len(rest), len(lines[0]) if lines else 0) > MAX_LINE_CHARACTERS:
+            raise InputError(f"a line is over {MAX_LINE_CHARACTERS:,} characters long")
+        yield from lines
+    yield rest
 
 
 def column_key(name: str) -> str:
@@ -59,33 +80,28 @@ def find_header(
 
 def _choose_separator(text: str) -> str:
     """Pick the separator that splits most lines. A comma comes last: it may be a decimal mark."""
-    unquoted = re.sub(r'"[^"]*("|$)', "", text[:200_000])
+    unquoted = re.sub(r'"[^"]*("|$)', "_", text[:200_000])
     lines = [line.strip(" ") for line in unquoted.splitlines()[:500] if line.strip()]
     counts = {mark: sum(mark in line.strip("\t") for line in lines) for mark in "\t;|,"}
-    spaced = sum(bool(re.fullmatch(r"[-+\d.,eE]*\d +[-+.\d][-+\d.,eE ]*", line)) for line in lines)
+    spaced = sum(bool(re.fullmatch(_SPACED, line[:200])) for line in lines)
     most = max(counts.values())
     if 2 * spaced >= len(lines) > 0 and spaced >= most:
         return " "
     return next((mark for mark, count in counts.items() if count and 2 * count >= most), ",")
 
 
-def _split(text: str, separator: str) -> Iterator[Line]:
-    csv.field_size_limit(MAX_CELL_CHARACTERS)
-    lines: Iterator[str] = io.StringIO(text, newline="")
+def _split(lines: Iterator[str], separator: str) -> Iterator[Line]:
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
     if separator == " ":
-        lines = (line.strip() for line in lines)
+        lines = map(str.strip, lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    number = 0
+    number = 1
     try:
         for cells in reader:
-            yield number + 1, cells
-            number = reader.line_num
+            if len(cells) > MAX_COLUMNS:
+                raise InputError(f"the row has over {MAX_COLUMNS:,} cells", line=number)
+            if any(cells := [*map(str.strip, cells)]):
+                yield number, cells
+            number = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"a quoted cell is damaged ({error})", line=number + 1) from None
-
-
-def _filled(lines: Iterator[Line]) -> Iterator[Line]:
-    for number, cells in lines:
-        cells = list(map(str.strip, cells))
-        if any(cells):
-            yield number, cells
+        raise InputError(f"a quoted cell is damaged ({error})", line=number) from None

@@ -1,15 +1,41 @@
-"""Bytes into text."""
+"""Bytes into text, as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import IO
 
 import charset_normalizer
 
 from scribblescope.core.errors import InputError
 
+_CHUNK_BYTES = 4_000_000
+_NOT_TEXT = "unknown format: this is not text in UTF-8, UTF-16 or Windows-1252"
+
 
 def decode_text(data: bytes) -> str:
-    """Decode what editors and spreadsheets save: UTF-8, UTF-16 or Western Windows text."""
+    return "".join(stream_text(io.BytesIO(data)))
+
+
+def stream_text(stream: IO[bytes]) -> Iterator[str]:
+    """Decode a file a few megabytes at a time, in the encoding that it starts in."""
+    chunks = iter(partial(stream.read, _CHUNK_BYTES), b"")
+    head = next(chunks, b"")
+    end = len(head)
+    if end == _CHUNK_BYTES:  # do not judge by half a character
+        end = next((end for end in range(end, 0, -2) if head[end - 1] < 128), end)
     match = charset_normalizer.from_bytes(
-        data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=10
+        head[:end], cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10
     ).best()
-    if match is None or "\0" in str(match):
-        raise InputError("unknown format: this is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(match)
+    if match is None:
+        raise InputError(_NOT_TEXT)
+    encoding = match.encoding.replace("utf_8", "utf_8_sig")
+    try:
+        for text in codecs.iterdecode(chain([head], chunks), encoding):
+            if "\0" in text:
+                raise InputError(_NOT_TEXT)
+            yield text
+    except UnicodeError:
+        raise InputError("the text changes its encoding part way; save it as UTF-8") from None

@@ -1,44 +1,61 @@
 """Measure how strokes were drawn. A measure that the data cannot support is None, never zero."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
-from scipy.signal import find_peaks
 
-from scribblescope.core.arrays import Floats
+from scribblescope.core.arrays import Bools, Floats
 from scribblescope.ink.dots import sizes_in_dots
-from scribblescope.ink.formats.samples import find_runs
-from scribblescope.ink.geometry import Path, Paths, arc_length, extent, to_path
+from scribblescope.ink.dynamics import measure_dynamics
+from scribblescope.ink.geometry import Paths
 from scribblescope.ink.measures import COLUMNS, LENGTH_NAMES, MEASURES
 from scribblescope.ink.model import Drawing, Stroke
-from scribblescope.ink.motion import CUTOFF_HZ, Motion, compute_motion, runs_forward
+from scribblescope.ink.motion import compute_motions, find_span
 
 Measures = dict[str, Any]
 """A value for each of `measures.COLUMNS`, in that order."""
 
-_SLOW = 0.05  # of the peak speed
-_PAUSE_S = 0.1
-_EDGE_S = 0.03  # at the very ends, a smoother extrapolates and its speed is not to be trusted
-_SMOOTHNESS_STEP_MS = 26  # about 40 Hz: slower devices miss part of the band below the cutoff
-_SMOOTHNESS_S = 0.2
 _STRAIGHT = 0.05  # spread across a path over spread along it
 _REVERSAL = np.radians(140)
+_ONE_WAY = 0.7
+_MAX_HEADINGS = 20_000
+_BATCH_POINTS = 100_000
+_NO_SENSOR = (0, 0.5, 1)  # what a mouse or a finger reports as its pressure throughout
 
 
 def measure_strokes(drawing: Drawing, *, mm_per_unit: float | None = None) -> list[Measures]:
     """Measure each stroke. `mm_per_unit` fills the mm columns of a drawing in other units."""
-    if not drawing.strokes:
-        return []
-    dots = sizes_in_dots([drawing], Paths.of_strokes(drawing.strokes)) < 1
-    rows = [_measure(stroke, is_dot=dot) for stroke, dot in zip(drawing.strokes, dots, strict=True)]
-    spans = [_span(stroke) for stroke in drawing.strokes]
-    for row, (before, after) in zip(rows[1:], pairwise(spans), strict=True):
-        # Two fingers at once, or a clock that restarts with each stroke, leave no gap to measure.
-        if before and after and after[0] > before[1]:
-            row["in_air_ms"] = after[0] - before[1]
-    return [_finish(row, drawing, mm_per_unit) for row in rows]
+    return measure_batch([drawing], mm_per_unit=mm_per_unit)[0]
+
+
+def measure_batch(
+    drawings: Sequence[Drawing], *, mm_per_unit: float | None = None
+) -> list[list[Measures]]:
+    """As `measure_strokes` for each drawing, and much faster than one at a time."""
+    strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
+    if not strokes:
+        return [[] for _ in drawings]
+    dots = sizes_in_dots(drawings, Paths.of_strokes(strokes)) < 1
+    spans = np.array([find_span(stroke) or (np.nan, np.nan) for stroke in strokes], dtype=float)
+    # Two fingers at once, or a clock that restarts with each stroke, leave no gap to measure.
+    gaps = np.append(np.nan, spans[1:, 0] - spans[:-1, 1])
+    times = np.stack([spans[:, 1] - spans[:, 0], gaps])
+    times[times <= 0] = np.nan
+    batches = np.cumsum([len(stroke) + 50 for stroke in strokes]) // _BATCH_POINTS
+    edges = [*np.unique(batches, return_index=True)[1].tolist(), len(strokes)]
+    rows = (
+        row
+        for own in map(slice, edges, edges[1:])
+        for row in _measure(strokes[own], dots[own], *times[:, own])
+    )
+    found = []
+    for drawing in drawings:
+        found.append([_finish(r, drawing, mm_per_unit) for r in islice(rows, len(drawing.strokes))])
+        if drawing.strokes:
+            found[-1][0]["in_air_ms"] = None
+    return found
 
 
 def measure_drawing(
@@ -46,137 +63,107 @@ def measure_drawing(
 ) -> Measures:
     """Measure a whole drawing, from its strokes' `rows` if those are already at hand."""
     rows = measure_strokes(drawing) if rows is None else rows
+    whole: Measures = dict.fromkeys(COLUMNS) | {"points": 0}
     if not rows:
-        return _finish({"points": 0}, drawing, mm_per_unit)
-    whole: Measures = {}
+        return _finish(whole, drawing, mm_per_unit)
     for measure in MEASURES:
         known = [row for row in rows if row[measure.name] is not None]
         values = [row[measure.name] for row in known]
         if values and measure.per_drawing == "mean":
-            weights = [row["duration_ms"] for row in known]
-            whole[measure.name] = float(np.average(values, weights=weights))
+            total = sum(row[measure.name] * row["duration_ms"] for row in known)
+            whole[measure.name] = total / sum(row["duration_ms"] for row in known)
         elif values and measure.per_drawing != "own":
-            whole[measure.name] = {"sum": sum, "max": max}[measure.per_drawing](values)  # type: ignore[operator]
-    whole |= _size(Paths.of_strokes(drawing.strokes).points)
+            whole[measure.name] = sum(values) if measure.per_drawing == "sum" else max(values)
+    points = Paths.of_strokes(drawing.strokes).points
+    whole["width_units"], whole["height_units"] = np.ptp([points.real, points.imag], 1).tolist()
     gaps = [row["in_air_ms"] for row in rows[1:]]
     whole["in_air_ms"] = sum(gaps) if gaps and None not in gaps else None
-    pressures = [stroke.pressure for stroke in drawing.strokes if stroke.pressure is not None]
-    whole |= _pressure(np.concatenate(pressures) if pressures else None)
-    if turns := [row["turning_deg"] for row in rows if row["turning_deg"] is not None]:
-        curved = any(row["turning_direction"] for row in rows)
-        whole |= _turning(np.array(turns), curved=curved)
+    sensed = [s for s, row in zip(drawing.strokes, rows, strict=True) if row["pressure_mean"]]
+    if pressures := [stroke.pressure for stroke in sensed if stroke.pressure is not None]:
+        whole |= _pressure(np.concatenate(pressures))
+    whole["turning_direction"] = _prevailing_direction(rows)
     return _finish(whole, drawing, mm_per_unit)
 
 
-def _finish(values: Measures, drawing: Drawing, mm_per_unit: float | None) -> Measures:
-    row = dict.fromkeys(COLUMNS) | values | {"units": drawing.units}
+def _finish(row: Measures, drawing: Drawing, mm_per_unit: float | None) -> Measures:
+    row["units"] = drawing.units
     scale = 1 if drawing.units == "mm" else mm_per_unit
-    for name in LENGTH_NAMES:
-        value = row[name.format("units")]
-        row[name.format("mm")] = value * scale if scale and value is not None else None
+    for name, in_mm in LENGTH_NAMES.items():
+        row[in_mm] = row[name] * scale if scale and row[name] is not None else None
     return row
 
 
-def _span(stroke: Stroke) -> tuple[float, float] | None:
-    if stroke.t is None:
-        return stroke.span
-    return (float(stroke.t[0]), float(stroke.t.max())) if runs_forward(stroke.t) else None
+def _measure(
+    strokes: list[Stroke], dots: Bools, durations: Floats, gaps: Floats
+) -> Iterator[Measures]:
+    paths = Paths.of_strokes(strokes)
+    low, high = paths.boxes()
+    lengths, sizes = paths.lengths(), (high - low).max(axis=1)
+    table = {name: np.full(len(strokes), np.nan) for name in COLUMNS}
+    table["width_units"], table["height_units"] = (high - low).T
+    table |= {"length_units": lengths, "duration_ms": durations, "in_air_ms": gaps}
+    # What moves within a dot is the sensor's noise.
+    table["mean_speed_units_per_s"] = np.where(dots, np.nan, 1000 * lengths / durations)
+    table["turning_deg"], clockwise = _turning(paths, lengths, sizes, ~dots & (paths.counts > 2))
+    lines = np.flatnonzero(~dots)
+    for motions in compute_motions([strokes[index] for index in lines]):
+        own = lines[motions.strokes]
+        for name, values in measure_dynamics(motions, sizes[own], clockwise[own] >= 0).items():
+            table[name][own] = values
+    numbers = np.stack([*table.values()], axis=1)
+    cells = np.where(np.isnan(numbers), None, numbers).tolist()  # type: ignore[call-overload]
+    for stroke, own_cells, share in zip(strokes, cells, clockwise.tolist(), strict=True):
+        row = dict(zip(COLUMNS, own_cells, strict=True))
+        row["points"] = len(stroke)
+        row["pauses"] = None if row["pauses"] is None else int(row["pauses"])
+        row["turning_direction"] = _direction(share, 1 - share) if share >= 0 else None
+        yield row if stroke.pressure is None else row | _pressure(stroke.pressure)
 
 
-def _measure(stroke: Stroke, *, is_dot: bool) -> Measures:
-    path = to_path(stroke)
-    length = float(arc_length(path)[-1])
-    row = {"points": len(path), "length_units": length, **_size(path), **_pressure(stroke.pressure)}
-    span = _span(stroke)
-    duration = span[1] - span[0] if span and span[1] > span[0] else None
-    row["duration_ms"] = duration
-    if is_dot:  # what moves within a dot is the sensor's noise
-        return row
-    count = int(np.clip(16 * length / extent(path), 24, 20_000))
-    even = Paths.of([path]).resample(count)[0]
-    curved = _is_curved(even)
-    headings = np.diff(even)
-    turns = np.angle(headings[1:] * headings[:-1].conj())
-    # A reversal turns half a circle within two steps, to neither side in particular.
-    sharp = np.abs(turns[1:] + turns[:-1]) > _REVERSAL
-    turns[np.append(sharp, False) | np.append(False, sharp) | (np.abs(turns) > _REVERSAL)] = 0
-    row |= _turning(np.degrees(turns), curved=curved)
-    if duration:
-        row["mean_speed_units_per_s"] = 1000 * length / duration
-        if stroke.t is not None and (motion := compute_motion(path, stroke.t)):
-            row |= _dynamics(motion, extent(path), curved=curved)
-    return row
+def _pressure(pressure: Floats) -> Measures:
+    if np.ptp(pressure):
+        return {"pressure_mean": float(pressure.mean()), "pressure_sd": float(pressure.std(ddof=1))}
+    return {} if pressure[0] in _NO_SENSOR else {"pressure_mean": pressure.item(0)}
 
 
-def _size(path: Path) -> Measures:
-    return {"width_units": float(np.ptp(path.real)), "height_units": float(np.ptp(path.imag))}
+def _turning(paths: Paths, lengths: Floats, sizes: Floats, chosen: Bools) -> tuple[Floats, Floats]:
+    """Each chosen path's net turning, and the clockwise share of its turning if it is curved."""
+    net, clockwise = np.full((2, len(lengths)), np.nan)
+    # Headings are taken about every sixteenth of the path's size, in a few counts to batch well.
+    wanted = np.clip(16 * lengths / np.where(chosen, sizes, np.inf), 24, _MAX_HEADINGS)
+    counts = np.rint(24 * 2 ** (np.rint(2 * np.log2(wanted / 24)) / 2)).astype(int)
+    for count in np.unique(counts[chosen]).tolist():
+        own = np.flatnonzero(chosen & (counts == count))
+        even = paths.take(own).resample(count)
+        headings = np.diff(even)
+        turns = np.angle(headings[:, 1:] * headings[:, :-1].conj())
+        # A reversal turns half a circle within two steps, to neither side in particular.
+        sharp = np.abs(turns) > _REVERSAL
+        in_two = np.abs(turns[:, 1:] + turns[:, :-1]) > _REVERSAL
+        sharp[:, 1:] |= in_two
+        sharp[:, :-1] |= in_two
+        turns[sharp] = 0
+        net[own] = np.degrees(turns.sum(axis=1)).round(3) + 0  # adding 0 turns -0 into 0
+        centred = even - even.mean(axis=1, keepdims=True)
+        total, along = (np.abs(centred) ** 2).sum(axis=1), np.abs((centred**2).sum(axis=1))
+        every = np.abs(turns).sum(axis=1)
+        curved = (total - along > _STRAIGHT**2 * (total + along)) & (every > 0.1)
+        clockwise[own] = turns.clip(0).sum(axis=1) / np.where(curved, every, np.nan)
+    return net, clockwise
 
 
-def _pressure(pressure: Floats | None) -> Measures:
-    # A mouse or a finger reports one constant, which is no measurement.
-    if pressure is None or not np.ptp(pressure):
-        return {}
-    return {"pressure_mean": float(pressure.mean()), "pressure_sd": float(pressure.std(ddof=1))}
+def _direction(clockwise: float, anticlockwise: float) -> str:
+    if clockwise >= _ONE_WAY:
+        return "clockwise"
+    return "anticlockwise" if anticlockwise >= _ONE_WAY else "mixed"
 
 
-def _is_curved(even: Path) -> bool:
-    centred = even - even.mean()
-    total, along = np.mean(np.abs(centred) ** 2), abs(np.mean(centred**2))
-    return bool(total - along > _STRAIGHT**2 * (total + along))
-
-
-def _turning(turns: Floats, *, curved: bool) -> Measures:
-    net = float(turns.sum())
-    one_way = abs(net) > 0.4 * np.abs(turns).sum()
-    direction = ("clockwise" if net > 0 else "anticlockwise") if one_way else "mixed"
-    return {"turning_deg": net, "turning_direction": direction if curved else None}
-
-
-def _dynamics(motion: Motion, size: float, *, curved: bool) -> Measures:
-    speed = np.abs(motion.velocity)
-    edge = round(_EDGE_S / motion.step)
-    peak = float(speed[edge:-edge].max())
-    if not peak:
-        return {}
-    duration = motion.step * (len(speed) - 1)
-    length = float(np.trapezoid(speed, dx=motion.step))
-    slow = speed < _SLOW * peak
-    rests = [
-        (run.stop - run.start) * motion.step for run in find_runs(slow)[1:-1] if slow[run.start]
-    ]
-    pauses = [rest for rest in rests if rest >= _PAUSE_S]
-    row = {
-        "mean_speed_units_per_s": length / duration,
-        "peak_speed_units_per_s": peak,
-        "pauses": len(pauses),
-        "pause_ms": 1000.0 * sum(pauses),
-    }
-    if motion.sample_ms > _SMOOTHNESS_STEP_MS or duration < _SMOOTHNESS_S:
-        return row
-    jerk = np.trapezoid(np.abs(motion.jerk) ** 2, dx=motion.step)
-    row["speed_peaks_per_s"] = len(find_peaks(speed, prominence=_SLOW * peak)[0]) / duration
-    row["normalised_jerk"] = float(np.sqrt(0.5 * jerk * duration**5) / length)
-    row["spectral_arc_length"] = _spectral_arc_length(speed, motion.step)
-    return row | (_power_law(motion, speed, size) if curved else {})
-
-
-def _spectral_arc_length(speed: Floats, step: float) -> float:
-    size = 2 ** (int(np.ceil(np.log2(len(speed)))) + 4)
-    spectrum = np.abs(np.fft.rfft(speed, size))[: int(CUTOFF_HZ * size * step) + 1]
-    spectrum /= spectrum.max()
-    spectrum = spectrum[: np.flatnonzero(spectrum >= 0.05)[-1] + 1]
-    return -float(np.hypot(1 / (len(spectrum) - 1), np.diff(spectrum)).sum())
-
-
-def _power_law(motion: Motion, speed: Floats, size: float) -> Measures:
-    moving = speed > _SLOW * speed.max()
-    bending = np.abs((motion.velocity.conj() * motion.acceleration).imag)
-    curvature = bending[moving] / speed[moving] ** 3
-    # The law fails where the path is all but straight, and at cusps.
-    usable = (curvature * size > 0.1) & (curvature * size < 300)
-    x, y = np.log(curvature[usable]), np.log(speed[moving][usable])
-    if len(x) * motion.step < _SMOOTHNESS_S or x.std() < 0.25:
-        return {}
-    slope = float(np.cov(x, y)[0, 1] / x.var(ddof=1))
-    fit = slope**2 * x.var() / y.var() if y.std() > 0.01 else None
-    return {"power_law_exponent": 1 + slope, "power_law_r2": None if fit is None else float(fit)}
+def _prevailing_direction(rows: Sequence[Measures]) -> str | None:
+    lengths = dict.fromkeys(["clockwise", "anticlockwise", "mixed"], 0.0)
+    for row in rows:
+        if row["turning_direction"]:
+            lengths[row["turning_direction"]] += row["length_units"]
+    total = sum(lengths.values())
+    if not total:
+        return None
+    return _direction(lengths["clockwise"] / total, lengths["anticlockwise"] / total)

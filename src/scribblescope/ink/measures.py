@@ -19,7 +19,7 @@ _LENGTHS = (
     ("mean_speed_{}_per_s", "Mean speed with the pen down, pauses included", "mean"),
     ("peak_speed_{}_per_s", "Highest smoothed speed, 30 ms or more from either end", "max"),
 )
-LENGTH_NAMES = tuple(name for name, _, _ in _LENGTHS)
+LENGTH_NAMES = {name.format("units"): name.format("mm") for name, _, _ in _LENGTHS}
 
 MEASURES = (
     Measure("units", "The file's unit of length: px, mm, or empty if it does not say.", "own"),
@@ -57,11 +57,11 @@ MEASURES = (
     ),
     Measure("pressure_mean", "Mean pressure over the samples, on the device's scale.", "own"),
     Measure("pressure_sd", "Standard deviation of pressure, on the device's scale.", "own"),
-    Measure("turning_deg", "Net turning, positive clockwise; reversals do not count.", "own"),
+    Measure("turning_deg", "Net turning, positive clockwise; reversals do not count.", "sum"),
     Measure(
         "turning_direction",
         "clockwise or anticlockwise if 70% of the turning goes that way, else mixed; empty for "
-        "a straight stroke.",
+        "a straight stroke. A drawing goes the way of 70% of its curved strokes' length.",
         "own",
     ),
     Measure(

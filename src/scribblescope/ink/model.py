@@ -50,7 +50,10 @@ class Stroke:
         if not np.abs(block).max() < MAX_VALUE:
             channel, point = np.argwhere(~(np.abs(block) < MAX_VALUE))[0]
             value = block[channel, point]
-            raise InputError(f"{names[channel]} of point {point + 1} is not a number ({value})")
+            fault = "too large" if np.isfinite(value) else "not a number"
+            raise InputError(f"{names[channel]} of point {point + 1} is {fault} ({value})")
+        if self.span and not all(abs(time) < MAX_VALUE for time in self.span):
+            raise InputError(f"the times of pen-down and pen-up must be numbers, not {self.span}")
         for name, values in zip(names, block, strict=True):
             object.__setattr__(self, name, values)
 

@@ -10,7 +10,7 @@ TimeUnit = Literal["s", "ms", "us"]
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
-    """A table's column, by name or by number from 1, for a role: {"x": "PosX"}."""
+    """A table's column, by name or by number from 1, for a role: {"x": "PosX"}; "-" for none."""
 
     svc_order: Literal["xy", "yx"] | None = None
     """Which coordinate comes first in an SVC file."""

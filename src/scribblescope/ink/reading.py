@@ -3,40 +3,47 @@
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from scribblescope.core.errors import InputError
 from scribblescope.ink.formats import quickdraw
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
 
-MAX_FILE_BYTES = 200_000_000  # ndjson is read a line at a time, and has no such limit
+if TYPE_CHECKING:
+    from scribblescope.core.tables import Table
+
+MAX_FILE_BYTES = 200_000_000  # ndjson and text tables are streamed, and have no such limit
 
 _SUFFIXES = ".ndjson .jsonl .json .csv .tsv .txt .txyp .xlsx .xls .ods .svc .svg .inkml .ink .xml"
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|%PDF|RIFF|II\*\0|MM\0\*|GIF8|(?s:....)ftyp")
+_COMPRESSED = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"Rar!")
 _HEAD_BYTES = 65536
 _DEFAULTS = ReadOptions()
 
 
 def read_ink(path: str | os.PathLike[str], options: ReadOptions = _DEFAULTS) -> list[Drawing]:
     """Read every drawing in a file, or raise InputError with the file, line and cause."""
-    return _all_or_raise(stream_ink(Path(path), options))
+    with closing(stream_ink(Path(path), options)) as items:
+        return _all_or_raise(items)
 
 
 def parse_ink(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> list[Drawing]:
     """As `read_ink`, for a file that is already in memory."""
-    return _all_or_raise(_stream(io.BytesIO(data), name, options))
+    return _all_or_raise(read_stream(io.BytesIO(data), name, options))
 
 
-def stream_ink(path: Path, options: ReadOptions = _DEFAULTS) -> Iterator[Drawing | InputError]:
+def stream_ink(
+    path: Path, options: ReadOptions = _DEFAULTS
+) -> Generator[Drawing | InputError, None, None]:
     """Yield a file's drawings one by one, and an error in place of each part that is refused."""
     try:
         with path.open("rb") as stream:
-            yield from _stream(stream, str(path), options)
+            yield from read_stream(stream, str(path), options)
     except OSError as error:
         yield InputError(error.strerror or str(error), str(path))
 
@@ -69,7 +76,10 @@ def _all_or_raise(items: Iterable[Drawing | InputError]) -> list[Drawing]:
     return drawings
 
 
-def _stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[Drawing | InputError]:
+def read_stream(
+    stream: IO[bytes], name: str, options: ReadOptions
+) -> Iterator[Drawing | InputError]:
+    """As `stream_ink`, for an open file, whose position then tells how far the reading is."""
     found = False
     try:
         for item in _dispatch(stream, Path(name).suffix.lower(), options):
@@ -93,39 +103,50 @@ def _dispatch(
     stream.seek(0)
     if _PICTURE.match(head):
         raise InputError("this is a picture or a PDF, which holds no pen strokes")
+    if head.startswith(_COMPRESSED):
+        raise InputError("this file is compressed; unpack it first")
     # Only to tell the format, drop byte-order marks and UTF-16's zero bytes.
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if not start and len(head) == size:
         raise InputError("the file is empty")
     if _is_archive(head, suffix):
         return quickdraw.read_lines(stream)
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"the file is over {MAX_FILE_BYTES // 10**6} MB; split it")
-    return _read_whole(stream.read(), start, suffix, options)
+    return _read_other(stream, start, suffix, size, options)
 
 
 def _is_archive(head: bytes, suffix: str) -> bool:
-    first = head.removeprefix(b"\xef\xbb\xbf").lstrip().partition(b"\n")[0].strip()
-    if not re.match(rb'\{\s*"', first) or b'"scribblescope-' in first:
+    lines = head.removeprefix(b"\xef\xbb\xbf").lstrip().split(b"\n")
+    if b'"scribblescope-' in lines[0] or lines[0].startswith(b"["):
         return False
-    return suffix in (".ndjson", ".jsonl") or bool(re.search(rb'"drawing"\s*:', first))
+    if suffix in (".ndjson", ".jsonl"):  # a damaged first line must not cost the others
+        return any(re.match(rb'\{\s*"', line) for line in lines)
+    return bool(re.match(rb'\{\s*("drawing"|".*"drawing")\s*:', lines[0]))
 
 
-def _read_whole(
-    data: bytes, start: bytes, suffix: str, options: ReadOptions
+def _read_other(
+    stream: IO[bytes], start: bytes, suffix: str, size: int, options: ReadOptions
 ) -> Iterable[Drawing | InputError]:
+    from scribblescope.core.sheets import is_workbook
+    from scribblescope.core.tables import read_tables, stream_table
     from scribblescope.core.text import decode_text
     from scribblescope.ink.formats import svc
 
+    def whole() -> bytes:
+        if size > MAX_FILE_BYTES:
+            raise InputError(f"the file is over {MAX_FILE_BYTES // 10**6} MB; split it")
+        return stream.read()
+
     if _is_archive(start, suffix):
-        return quickdraw.read_lines(io.BytesIO(decode_text(data).encode()))
+        return quickdraw.read_lines(io.BytesIO(decode_text(whole()).encode()))
     if re.match(rb"\{|\[\s*[\[{\]]", start):
-        return _read_json(quickdraw.parse_json(decode_text(data)))
+        return _read_json(quickdraw.parse_json(decode_text(whole())))
     if start.startswith(b"<"):
-        return [_read_xml(decode_text(data))]
+        return _read_xml(decode_text(whole()), options)
+    if is_workbook(start):
+        return _read_sheets(read_tables(whole()), options)
     if suffix == ".svc" or svc.is_svc(start):
-        return [svc.read_svc(decode_text(data), options)]
-    return _read_tables(data, options)
+        return [svc.read_svc(stream, options)]
+    return _read_table(stream_table(stream), options)
 
 
 def _read_json(document: Any) -> Iterable[Drawing]:
@@ -137,51 +158,60 @@ def _read_json(document: Any) -> Iterable[Drawing]:
         document = document.get("trials", [document])
     records = document if isinstance(document, list) else []
     if any(map(jspsych.is_trial, records)):
-        return jspsych.read_trials(records)
+        return list(jspsych.read_trials(records))
     if any(isinstance(record, dict) and "drawing" in record for record in records):
         return [quickdraw.read_record(record, number) for number, record in enumerate(records, 1)]
     raise InputError("unknown format: JSON, but not Quick, Draw!, jsPsych or a studio recording")
 
 
-def _read_xml(text: str) -> Drawing:
+def _read_xml(text: str, options: ReadOptions) -> list[Drawing]:
     from scribblescope.core.xml import parse_xml
 
     root = parse_xml(text)
     if root.tag == "svg":
         from scribblescope.ink.formats.svg import read_svg
 
-        return read_svg(root)
-    if (ink := next(root.iter("ink"), None)) is None:
-        raise InputError(f"unknown format: XML with <{root.tag}>, but neither InkML nor SVG")
+        return [read_svg(root)]
+    if not (inks := list(root.iter("ink"))):
+        raise InputError(f"unknown format: XML with <{root.tag[:40]}>, but neither InkML nor SVG")
     from scribblescope.ink.formats.inkml import read_inkml
 
-    return read_inkml(ink)
+    return [replace(read_inkml(ink, options), name=str(n)) for n, ink in enumerate(inks, 1)]
 
 
-def _read_tables(data: bytes, options: ReadOptions) -> Iterable[Drawing]:
-    from scribblescope.core.tables import read_tables
-    from scribblescope.ink.formats import jspsych, table
+def _read_table(table: "Table", options: ReadOptions) -> Iterable[Drawing]:
+    from scribblescope.core.tables import find_header
+    from scribblescope.ink.formats import jspsych
+    from scribblescope.ink.formats.table import read_table
+
+    header, rows = find_header(table, jspsych.is_header)
+    if header:
+        return jspsych.read_trial_rows(header[1], rows)
+    return read_table(replace(table, rows=rows), options)
+
+
+def _read_sheets(tables: list["Table"], options: ReadOptions) -> list[Drawing]:
+    from scribblescope.ink.formats.layout import NotInkError
 
     sheets: dict[str | None, list[Drawing]] = {}
-    fault: InputError | None = None
-    for sheet in read_tables(data):
-        if (first := next(sheet.rows, None)) is None:
-            continue
+    faults: dict[str | None, NotInkError] = {}
+    for table in tables:
         try:
-            if "strokes" in first[1] and {"trial_type", "trial_index", "rt"} & set(first[1]):
-                sheets[sheet.sheet] = list(jspsych.read_trial_rows(first[1], sheet.rows))
-            else:
-                whole = replace(sheet, rows=chain([first], sheet.rows))
-                sheets[sheet.sheet] = table.read_table(whole, options)
-        except table.NotInkError as error:
-            fault = fault or error
+            sheets[table.sheet] = list(_read_table(table, options))
+        except NotInkError as error:
+            if error.line:  # the sheet is not empty
+                faults[table.sheet] = error
         except InputError as error:
-            error.cause += f" (sheet {sheet.sheet!r})" if sheet.sheet else ""
-            raise
-    if fault and not sheets:
-        raise fault
+            raise InputError(f"{error.cause} (sheet {table.sheet!r})", line=error.line) from None
+    if faults and not sheets:
+        raise next(iter(faults.values()))
+    skipped = tuple(f"sheet {name!r} has no x and y columns, and was left out" for name in faults)
     return [
-        replace(drawing, name=f"{name}/{drawing.name}") if len(sheets) > 1 else drawing
+        replace(
+            drawing,
+            name=f"{name}/{drawing.name}" if len(sheets) > 1 else drawing.name,
+            notes=drawing.notes + skipped,
+        )
         for name, drawings in sheets.items()
         for drawing in drawings
     ]

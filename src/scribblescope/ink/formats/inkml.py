@@ -1,46 +1,70 @@
 """W3C InkML, read and written."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
+from scribblescope.core.arrays import Bools, Floats
 from scribblescope.core.errors import InputError
-from scribblescope.ink.formats.inkml_context import MM_PER, Context, Definitions, number
-from scribblescope.ink.formats.inkml_trace import decode_trace
+from scribblescope.core.xml import MAX_DEPTH
+from scribblescope.ink.formats.inkml_context import (
+    MM_PER,
+    Context,
+    Definitions,
+    number,
+    read_affine,
+)
+from scribblescope.ink.formats.inkml_trace import count_values, decode_trace
+from scribblescope.ink.formats.samples import MS_PER, find_changes, find_runs, find_time_unit
 from scribblescope.ink.model import MM_PER_PX, Drawing, Stroke, Units
+from scribblescope.ink.options import ReadOptions
 
 _CHANNELS = {"X": "x", "Y": "y", "T": "t", "F": "pressure", "OTx": "tilt_x", "OTy": "tilt_y"}
 _CANVAS = "scribblescope-canvas"
 
 
-def read_inkml(root: Element) -> Drawing:
+@dataclass(frozen=True)
+class _Trace:
+    element: Element
+    context: Context
+    channels: dict[str, Floats]
+    units: Units | None
+    down: Bools
+    clock_stated: bool
+
+
+def read_inkml(root: Element, options: ReadOptions) -> Drawing:
     """Read the pen-down traces. Lengths become millimetres where the file gives their units."""
-    strokes: list[Stroke] = []
-    units: set[Units | None] = set()
-    unfinished: dict[str, int] = {}
-    for count, (trace, context) in enumerate(_walk(root, Context(), Definitions(root)), 1):
-        if trace.get("type") == "penUp" or not (trace.text or "").strip():
-            continue
-        try:
-            stroke, unit = _read_trace(trace, context)
-        except InputError as error:
-            raise InputError(f"trace {count}: {error.cause}") from None
-        units.add(unit)
-        at = unfinished.get(trace.get("priorRef", "").removeprefix("#"))
-        if at is None:
-            at = len(strokes)
-            strokes.append(stroke)
-        else:
-            strokes[at] = _continue(strokes[at], stroke)
-        if trace.get("continuation") in ("begin", "middle"):
-            unfinished |= {value: at for key, value in trace.items() if key.endswith("id")}
-    if len(units) > 1:
+    definitions = Definitions(root)
+    traces: dict[int, _Trace] = {}
+    for count, (element, context) in enumerate(_walk(root, Context(), definitions), 1):
+        if element.get("type") != "penUp" and (element.text or "").strip():
+            with _naming(count):
+                traces[count] = _read_trace(element, context, definitions)
+    if len(units := {trace.units for trace in traces.values()}) > 1:
         raise InputError("some traces state their units and others do not, or use pixels")
+    unstated = [
+        t.channels["t"] for t in traces.values() if "t" in t.channels and not t.clock_stated
+    ]
+    time_unit, notes = find_time_unit(unstated, options.time_unit)
+    chains: dict[int, list[_Trace]] = {}
+    unfinished: dict[str, int] = {}
+    for count, trace in traces.items():
+        _set_clock(trace, 1 if trace.clock_stated else MS_PER.get(time_unit, 1), definitions)
+        at = unfinished.get(trace.element.get("priorRef", "").removeprefix("#"), count)
+        chains.setdefault(at, []).append(trace)
+        if trace.element.get("continuation") in ("begin", "middle"):
+            unfinished |= {value: at for key, value in trace.element.items() if key.endswith("id")}
+    strokes: list[Stroke] = []
+    for count, chain in chains.items():
+        with _naming(count):
+            strokes += _make_strokes(chain)
     page = root.find(f"annotationXML[@type='{_CANVAS}']/size")
     canvas = None if page is None else (number(page, "width"), number(page, "height"))
-    return Drawing(strokes, units=units.pop() if units else None, canvas=canvas)
+    return Drawing(strokes, units=units.pop() if units else None, canvas=canvas, notes=(*notes,))
 
 
 def write_inkml(drawing: Drawing) -> str:
@@ -52,7 +76,7 @@ def write_inkml(drawing: Drawing) -> str:
         SubElement(note, "size", width=width, height=height)
     definitions = SubElement(root, "definitions")
     length = {"units": drawing.units} if drawing.units else {}
-    units = {"X": length, "Y": length, "T": {"units": "ms"}, "F": {}}
+    units: dict[str, dict[str, str]] = {"X": length, "Y": length, "T": {"units": "ms"}, "F": {}}
     contexts: dict[tuple[str, ...], str] = {}
     brushes: dict[tuple[float | None, str | None], str] = {}
     for stroke in drawing.strokes:
@@ -71,7 +95,7 @@ def write_inkml(drawing: Drawing) -> str:
                 SubElement(
                     brush, "brushProperty", {"name": "width", "value": str(look[0]), **length}
                 )
-            if stroke.colour is not None:
+            if stroke.colour is not None and stroke.colour.isprintable():
                 SubElement(brush, "brushProperty", name="color", value=stroke.colour)
         trace = SubElement(root, "trace", contextRef=f"#{contexts[names]}")
         trace.set("brushRef", f"#{brushes[look]}")
@@ -88,10 +112,20 @@ def _decimal(value: float) -> str:
     return np.format_float_positional(value, trim="-")
 
 
+@contextmanager
+def _naming(count: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"trace {count}: {error.cause}") from None
+
+
 def _walk(
-    parent: Element, context: Context, definitions: Definitions
+    parent: Iterable[Element], context: Context, definitions: Definitions, depth: int = 0
 ) -> Iterator[tuple[Element, Context]]:
-    """Yield traces in order. Those in `definitions` are only there to be referred to."""
+    """Yield traces in order. Those in `definitions` count only once a view shows them."""
+    if depth > MAX_DEPTH:
+        raise InputError(f"the trace views nest deeper than {MAX_DEPTH} levels")
     for element in parent:
         if element.tag == "context":
             context = definitions.apply(element, context)
@@ -99,52 +133,83 @@ def _walk(
             context = replace(context, trace_format=element)
         elif element.tag == "trace":
             yield element, definitions.apply(element, context)
-        elif element.tag == "traceGroup":
-            yield from _walk(element, definitions.apply(element, context), definitions)
+        elif element.tag in ("traceGroup", "traceView"):
+            inner = [*definitions.take_viewed(element), *element]
+            yield from _walk(inner, definitions.apply(element, context), definitions, depth + 1)
 
 
-def _read_trace(trace: Element, context: Context) -> tuple[Stroke, Units | None]:
-    channels, regular = context.channels()
+def _read_trace(element: Element, context: Context, definitions: Definitions) -> _Trace:
+    text = element.text or ""
+    if context.trace_format is None:
+        context = definitions.complete(context, count_values(text))
+    channels, regular = definitions.channels(context)
     named = {channel.name: channel for channel in channels}
     if not {"X", "Y"} <= named.keys():
         raise InputError("its format has no X and Y channels")
-    total = None if context.trace_format is None else len(channels)
-    values = decode_trace(trace.text or "", regular, total)
+    optional = None if context.trace_format is None else [c.default for c in channels[regular:]]
+    values = dict(
+        zip([c.name for c in channels], decode_trace(text, regular, optional).T, strict=True)
+    )
     stated = named["X"].units
     if (stated is None) != (named["Y"].units is None):
         raise InputError("only one of X and Y states its units")
-    unit: Units | None = "px" if stated == "px" else "mm" if stated else None
-    mm_per_unit = MM_PER_PX if unit == "px" else 1
-    kept = {}
-    for channel, column in zip(channels, values.T, strict=True):
-        if channel.name in ("X", "Y"):
-            kept[_CHANNELS[channel.name]] = column * (channel.factor / mm_per_unit)
-        elif channel.name in _CHANNELS and not np.isnan(column).any():
-            kept[_CHANNELS[channel.name]] = column * channel.factor
-    start = context.start_ms + number(trace, "timeOffset")
-    if "t" in kept and kept["t"][0] == 0:  # a clock that restarts with each trace
-        kept["t"] += start
-    timed = "t" not in kept and {"timeOffset", "duration"} <= set(trace.keys())
+    units: Units | None = "px" if stated == "px" else "mm" if stated else None
+    kept = {
+        name: values[key]
+        * (named[key].factor / (MM_PER_PX if units == "px" and key in "XY" else 1))
+        for key, name in _CHANNELS.items()
+        if key in values and (key in "XY" or not np.isnan(values[key]).any())
+    }
+    if (matrix := read_affine(context.transform, list(named))) is not None:
+        if np.allclose(matrix[:, :2] @ matrix[:, :2].T, np.eye(2), atol=1e-3):
+            kept["x"], kept["y"] = matrix[:, :2] @ [kept["x"], kept["y"]]
+        else:  # it changes lengths, to units of the canvas's own
+            kept["x"], kept["y"] = matrix[:, :2] @ [values["X"], values["Y"]] + matrix[:, 2:]
+            units = None
+    down = np.ones(len(kept["x"]), dtype=bool)
+    # Only an indeterminate trace leaves it to its tip switch or force to say where the ink is.
+    if element.get("type") == "indeterminate" and (
+        key := next((k for k in "SF" if k in values), "")
+    ):
+        down = values[key] != 0
+    return _Trace(element, context, kept, units, down, "T" in named and bool(named["T"].units))
+
+
+def _set_clock(trace: _Trace, ms_per_unit: float, definitions: Definitions) -> None:
+    """Put a trace's times on the document's clock."""
+    if "t" not in trace.channels:
+        return
+    t, offset = trace.channels["t"] * ms_per_unit, number(trace.element, "timeOffset")
+    origin = definitions.time_origin(trace.context)
+    if origin is None:
+        # Times then count from the trace's start, though many producers include the offset.
+        origin = trace.context.start_ms + (offset if t[0] < offset else 0)
+    trace.channels["t"] = t + origin
+
+
+def _make_strokes(chain: list[_Trace]) -> Iterator[Stroke]:
+    """Join a trace and its continuations, and cut out what was in the air."""
+    first, last = chain[0], chain[-1]
+    names = [name for name in first.channels if all(name in trace.channels for trace in chain)]
+    channels = {name: np.concatenate([trace.channels[name] for trace in chain]) for name in names}
+    down = np.concatenate([trace.down for trace in chain])
+    span = None
+    timed = all({"timeOffset", "duration"} <= set(trace.element.keys()) for trace in chain)
+    if timed and down.all() and "t" not in channels:
+        start, end = (t.context.start_ms + number(t.element, "timeOffset") for t in (first, last))
+        span = (start, end + number(last.element, "duration"))
     size = None
-    if (width := context.brush.get("width")) is not None:
-        if unit and width.get("units") in MM_PER:
-            size = number(width, "value") * (MM_PER[width.attrib["units"]] / mm_per_unit)
+    if (width := first.context.brush.get("width")) is not None:
+        if first.units and width.get("units") in MM_PER:
+            scale = MM_PER[width.attrib["units"]] / (MM_PER_PX if first.units == "px" else 1)
+            size = number(width, "value") * scale
         elif not width.get("units"):
             size = number(width, "value")
-    colour = context.brush.get("color")
-    stroke = Stroke(
-        **kept,
-        brush_size=size,
-        colour=None if colour is None else colour.get("value"),
-        span=(start, start + number(trace, "duration")) if timed else None,
-    )
-    return stroke, unit
-
-
-def _continue(first: Stroke, second: Stroke) -> Stroke:
-    pairs = {name: (getattr(first, name), getattr(second, name)) for name in _CHANNELS.values()}
-    joined = {
-        name: None if a is None or b is None else np.concatenate([a, b])
-        for name, (a, b) in pairs.items()
-    }
-    return replace(first, **joined, span=None)  # type: ignore[arg-type]
+    colour = first.context.brush.get("color")
+    for run in find_runs(find_changes(down), down):
+        yield Stroke(
+            **{name: column[run] for name, column in channels.items()},
+            brush_size=size,
+            colour=None if colour is None else colour.get("value"),
+            span=span,
+        )

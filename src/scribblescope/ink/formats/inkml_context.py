@@ -1,17 +1,26 @@
 """InkML contexts: which channels a trace has, in what units, and with which brush."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
-from math import degrees, isfinite
+from datetime import datetime
+from math import degrees
 from xml.etree.ElementTree import Element
 
+import numpy as np
+
+from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
 from scribblescope.core.xml import MAX_DEPTH
-from scribblescope.ink.model import MM_PER_PX
+from scribblescope.ink.formats.samples import MS_PER, epoch_ms
+from scribblescope.ink.model import MAX_VALUE, MM_PER_PX
 
+MAX_CHANNELS = 32
 MM_PER = {"m": 1000, "cm": 10, "mm": 1, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6}
 MM_PER |= {"himetric": 0.01, "px": MM_PER_PX}
-_FACTORS = {**MM_PER, "s": 1000, "ms": 1, "deg": 1, "rad": degrees(1)}
+
+_ANGLES = {"deg": 1, "rad": degrees(1)}
+_FACTORS: dict[str, Mapping[str, float]] = {"X": MM_PER, "Y": MM_PER, "T": MS_PER}
+_FACTORS |= {"OTx": _ANGLES, "OTy": _ANGLES}
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
@@ -20,36 +29,16 @@ class Channel:
     name: str
     factor: float = 1.0  # to mm, ms or degrees, where the units are known
     units: str | None = None
+    default: float = 0.0
 
 
 @dataclass(frozen=True)
 class Context:
     trace_format: Element | None = None
     source: Element | None = None
+    transform: Element | None = None
     brush: dict[str, Element] = field(default_factory=dict)
     start_ms: float = 0.0
-
-    def channels(self) -> tuple[list[Channel], int]:
-        """The channels in order, and how many of them every point has."""
-        if self.trace_format is None:
-            return [Channel("X"), Channel("Y")], 2
-        regular = self.trace_format.findall("channel")
-        every = regular + self.trace_format.findall("intermittentChannels/channel")
-        return [self._channel(element) for element in every], len(regular)
-
-    def _channel(self, element: Element) -> Channel:
-        name, units, count = element.get("name", ""), element.get("units"), 1.0
-        for entry in () if self.source is None else self.source.iter("channelProperty"):
-            if (entry.get("channel"), entry.get("name")) == (name, "resolution"):
-                per = entry.get("units", f"1/{units}").removeprefix("1/")
-                # A resolution turns whole device counts into lengths; decimals are lengths already.
-                counted = element.get("type") == "integer" or units in (None, "dev")
-                if counted and per in _FACTORS and (resolution := number(entry, "value")) > 0:
-                    units, count = per, resolution
-        sign = -1 if element.get("orientation") == "-ve" else 1
-        if units not in _FACTORS:
-            return Channel(name, sign)
-        return Channel(name, sign * _FACTORS[units] / count, units)
 
 
 class Definitions:
@@ -57,6 +46,48 @@ class Definitions:
 
     def __init__(self, root: Element) -> None:
         self._named = {name: e for e in root.iter() if (name := e.get(_XML_ID, e.get("id")))}
+        self._unseen = {e for block in root.findall("definitions") for e in block.iter()}
+        self._formats = list(root.iter("traceFormat"))
+        self._sources = list(root.iter("inkSource"))
+        self._channels: dict[object, tuple[list[Channel], int]] = {}
+
+    def channels(self, context: Context) -> tuple[list[Channel], int]:
+        """The channels in order, and how many of them every point has."""
+        if context.trace_format is None:
+            return [Channel("X"), Channel("Y")], 2
+        if (key := (context.trace_format, context.source)) not in self._channels:
+            regular = context.trace_format.findall("channel")
+            every = regular + context.trace_format.findall("intermittentChannels/channel")
+            if len(every) > MAX_CHANNELS:
+                raise InputError(f"its format has over {MAX_CHANNELS} channels")
+            self._channels[key] = [_channel(e, context.source) for e in every], len(regular)
+        return self._channels[key]
+
+    def complete(self, context: Context, values: int) -> Context:
+        """Some producers define one format and never refer to it. It holds if the points fit it."""
+        if values > 2 and len(self._formats) == 1:
+            source = self._sources[0] if len(self._sources) == 1 else None
+            return replace(context, trace_format=self._formats[0], source=source)
+        if values > 2 and self._formats:
+            raise InputError(f"it has {values} values a point, but names none of the formats")
+        return context
+
+    def time_origin(self, context: Context) -> float | None:
+        """The moment from which the T channel counts, if it names one."""
+        assert context.trace_format is not None
+        channel = context.trace_format.find(".//channel[@name='T']")
+        name = "" if channel is None else channel.get("respectTo", "").removeprefix("#")
+        return self._time(self._named[name]) if name in self._named else None
+
+    def take_viewed(self, view: Element) -> list[Element]:
+        """What a view shows, unless that is in the ink already."""
+        shown = self._named.get(view.get("traceDataRef", "").removeprefix("#"))
+        if shown is None or shown not in self._unseen:
+            return []
+        if "from" in view.attrib or "to" in view.attrib:
+            raise InputError("a traceView of part of a defined trace is not read")
+        self._unseen -= set(shown.iter())
+        return [shown]
 
     def apply(self, element: Element, context: Context, depth: int = 0) -> Context:
         """The context that holds at a context, trace or group, given the one around it."""
@@ -65,9 +96,13 @@ class Definitions:
         elif (parent := self._follow(element, "context", depth)) is not None:
             context = self.apply(parent, Context(), depth + 1)
         if (source := self._part(element, "inkSource")) is not None:
-            context = replace(context, source=source, trace_format=source.find("traceFormat"))
+            own = source.find("traceFormat")
+            own = context.trace_format if own is None else own
+            context = replace(context, source=source, trace_format=own)
         if (trace_format := self._part(element, "traceFormat")) is not None:
             context = replace(context, trace_format=trace_format)
+        if (transform := self._part(element, "canvasTransform")) is not None:
+            context = replace(context, transform=transform.find("mapping"))
         if (brush := self._part(element, "brush")) is not None:
             context = replace(context, brush=self._brush(brush))
         if (stamp := self._part(element, "timestamp")) is not None:
@@ -101,17 +136,52 @@ class Definitions:
                 moment = datetime.fromisoformat(text)
             except ValueError:
                 raise InputError(f"the timestamp {text[:40]!r} is not a date and time") from None
-            start = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000
+            start = epoch_ms(moment)
         else:
             parent = self._follow(element, "timestamp", depth)
             start = 0 if parent is None else self._time(parent, depth + 1)
         return start + number(element, "timeOffset")
 
 
+def read_affine(mapping: Element | None, names: list[str]) -> Floats | None:
+    """The (2, 3) matrix that puts X and Y on the canvas, or None if they stay as they are."""
+    if mapping is None or mapping.get("type", "unknown") in ("identity", "unknown"):
+        return None
+    text = mapping.findtext("affine") or mapping.findtext("matrix") or ""
+    sources = [bind.get("source") for bind in mapping.findall("bind[@source]")] or names
+    targets = [bind.get("target") for bind in mapping.findall("bind[@target]")] or names
+    try:
+        matrix = np.array([row.split() for row in text.split(",") if row.strip()], dtype=float)
+        rows, columns = [*map(targets.index, "XY")], [*map(sources.index, "XY"), -1]
+        if np.abs(matrix).max() < MAX_VALUE:
+            return matrix[np.ix_(rows, columns)]
+    except (IndexError, ValueError):
+        pass
+    raise InputError("its canvasTransform is not an affine matrix of X and Y, and is not read")
+
+
+def _channel(element: Element, source: Element | None) -> Channel:
+    name, units, count = element.get("name", ""), element.get("units"), 1.0
+    factors = _FACTORS.get(name, {})
+    for entry in () if source is None else source.iter("channelProperty"):
+        if (entry.get("channel"), entry.get("name")) == (name, "resolution"):
+            per = entry.get("units", f"1/{units}").removeprefix("1/")
+            # A resolution turns whole device counts into lengths; decimals are lengths already.
+            counted = element.get("type") == "integer" or units in (None, "dev")
+            if counted and per in factors and (resolution := number(entry, "value")) > 0:
+                units, count = per, resolution
+    sign = -1 if element.get("orientation") == "-ve" else 1
+    stated = element.get("default", "F").upper()
+    default = stated[0] == "T" if stated[:1] in ("T", "F") else number(element, "default")
+    if units is None or units not in factors:
+        return Channel(name, sign, None, default)
+    return Channel(name, sign * factors[units] / count, units, default)
+
+
 def number(element: Element, attribute: str) -> float:
     text = element.get(attribute, "0")
     try:
-        if isfinite(value := float(text)):
+        if abs(value := float(text)) < MAX_VALUE:
             return value
     except ValueError:
         pass

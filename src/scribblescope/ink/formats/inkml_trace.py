@@ -1,6 +1,8 @@
 """The text inside an InkML trace (section 3.2.1 of the W3C Recommendation)."""
 
 import re
+from array import array
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,24 +14,43 @@ _VALUE = re.compile(
     r"""\s*(?:([!'"])\s*)?([-+]?(?:\#[0-9A-Fa-f]{1,16}|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|[TF*?]|\S)"""
 )
 _CONSTANTS = {"T": 1.0, "F": 0.0, "?": np.nan}
+_MAX_POINT_CHARACTERS = 2000
+_MAX_UNDECLARED = 5
 
 
-def decode_trace(text: str, regular: int, total: int | None) -> Floats:
-    """Decode (points, channels). Of `total` channels, those past `regular` may be left out.
+def count_values(text: str) -> int:
+    """How many values a trace's first point has."""
+    return len(_VALUE.findall(text.lstrip()[:_MAX_POINT_CHARACTERS].partition(",")[0].rstrip()))
+
+
+def decode_trace(text: str, regular: int, optional: Sequence[float] | None) -> Floats:
+    """Decode (points, channels). `optional` are the defaults of the intermittent channels.
 
     A prefix says that a channel's values are from now on explicit (!), first differences (') or
-    second differences ("), and * repeats the last one. With no declared format `total` is None,
-    and values past the regular ones are passed over.
+    second differences ("), and * repeats the last one. With no declared format `optional` is
+    None, and values past the regular ones are passed over.
     """
-    points = text.strip().rstrip(",").split(",", MAX_POINTS)
-    width = total or regular
-    result = np.empty((len(points), width))
-    position, velocity, last = [np.nan] * width, [0.0] * width, [np.nan] * width
-    orders = ["!"] * width
+    text = text.strip().removesuffix(",")
+    if text.count(",") >= MAX_POINTS:
+        raise InputError(f"it has over {MAX_POINTS:,} points")
+    position = [np.nan] * regular + list(optional or ())
+    width, points = len(position), text.split(",")
+    velocity, last, orders = [0.0] * width, position.copy(), ["!"] * width
+    most = count_values(text) if optional is None else width
+    if optional is None and most > _MAX_UNDECLARED:
+        raise InputError(
+            f"point 1 has {most} values and no declared format; commas separate points"
+        )
+    least = max(most, regular) if optional is None else regular
+    result = array("d")
     for index, point in enumerate(points):
-        tokens = _VALUE.findall(point.rstrip())
-        if len(tokens) < regular or len(tokens) > (total or len(tokens)):
-            raise InputError(f"point {index + 1} has {len(tokens)} values for {width} channels")
+        if len(point := point.strip()) > _MAX_POINT_CHARACTERS:
+            raise InputError(f"point {index + 1} is too long; commas separate points")
+        tokens = _VALUE.findall(point)
+        if not least <= len(tokens) <= most:
+            raise InputError(
+                f"point {index + 1} has {len(tokens)} values for {max(most, width)} channels"
+            )
         for channel, (prefix, token) in enumerate(tokens[:width]):
             order = orders[channel] = prefix or orders[channel]
             value = last[channel] = last[channel] if token == "*" else _number(token, index)
@@ -39,8 +60,10 @@ def decode_trace(text: str, regular: int, total: int | None) -> Floats:
             else:
                 velocity[channel] = value + (velocity[channel] if order == '"' else 0)
                 position[channel] += velocity[channel]
-        result[index] = position
-    return result
+        for _, token in tokens[width:]:
+            _number(token, index)
+        result.extend(position)
+    return np.frombuffer(result).reshape(-1, width)
 
 
 def _number(token: str, index: int) -> float:

@@ -7,9 +7,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tables import Line
+from scribblescope.core.tables import Line, column_key
 from scribblescope.ink.formats.quickdraw import parse_json
 from scribblescope.ink.model import Drawing, Stroke
+
+_WHO = ("subject", "subject_id", "participant", "participant_id", "run_id")
+
+
+def is_header(cells: list[str]) -> bool:
+    keys = {column_key(cell[:40]) for cell in cells}
+    return "strokes" in keys and bool(keys & {"trialtype", "trialindex", "rt"})
 
 
 def is_trial(record: Any) -> bool:
@@ -23,9 +30,10 @@ def read_trials(records: Iterable[Any]) -> Iterator[Drawing]:
 
 
 def read_trial_rows(header: list[str], rows: Iterable[Line]) -> Iterator[Drawing]:
+    names = [name.casefold().replace(" ", "_") for name in header]
     for number, (line, cells) in enumerate(rows, 1):
-        record = dict(zip(header, cells, strict=False))
-        if record.get("strokes", "") not in ("", "NA", "null"):
+        record = dict(zip(names, cells, strict=False))
+        if cells != header and record.get("strokes", "") not in ("", "NA", "null", '"'):
             try:
                 yield _read_trial(record, number)
             except InputError as error:
@@ -33,10 +41,13 @@ def read_trial_rows(header: list[str], rows: Iterable[Line]) -> Iterator[Drawing
 
 
 def _read_trial(record: dict[str, Any], number: int) -> Drawing:
-    name = str(record.get("trial_index", number))
+    who = next((f"{record[key]}/" for key in _WHO if record.get(key) not in (None, "")), "")
+    name = f"{who}{record.get('trial_index', number)}"
     strokes = record["strokes"]
     strokes = parse_json(strokes) if isinstance(strokes, str) else strokes
     try:
+        if not isinstance(strokes, list):
+            raise TypeError
         return Drawing([_read_stroke(events) for events in strokes], name=name, units="px")
     except InputError as error:
         raise InputError(f"trial {name}: {error.cause}") from None

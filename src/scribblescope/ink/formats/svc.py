@@ -1,16 +1,28 @@
 """SVC tablet files: a count, then two coordinates, time, pen down, azimuth, tilt and pressure."""
 
 import re
+from itertools import chain, islice
+from typing import IO
 
 import numpy as np
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.numbers import choose_decimal_mark, parse_numbers
-from scribblescope.ink.formats.samples import cut_stroke, find_runs, to_milliseconds
+from scribblescope.core.tables import split_lines
+from scribblescope.core.text import stream_text
+from scribblescope.ink.formats.cells import Layout, join_blocks, read_blocks
+from scribblescope.ink.formats.columns import Column
+from scribblescope.ink.formats.samples import (
+    cut_strokes,
+    find_changes,
+    find_runs,
+    find_time_unit,
+    to_milliseconds,
+)
+from scribblescope.ink.formats.table import MAX_DRAWING_ROWS
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
 
-_FIELDS = ("a coordinate", "a coordinate", "time", "pen down", "azimuth", "tilt", "pressure")
+_FIELDS = ("time", "pen down", "azimuth", "tilt", "the pressure")
 _ORDER_NOTE = (
     "SVC files do not say which coordinate comes first, and x was assumed; if yours have y first, "
     "vertical and horizontal are swapped: use --svc-order yx"
@@ -23,30 +35,33 @@ def is_svc(head: bytes) -> bool:
     )
 
 
-def read_svc(text: str, options: ReadOptions) -> Drawing:
-    rows = [(line, row.split()) for line, row in enumerate(text.splitlines(), 1) if row.strip()]
-    if rows and len(rows[0][1]) == 1 and rows[0][1][0].isdecimal():
-        line, (count,) = rows.pop(0)
-        # Some producers count the first line too.
-        if len(count) > 12 or not 0 <= int(count) - len(rows) <= 1:
-            cause = f"the file announces {count[:20]} samples but holds {len(rows)}"
-            raise InputError(cause, line=line)
-    for line, cells in rows:
-        if len(cells) != len(_FIELDS):
-            raise InputError(f"an SVC sample has 7 numbers, not {len(cells)}", line=line)
-    lines = [line for line, _ in rows]
-    mark = choose_decimal_mark(((line, cell) for line, cells in rows for cell in cells), " ")
-    first, second, t, down, _, _, pressure = (
-        parse_numbers([cells[index] for _, cells in rows], lines, name, mark)
-        for index, name in enumerate(_FIELDS)
-    )
+def read_svc(stream: IO[bytes], options: ReadOptions) -> Drawing:
+    texts = enumerate(split_lines(stream_text(stream)), 1)
+    rows = ((line, cells) for line, text in texts if (cells := text.split(maxsplit=20)))
+    line, first = next(rows, (1, [""]))
+    counted = len(first) == 1 and first[0].isdecimal()
+    fields = (*(options.svc_order or "xy"), *_FIELDS)
+    layout = Layout({name: Column(at, name) for at, name in enumerate(fields)}, len(fields), " ")
+    body = islice(chain([] if counted else [(line, first)], rows), MAX_DRAWING_ROWS)
+    blocks = list(read_blocks(body, layout))
+    if next(rows, None):
+        raise InputError(f"the file has over {MAX_DRAWING_ROWS:,} samples")
+    held = sum(len(block["line"]) for block in blocks)
+    # Some producers count the first line too.
+    if counted and first[0].lstrip("0") not in (str(held or ""), str(held + 1)):
+        raise InputError(f"the file announces {first[0][:20]} samples but holds {held}", line=line)
+    if not blocks:
+        return Drawing([])
+    samples = join_blocks(blocks)
+    down, lines = samples["pen down"], samples["line"]
     if (odd := ~np.isin(down, (0, 1))).any():
-        raise InputError("the fourth number, pen down, must be 0 or 1", line=lines[odd.argmax()])
-    runs = [run for run in find_runs(down == 1) if down[run.start]]
-    t, notes = to_milliseconds(t, runs, options.time_unit)
-    x, y = (second, first) if options.svc_order == "yx" else (first, second)
-    channels, numbers = {"x": x, "y": y, "t": t, "pressure": pressure}, np.array(lines)
+        cause = "the fourth number, pen down, must be 0 or 1"
+        raise InputError(cause, line=int(lines[odd.argmax()]))
+    runs = find_runs(find_changes(down), down == 1)
+    unit, notes = find_time_unit([samples["time"][run] for run in runs], options.time_unit)
+    channels = {"x": samples["x"], "y": samples["y"], "pressure": samples["the pressure"]}
+    channels["t"] = to_milliseconds(samples["time"], runs, unit)
     return Drawing(
-        [cut_stroke(channels, numbers, run) for run in runs],
+        list(cut_strokes(channels, lines, runs)),
         notes=(*notes, *([] if options.svc_order else [_ORDER_NOTE])),
     )

@@ -1,49 +1,51 @@
-"""SVG, read and written. Each subpath of each visible shape is a stroke, in CSS pixels."""
+"""SVG, read and written. Each subpath of each visible line is a stroke."""
 
 import io
 import re
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 import svgelements as svg
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.xml import MAX_DEPTH, MAX_ELEMENTS
-from scribblescope.ink.model import MM_PER_PX, Drawing, Stroke
+from scribblescope.ink.formats.svg_tree import prepare_tree, stated_length, view_box
+from scribblescope.ink.model import MAX_VALUE, Drawing, Stroke
 
-MAX_SEGMENTS = 2_000_000
-
-_UNDRAWN = {"clipPath", "mask", "marker", "pattern", "text", "image", "foreignObject", "metadata"}
-_HREF = "{http://www.w3.org/1999/xlink}href"
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_ARGUMENTS = {"m": 2, "l": 2, "t": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4}
-_FILL_NOTE = "filled shapes with no line were read as their outlines, which are not pen paths"
+_MM_PER = {"mm": 1, "cm": 10, "in": 25.4}
+_CROPPED = "data-cropped"  # the view hugs the ink, and says nothing of the page
+_PLAIN_COLOUR = r"#(?:[0-9a-fA-F]{3}){1,2}|[a-zA-Z]+|rgb\(\d+, ?\d+, ?\d+\)"
+_MIN_PIECES = 5
+_DOT_WIDTHS = 3
+_NOTES = {
+    "filled": "filled shapes with no line were read as their outlines, which are not pen paths",
+    "skipped": "shapes with no line were left out",
+    "joined": "runs of short curves that meet end to start were read as one stroke each",
+    "white": "white lines were read as strokes, though they may be an eraser's",
+}
 
 
 def read_svg(root: Element) -> Drawing:
-    _check(root)
-    for parent in root.iter():
-        parent[:] = [child for child in parent if child.tag not in _UNDRAWN]
+    """Lengths are millimetres where the page has a physical size, and else its pixels."""
     try:
+        prepare_tree(root)
         document = svg.SVG.parse(io.BytesIO(tostring(root)), reify=False, on_error="raise")
+        width, box = stated_length(root, "width"), view_box(root)
+        mm = width[0] * _MM_PER[width[1]] if width and width[1] in _MM_PER else None
+        view = svg.Matrix.scale(mm / document.width if mm else 1)
+        canvas = (view.a * document.width, view.a * document.height) if width or box else None
+        if _CROPPED in root.attrib and box:
+            view.post_translate(*box[:2])
+            canvas = None
         shapes = [e for e in document.elements() if isinstance(e, svg.Shape) and _is_shown(e)]
-        lines = [shape for shape in shapes if _colour(shape.stroke)]
-        # With no line at all, take the paths as they are: some exporters leave style to a page.
-        bare = [shape for shape in shapes if isinstance(shape, svg.Path | svg.Polyline)]
-        strokes = [stroke for shape in lines or bare for stroke in _read_shape(shape)]
-        sized = all(re.match(r"[\d.]+[a-z]*$", root.get(side, "")) for side in ("width", "height"))
-        sized = (sized or "viewBox" in root.attrib) and document.width > 0 and document.height > 0
+        strokes, cases = _read_shapes(shapes, view)
+        notes = tuple(_NOTES[case] for case, holds in cases.items() if holds)
+        return Drawing(strokes, canvas=canvas, units="mm" if mm else None, notes=notes)
     except InputError:
         raise
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InputError(f"the SVG has a damaged shape, size or transform ({error!r})") from None
-    filled = not lines and any(_colour(shape.fill) for shape in bare)
-    skipped = sum(not _colour(shape.stroke) for shape in bare) if lines else 0
-    notes = [_FILL_NOTE] * filled + ["filled paths with no line were left out"] * bool(skipped)
-    canvas = (float(document.width), float(document.height)) if sized else None
-    return Drawing(strokes, canvas=canvas, notes=tuple(notes))
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        raise InputError("the SVG has a damaged shape, size, colour or transform") from None
 
 
 def write_svg(drawing: Drawing) -> str:
@@ -53,73 +55,113 @@ def write_svg(drawing: Drawing) -> str:
     if drawing.canvas:
         left, top, (width, height) = 0.0, 0.0, drawing.canvas
     else:
-        x = np.concatenate([stroke.x for stroke in drawing.strokes] or [[0]])
-        y = np.concatenate([stroke.y for stroke in drawing.strokes] or [[0]])
-        margin = max(np.ptp(x), np.ptp(y)) / 50 or 100
+        x = np.concatenate([stroke.x for stroke in drawing.strokes] or [np.zeros(1)])
+        y = np.concatenate([stroke.y for stroke in drawing.strokes] or [np.zeros(1)])
+        margin = max(max(np.ptp(x), np.ptp(y)) / 50, 1e-3) if np.ptp(x) or np.ptp(y) else 100
         left, top = x.min() - margin, y.min() - margin
         width, height = np.ptp(x) + 2 * margin, np.ptp(y) + 2 * margin
-    scale = 1 / MM_PER_PX if drawing.units == "mm" else 1
-    root.attrib |= {"width": str(width * scale), "height": str(height * scale)}
+        root.set(_CROPPED, "true")
+    unit = "mm" if drawing.units == "mm" else ""
+    root.attrib |= {"width": f"{width}{unit}", "height": f"{height}{unit}"}
     root.set("viewBox", f"{left} {top} {width} {height}")
     for stroke in drawing.strokes:
-        points = [f"{x} {y}" for x, y in zip(stroke.x, stroke.y, strict=True)]
+        points = [f"{x} {y}" for x, y in zip(stroke.x.tolist(), stroke.y.tolist(), strict=True)]
         # A line of no length is how SVG shows a dot.
         path = SubElement(root, "path", d=f"M{points[0]} L{' '.join(points[1:] or points)}")
-        plain = re.fullmatch(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]+", stroke.colour or "")
-        path.set("stroke", plain[0] if plain else "black")
+        plain = re.fullmatch(_PLAIN_COLOUR, stroke.colour or "")
+        path.set("stroke", plain[0] if plain and _colour(svg.Color(plain[0])) else "black")
         path.set("stroke-width", str(stroke.brush_size or max(width, height) / 400))
     indent(root)
     return tostring(root, encoding="unicode")
 
 
-def _check(root: Element) -> None:
-    """Refuse what svgelements would read only in part, or expand without bound."""
-    named = {f"#{element.get('id')}": element for element in root.iter()}
-
-    @cache
-    def size(element: Element, depth: int) -> int:
-        if depth > MAX_DEPTH:
-            raise InputError(f"the SVG's use elements nest deeper than {MAX_DEPTH} levels")
-        used = named.get(element.get("href", element.get(_HREF, "")))
-        inner = [used] if element.tag == "use" and used is not None else []
-        own = len(re.findall(_NUMBER, element.get("d", element.get("points", "")))) // 2
-        base = MAX_SEGMENTS // MAX_ELEMENTS
-        return base + own + sum(size(child, depth + 1) for child in (*element, *inner))
-
-    if size(root, 0) > MAX_SEGMENTS:
-        raise InputError(f"the SVG expands to over {MAX_SEGMENTS:,} points")
-    for element in root.iter():
-        data = f"M{element.get('points')}" if element.get("points") else element.get("d", "")
-        rest = re.sub(rf"{_NUMBER}|[\s,]", lambda found: "0" * found[0][-1].isdigit(), data)
-        if odd := re.search(r"[^0MmLlHhVvCcSsQqTtAaZz]|^[^Mm]", rest):
-            raise InputError(f"a {element.tag} has {odd[0]!r} where a number or a move belongs")
-        for command, numbers in re.findall(r"([a-z])(0*)", rest.lower()):
-            if command in _ARGUMENTS and (not numbers or len(numbers) % _ARGUMENTS[command]):
-                raise InputError(f"a {element.tag} is missing a coordinate")
-
-
 def _is_shown(shape: svg.Shape) -> bool:
-    return shape.values.get("visibility") not in ("hidden", "collapse")
+    hidden = shape.values.get("visibility") in ("hidden", "collapse")
+    return not hidden and not re.fullmatch(r"0(\.0*)?", shape.values.get("opacity", "1"))
 
 
 def _colour(paint: svg.Color | None) -> str | None:
     return str(paint.hexrgb) if paint is not None and paint.value and paint.alpha else None
 
 
-def _read_shape(shape: svg.Shape) -> Iterator[Stroke]:
-    pieces: list[list[np.ndarray]] = []
+def _has_line(shape: svg.Shape) -> bool:
+    return bool(_colour(shape.stroke)) and shape.stroke_width != 0
+
+
+def _read_shapes(shapes: list[svg.Shape], view: svg.Matrix) -> tuple[list[Stroke], dict[str, bool]]:
+    """The strokes, and which of the notes hold."""
+    shapes = [shape for shape in shapes if _has_line(shape) or not isinstance(shape, svg.Rect)]
+    lines = list(filter(_has_line, shapes))
+    widest = max((_brush_size(shape, view) or 0 for shape in lines), default=0)
+    strokes: list[Stroke] = []
+    pieces: set[Stroke] = set()
+    skipped = False
+    for shape in shapes:
+        own = list(_read_shape(shape, view))
+        # With no line at all, take the shapes as they are: some exporters leave style to a page.
+        if _has_line(shape) or not lines:
+            strokes += own
+            pieces.update(own if len(shape.segments(transformed=False)) == 2 else ())
+        elif isinstance(shape, svg.Circle) and own and np.ptp(own[0].x) <= _DOT_WIDTHS * widest:
+            x, y = (shape.transform * view).point_in_matrix_space((shape.cx, shape.cy))
+            strokes.append(Stroke(np.array([x]), np.array([y]), colour=_colour(shape.fill)))
+        else:
+            skipped = skipped or bool(own)
+    joined = list(_join_pieces(strokes, pieces))
+    return joined, {
+        "filled": not lines and any(_colour(shape.fill) for shape in shapes),
+        "skipped": skipped,
+        "joined": len(joined) < len(strokes),
+        "white": len(colours := {stroke.colour for stroke in strokes}) > 1 and "#ffffff" in colours,
+    }
+
+
+def _read_shape(shape: svg.Shape, view: svg.Matrix) -> Iterator[Stroke]:
+    subpaths: list[list[tuple[float, float]]] = []
+    closed = False
     for segment in shape.segments(transformed=False):
         if isinstance(segment, svg.Move):
-            pieces.append([])
+            subpaths.append([])
+        elif closed:
+            subpaths.append(subpaths[-1][:1])
+        closed = isinstance(segment, svg.Close)
         if isinstance(segment, svg.Move | svg.Linear):
-            pieces[-1].append(np.array([[segment.end.x, segment.end.y]]))
+            subpaths[-1].append((segment.end.x, segment.end.y))
         else:
             steps = 48 if isinstance(segment, svg.Arc) else 16
-            pieces[-1].append(np.asarray(segment.npoint(np.linspace(0, 1, steps + 1)[1:])))
-    m = shape.transform
-    size = shape.implicit_stroke_width if _colour(shape.stroke) else None
-    for piece in pieces:
-        if len(piece) > 1 or len(pieces) == 1:  # a move that another move follows draws nothing
-            x, y = np.concatenate(piece).T
+            curve = np.asarray(segment.npoint(np.linspace(0, 1, steps + 1)[1:]))
+            subpaths[-1] += map(tuple, curve.tolist())
+    m = shape.transform * view
+    for points in subpaths:
+        if len(points) > 1 or len(subpaths) == 1:  # a move that another move follows draws nothing
+            x, y = np.array(points).T
             x, y = m.a * x + m.c * y + m.e, m.b * x + m.d * y + m.f
-            yield Stroke(x, y, brush_size=size, colour=_colour(shape.stroke))
+            yield Stroke(x, y, brush_size=_brush_size(shape, view), colour=_colour(shape.stroke))
+
+
+def _brush_size(shape: svg.Shape, view: svg.Matrix) -> float | None:
+    size = shape.implicit_stroke_width if _has_line(shape) else None
+    return size * view.a if isinstance(size, float) and 0 < size < MAX_VALUE else None
+
+
+def _join_pieces(strokes: list[Stroke], pieces: set[Stroke]) -> Iterator[Stroke]:
+    """To vary a line's width, some pen programs write each little curve of it as a shape."""
+    runs: list[list[Stroke]] = []
+    for stroke in strokes:
+        last = runs[-1][-1] if runs else None
+        if (
+            last is not None
+            and last in pieces
+            and stroke in pieces
+            and (last.x[-1], last.y[-1], last.colour) == (stroke.x[0], stroke.y[0], stroke.colour)
+        ):
+            runs[-1].append(stroke)
+        else:
+            runs.append([stroke])
+    for first, *rest in runs:
+        if len(rest) + 1 < _MIN_PIECES:
+            yield from (first, *rest)
+        else:
+            x = np.concatenate([first.x, *(stroke.x[1:] for stroke in rest)])
+            y = np.concatenate([first.y, *(stroke.y[1:] for stroke in rest)])
+            yield replace(first, x=x, y=y)
