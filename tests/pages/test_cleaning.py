@@ -94,6 +94,23 @@ def test_a_name_a_sun_and_erased_lines_are_left_out(scan, rng, spoil):
     assert likeness(clean(spoil(draw_figure(), rng)).picture, scan) > 0.97
 
 
+def test_a_heading_and_a_name_close_to_the_figure_are_left_out(scan):
+    sheet = draw_figure()
+    for text, at, size in (("Draw a person", (260, 200), 1.1), ("Maria", (310, 915), 2)):
+        cv2.putText(sheet, text, at, cv2.FONT_HERSHEY_SIMPLEX, size, 0, 2)
+    assert np.array_equal(clean(sheet).picture, scan)
+
+
+def test_hair_that_floats_just_above_the_head_is_not_taken_for_writing():
+    sheet = draw_figure()
+    for x in range(340, 441, 20):
+        cv2.line(sheet, (x, 208), (x, 236), 0, 4)
+    (figure,) = clean(sheet).figures
+    x, y = (figure.placement @ (380, 220, 1)).astype(int)
+    assert y > 0
+    assert figure.picture[y, x] < 128
+
+
 def test_a_worksheets_frame_and_a_scanners_edge_are_left_out(scan):
     sheet = cv2.rectangle(draw_figure(), (70, 110), (710, 1000), 0, 3)
     sheet[:, :9] = 30

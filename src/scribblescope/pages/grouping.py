@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from scribblescope.core.arrays import Bools
+from scribblescope.core.arrays import Bools, Ints
 from scribblescope.pages.pixels import square
 
 _GAP = 0.13  # of a group's size: how far a hat or a tuft of hair may float
 _LIMB_GAP = 0.22  # young children leave arms and legs, as plain lines, further off
+_WRITING_GAP = 0.04  # a row of small marks any further off is a name, not hair or toes
 _MIN_GAP = 0.025  # of the page
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _MAX_GROUPS = 8
@@ -43,6 +44,7 @@ def group_marks(mask: Bools) -> list[Group]:
     outline = mask & (cv2.erode(mask.view(np.uint8), _CROSS, borderValue=(0,)) == 0)
     length = np.bincount(labels[outline], minlength=len(stats)) / 2
     plain = length < 1.3 * np.hypot(stats[:, 2], stats[:, 3])  # one stroke, hardly bent
+    written = np.bincount(labels[_find_writing(mask, labels)], minlength=len(stats)) > 0
     free = np.arange(len(stats)) > 0
     groups: list[Group] = []
     while free.any() and len(groups) < _MAX_GROUPS:
@@ -62,6 +64,8 @@ def group_marks(mask: Bools) -> list[Group]:
             reach[plain & (extent > 0.18 * size) & (extent < 2 * size)] += _LIMB_GAP * size
             if plain[members].all():  # a bare line is no figure yet
                 reach += _LIMB_GAP * size
+            if not written[seed]:
+                reach[written] = _WRITING_GAP * size
             joining = free & ~members & (inside | (nearest < reach))
             if not joining.any():
                 break
@@ -69,6 +73,22 @@ def group_marks(mask: Bools) -> list[Group]:
         free &= ~members
         groups.append(Group(body, labels == seed))
     return sorted(groups, key=lambda group: -group.size * np.sqrt(group.mask.sum()))
+
+
+def _find_writing(mask: Bools, labels: Ints) -> Bools:
+    """The marks in low, level rows of several letters or words."""
+    side = max(mask.shape)
+    joined = cv2.dilate(mask.view(np.uint8), np.ones((1, int(0.035 * side) | 1), np.uint8))
+    _, rows, stats, _ = cv2.connectedComponentsWithStats(joined)
+    width, height = stats[:, 2] - 0.035 * side, stats[:, 3]
+    writing = np.zeros_like(mask)
+    for row in np.flatnonzero((height < 0.09 * side) & (width > 2.2 * height)):
+        own = mask & (rows == row)
+        strokes = (own[:, 1:] > own[:, :-1]).sum(axis=1).max(initial=0)
+        dense = own.sum() > 0.45 * width[row] * height[row]  # small letters run together
+        if strokes >= 7 or (strokes >= 3 and (dense or np.unique(labels[own]).size >= 3)):
+            writing |= own
+    return writing
 
 
 def drop_borders(mask: Bools) -> Bools:
