@@ -31,6 +31,8 @@ def plan_views(samples: list[Sample], rounds: int) -> Iterator[View]:
             )
             for copy in range(copies):
                 yield View("altered", index, number + 101 * copy)
+            if slot % (5 if figure else 25) == 3:
+                yield View("coloured", index, number)
             if slot % (4 if figure else 24) == 1:
                 yield View("turned", index, number)
             if figure and sample.score > 5 and slot % 16 in (2, 7):

@@ -15,6 +15,7 @@ from training.figures.data import CHECKLIST, Sample
 from training.figures.generator import RATIOS
 from training.figures.views import View
 
+_CLOTHING = np.isin(CODES, ("9a", "9b"))
 _BY_PATCH = ("features", "places", "parts")
 
 
@@ -50,8 +51,12 @@ def load_example(view: View, samples: list[Sample], folder: Path) -> Example:
             targets["turns"][:] = unknown
             targets["kinds"][1] = 1 if sample.source == "objects" else min(sample.score, 1)
             targets["kinds"][2:] = unknown
-        elif view.kind in ("plain", "altered"):
+        elif view.kind in ("plain", "altered", "coloured"):
             targets.update(items=sample.items, checklist=sample.checklist)
+        if view.kind == "coloured":  # colour on a bare trunk may or may not pass for clothing
+            targets["items"] = np.where(_CLOTHING & (sample.items < 1), unknown, targets["items"])
+    elif saved["items"].nansum() < 2:  # a generated face that got no features is only a ring
+        targets["kinds"][0] = 0
     tensors = {name: torch.tensor(value, dtype=torch.float32) for name, value in targets.items()}
     return Example(view, sample, tensors | saved)
 

@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+import numpy as np
+import onnx
 import torch
+from onnx import helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -134,3 +137,16 @@ def export_heads(heads: list[Head], path: Path) -> None:
         opset_version=17,
         dynamo=False,  # the newer exporter writes this computer's paths into the file
     )
+    _halve_weights(path)
+
+
+def _halve_weights(path: Path) -> None:
+    """Store the large weights in 16 bits. They are widened once, when the file is loaded."""
+    model = onnx.load(path)
+    for tensor in model.graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT and np.prod(tensor.dims) > 2000:
+            name, values = tensor.name, numpy_helper.to_array(tensor)
+            tensor.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
+            widen = helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, widen)
+    onnx.save(model, path)

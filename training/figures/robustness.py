@@ -44,6 +44,8 @@ SAME_SCORE: dict[str, Change] = {
     "Sideways or upside down": lambda sheet, rng: rotate(sheet, int(rng.choice([90, 180, 270]))),
     "With a name, a sun and specks": photos.add_clutter,
     "With half-erased lines": photos.add_erased_lines,
+    "Coloured in": photos.colour_in,
+    "Standing on a ground line": photos.add_ground,
     "Photo: pencil, table, tilt, shadow, tint": _photo,
     "Photo: faint pencil": partial(_photo, ink="faint"),
     "Photo: pale yellow crayon": partial(_photo, ink="crayon"),

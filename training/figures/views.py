@@ -24,7 +24,7 @@ from training.figures.photos import Rng
 
 @dataclass(frozen=True)
 class View:
-    """`kind` is "plain", "altered", "turned", "cut", "several" or "generated"."""
+    """`kind` is "plain", "altered", "coloured", "turned", "cut", "several" or "generated"."""
 
     kind: str
     sample: int
@@ -54,6 +54,8 @@ def encode_view(
             peers[index].read() for index in rng.integers(len(peers), size=rng.choice([1, 1, 2]))
         ]
         pixels = line_up([pixels, *map(to_grey, others)], rng)
+    elif view.kind == "coloured":
+        pixels = _decorate(pixels, rng)
     elif view.kind != "plain":
         pixels = _change_medium(pixels, rng)
     page = clean_page(Page(1, pixels))
@@ -126,6 +128,15 @@ def _change_medium(pixels: Pixels, rng: Rng) -> Pixels:
     if draw < 0.28:
         return photos.add_clutter(pixels, rng)
     return shrink(pixels, int(rng.uniform(220, 330))) if draw < 0.45 else _roughen(pixels, rng)
+
+
+def _decorate(grey: Pixels, rng: Rng) -> Pixels:
+    """What children add at school and the collected drawings lack: colour, and ground."""
+    sheet = photos.lay_on_sheet(grey, rng, 700)
+    draw = rng.random()
+    if draw < 0.35:
+        sheet = photos.add_ground(sheet, rng)
+    return sheet if draw < 0.15 else photos.colour_in(sheet, rng)
 
 
 def _roughen(grey: Pixels, rng: Rng) -> Pixels:
