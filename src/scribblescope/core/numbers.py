@@ -1,7 +1,6 @@
 """Numbers as spreadsheets write them, with a decimal point or comma and thousands marks."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -11,6 +10,7 @@ from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
 
 _TIDY = str.maketrans({"\N{MINUS SIGN}": "-", "\N{RIGHT SINGLE QUOTATION MARK}": "'"})
+_TIDY |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # full-width forms
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER = {
     mark: re.compile(
@@ -94,5 +94,4 @@ def _parse(cell: str, line: int, name: str, mark: str) -> float:
 
 
 def _tidy(cell: str) -> str:
-    plain = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).translate(_TIDY)
-    return plain.removeprefix("'")
+    return (cell if cell.isascii() else cell.translate(_TIDY)).removeprefix("'")

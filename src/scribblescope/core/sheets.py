@@ -28,11 +28,9 @@ def read_sheets(data: bytes) -> list[tuple[str, Rows]]:
         if data.startswith(_ZIP):
             check_archive(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [
-            (sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
-            for sheet in book.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-        ]
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
+        sheets = [(sheet.name, sheet.to_python(skip_empty_area=False)) for sheet in opened]
     except InputError:
         raise
     except BaseException as error:

@@ -26,9 +26,10 @@ def stream_text(stream: IO[bytes]) -> Iterator[str]:
     end = len(head)
     if end == _CHUNK_BYTES:  # do not judge by half a character
         end = next((end for end in range(end, 0, -2) if head[end - 1] < 128), end)
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         head[:end], cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10
-    ).best()
+    )
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise InputError(_NOT_TEXT)
     encoding = match.encoding.replace("utf_8", "utf_8_sig")

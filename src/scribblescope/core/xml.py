@@ -15,8 +15,9 @@ MAX_ELEMENTS = 500_000
 def parse_xml(text: str) -> Element:
     """Parse a document. Tags lose their namespace, which producers are careless with."""
     depth = count = 0
+    blank = text[: len(text) - len(text.lstrip())]  # expat allows nothing before a declaration
     try:
-        for event, element in iterparse(io.StringIO(text.lstrip()), events=("start", "end")):
+        for event, element in iterparse(io.StringIO(text[len(blank) :]), events=("start", "end")):
             if event == "end":
                 depth -= 1
                 continue
@@ -30,6 +31,7 @@ def parse_xml(text: str) -> Element:
         raise InputError("XML that declares entities is not read") from None
     except ParseError as error:
         cause = str(error).rpartition(":")[0]
-        raise InputError(f"the XML is damaged: {cause}", line=error.position[0]) from None
+        line = error.position[0] + blank.count("\n")
+        raise InputError(f"the XML is damaged: {cause}", line=line) from None
     root: Element = element
     return root

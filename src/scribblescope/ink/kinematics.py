@@ -142,13 +142,13 @@ def _turning(paths: Paths, lengths: Floats, sizes: Floats, chosen: Bools) -> tup
         in_two = np.abs(turns[:, 1:] + turns[:, :-1]) > _REVERSAL
         sharp[:, 1:] |= in_two
         sharp[:, :-1] |= in_two
+        every = np.abs(turns).sum(axis=1)
         turns[sharp] = 0
         net[own] = np.degrees(turns.sum(axis=1)).round(3) + 0  # adding 0 turns -0 into 0
         centred = even - even.mean(axis=1, keepdims=True)
         total, along = (np.abs(centred) ** 2).sum(axis=1), np.abs((centred**2).sum(axis=1))
-        every = np.abs(turns).sum(axis=1)
         curved = (total - along > _STRAIGHT**2 * (total + along)) & (every > 0.1)
-        clockwise[own] = turns.clip(0).sum(axis=1) / np.where(curved, every, np.nan)
+        clockwise[own] = 0.5 + 0.5 * turns.sum(axis=1) / np.where(curved, every, np.nan)
     return net, clockwise
 
 

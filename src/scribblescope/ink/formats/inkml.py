@@ -36,6 +36,7 @@ class _Trace:
     clock_stated: bool
 
 
+@np.errstate(all="ignore")  # a stroke refuses what overflowed
 def read_inkml(root: Element, options: ReadOptions) -> Drawing:
     """Read the pen-down traces. Lengths become millimetres where the file gives their units."""
     definitions = Definitions(root)

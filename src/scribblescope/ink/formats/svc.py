@@ -35,6 +35,7 @@ def is_svc(head: bytes) -> bool:
     )
 
 
+@np.errstate(all="ignore")  # a stroke refuses what overflowed
 def read_svc(stream: IO[bytes], options: ReadOptions) -> Drawing:
     texts = enumerate(split_lines(stream_text(stream)), 1)
     rows = ((line, cells) for line, text in texts if (cells := text.split(maxsplit=20)))

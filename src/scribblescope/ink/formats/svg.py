@@ -26,6 +26,7 @@ _NOTES = {
 }
 
 
+@np.errstate(all="ignore")  # a stroke refuses what overflowed
 def read_svg(root: Element) -> Drawing:
     """Lengths are millimetres where the page has a physical size, and else its pixels."""
     try:

@@ -86,6 +86,7 @@ class _Reader:
             raise InputError("the x and y columns name different units")
         self._units, self._scale = _UNITS.get(unit), 10 if unit == "cm" else 1
 
+    @np.errstate(all="ignore")  # a stroke refuses what overflowed
     def read(self, samples: Samples) -> list[Drawing]:
         pages = runs = find_runs(samples["page"])
         if not self._body.one_stroke:
