@@ -14,7 +14,8 @@ from scribblescope.study.children import Child, save_child
 from scribblescope.study.drawings import get_drawing, start_recording
 from scribblescope.study.events import Event, append_event
 from scribblescope.study.pictures import add_pictures
-from scribblescope.study.scores import Review, save_model_score, save_review
+from scribblescope.study.reviews import Review, save_review
+from scribblescope.study.scores import save_model_score
 from scribblescope.study.visits import Visit
 from scribblescope.web.class_pictures import example_stroke
 

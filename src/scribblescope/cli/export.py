@@ -15,8 +15,8 @@ def export(
         typer.Option(
             "--output",
             "-o",
-            help="A new folder or a .zip; or a .xlsx of all tables, a .csv of one, or a .json of "
-            "the recordings.",
+            help="A new folder or a .zip; or a .xlsx of all tables, a .csv of one, a .json of "
+            "the recordings, or a .study as a backup.",
         ),
     ],
     part: Annotated[
@@ -42,10 +42,10 @@ def export(
     from scribblescope.study.store import Study
     from scribblescope.study.tables import TABLES
     from scribblescope.study.wording import text
-    from scribblescope.web.exporting import PARTS, USUAL_PARTS, export_study
+    from scribblescope.web.exporting import PARTS, SINGLE_FILES, USUAL_PARTS, export_study
 
     suffix = output.suffix.lower()
-    if part and (suffix in (".xlsx", ".csv", ".json") or not set(part) <= set(PARTS)):
+    if part and (suffix in SINGLE_FILES or not set(part) <= set(PARTS)):
         raise typer.BadParameter(text("export.part", names=", ".join(PARTS)), param_hint="--part")
     if table and (suffix != ".csv" or table not in TABLES):
         names = ", ".join(TABLES)

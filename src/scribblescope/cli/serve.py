@@ -32,12 +32,13 @@ def serve(
 ) -> None:
     """Open the studio in the browser: record, score, review and report."""
     import ipaddress
+    import re
     import threading
     import webbrowser
 
     from scribblescope.study.store import Study
     from scribblescope.study.wording import text
-    from scribblescope.web.server import lan_addresses, run_studio
+    from scribblescope.web.server import AlreadyOpenError, run_studio
 
     if lan_address:
         try:
@@ -46,14 +47,21 @@ def serve(
             usable = False
         if not usable:
             raise typer.BadParameter(text("serve.bad_address"), param_hint="--lan-address")
-    addresses = [lan_address] if lan_address else lan_addresses() if lan else []
+    lan = lan or bool(lan_address)
 
     def ready(url: str) -> None:
         say(text("serve.running", url=url, path=opened.path))
-        if addresses:
+        if lan:
             say(text("serve.lan", url=f"{url}devices"))
         if browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
     with Study(study or Path.home() / "scribblescope" / "my-study.study", create=True) as opened:
-        run_studio(opened, port, addresses, ready)
+        try:
+            run_studio(opened, port, lan, lan_address, ready)
+        except AlreadyOpenError as other:
+            # The address is read from the study file, which may have come from anyone.
+            url = other.url if re.fullmatch(r"http://127\.0\.0\.1:\d+/", other.url) else ""
+            say(text("serve.already", path=opened.path, url=url))
+            if browser and url:
+                webbrowser.open(url)

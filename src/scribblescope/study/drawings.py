@@ -82,7 +82,7 @@ def mark_changed(study: Study, drawing_id: int, *, keep_reviews: bool = False) -
     """Retire the scores of a drawing that is no longer what was scored, and queue it again."""
     study.run(
         "UPDATE scores SET outdated = 1 WHERE drawing_id = ?"
-        " AND NOT (? AND status IN ('draft', 'reviewed'))",
+        " AND NOT (? AND status IN ('draft', 'unsure', 'reviewed'))",
         drawing_id,
         keep_reviews,
     )

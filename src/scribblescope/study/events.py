@@ -7,12 +7,14 @@ from typing import Annotated, Literal
 import orjson
 from pydantic import BaseModel, ConfigDict, Field
 
+from scribblescope.core.errors import ScribblescopeError
 from scribblescope.ink.formats.recording import read_stroke
 from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.classifier import classify
 from scribblescope.study.drawings import find_recording, mark_changed
 from scribblescope.study.labels import ClassId, add_prediction, add_prompt
-from scribblescope.study.store import Record, Study
+from scribblescope.study.models import stroke_model
+from scribblescope.study.store import Record, StorageError, Study
 from scribblescope.study.strokes import add_stroke
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
@@ -115,11 +117,16 @@ def _append_ink(study: Study, drawing: Record, event: Ink, data: Record) -> None
     stroke_id = add_stroke(study, drawing["id"], data, "palm" if data.pop("palm") else None)
     canvas = (drawing["width"], drawing["height"]) if drawing["width"] else None
     try:
-        [prediction] = classify(Drawing([stroke], canvas=canvas, units="px"))
-    except Exception:  # a child's stroke cannot be had again, so nothing may stop its saving
-        logging.getLogger(__name__).exception("A stroke was saved without a class")
+        model, version = stroke_model(study)
+        [prediction] = classify(Drawing([stroke], canvas=canvas, units="px"), model=model)
+    except StorageError:
+        raise
+    except Exception as error:  # a child's stroke cannot be had again, so it is saved regardless
+        study.update("drawings", drawing["id"], reclassify=1)
+        if not isinstance(error, ScribblescopeError):
+            logging.getLogger(__name__).exception("A stroke was saved without a class")
     else:
-        add_prediction(study, stroke_id, prediction)
+        add_prediction(study, stroke_id, prediction, version)
     if event.prompt is not None:
         add_prompt(study, stroke_id, event.prompt)
     mark_changed(study, drawing["id"])

@@ -17,7 +17,7 @@ from scribblescope.study.labels import list_examples, list_labels
 from scribblescope.study.pictures import figure_alone, media_type, stored_image
 from scribblescope.study.store import Record, Study
 from scribblescope.study.strokes import describe_page, list_strokes
-from scribblescope.study.tables import Tables, build_tables, each_drawing
+from scribblescope.study.tables import Tables, each_drawing
 
 _ABOUT = (
     *("child", "group", "kind", "date", "age_months", "task", "hand", "device"),
@@ -29,13 +29,12 @@ _STROKE = (
     *("brush_size", "span", *CHANNELS),
 )
 _LABEL = (
-    *("author_kind", "author", "class_id", "unsure", "confidence"),
+    *("author_kind", "author", "blind", "class_id", "unsure", "confidence"),
     *("second_class_id", "second_confidence"),
 )
 
 
-def export_tables(study: Study, folder: Path, identifying: bool) -> None:
-    tables = build_tables(study, identifying=identifying)
+def save_tables(folder: Path, tables: Tables) -> None:
     for name, (columns, rows) in tables.items():
         save_csv(_new(folder, "tables", f"{name}.csv"), columns, rows)
     save_workbook(folder / "tables.xlsx", tables)
@@ -75,7 +74,10 @@ def recording_of(study: Study, drawing: Record, identifying: bool) -> Record:
     """Give all that the study holds of one drawing's ink, in the recording format."""
     strokes = []
     for stroke in list_strokes(study, drawing["id"]):
-        labels = [_pick(label, _LABEL) for label in list_labels(study, stroke["stroke_id"])]
+        labels = [
+            _pick(label, _LABEL) | {"counts": int(label["id"] == stroke["label_id"])}
+            for label in list_labels(study, stroke["stroke_id"])
+        ]
         strokes.append(_pick(stroke, _STROKE) | {"labels": labels})
     events = study.rows(
         "SELECT type, data FROM events WHERE drawing_id = ? AND type != 'stroke' ORDER BY id",
@@ -104,9 +106,9 @@ def save_workbook(path: Path, tables: Tables) -> None:
     write_workbook(path, ((name, *table) for name, table in tables.items()))
 
 
-def save_recording(path: Path, drawings: Iterable[Record]) -> None:
+def save_recording(path: Path, drawings: Iterable[Record], about: Record | None = None) -> None:
     with path.open("wb") as stream:
-        write_recording(stream, drawings)
+        write_recording(stream, drawings, about)
 
 
 def _pick(record: Record, names: Iterable[str]) -> Record:

@@ -13,6 +13,7 @@ from scribblescope.ink.reading import parse_ink
 from scribblescope.scribbles.classifier import classify
 from scribblescope.study.fields import MAX_TEXT, one_line
 from scribblescope.study.labels import add_prediction
+from scribblescope.study.models import stroke_model
 from scribblescope.study.store import Record, Study
 from scribblescope.study.strokes import add_stroke
 from scribblescope.study.visits import Visit, open_visit
@@ -28,6 +29,7 @@ class Imported:
     ids: list[int]
     repeats: int
     notes: tuple[str, ...] = ()
+    matched: int = 0  # pages that found their child by a printed mark
 
 
 def import_ink(
@@ -37,7 +39,8 @@ def import_ink(
     drawings = [drawing for drawing in parse_ink(data, name, options) if drawing.strokes]
     if sum(len(drawing.strokes) for drawing in drawings) > MAX_STROKES:
         raise InputError(text("error.too_many_strokes", limit=MAX_STROKES), name)
-    predictions = [classify(drawing) for drawing in drawings]
+    model, version = stroke_model(study)
+    predictions = [classify(drawing, model=model) for drawing in drawings]
     ids = []
     with study.transaction():
         for drawing, classes in zip(drawings, predictions, strict=True):
@@ -54,7 +57,7 @@ def import_ink(
             )
             for number, (record, prediction) in enumerate(zip(records, classes, strict=True), 1):
                 stroke_id = add_stroke(study, drawing_id, {"id": str(number), **record})
-                add_prediction(study, stroke_id, prediction)
+                add_prediction(study, stroke_id, prediction, version)
             ids.append(drawing_id)
     notes = dict.fromkeys(note for drawing in drawings for note in drawing.notes)
     return Imported(ids, len(drawings) - len(ids), tuple(notes))

@@ -4,12 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from scribblescope.scribbles.classifier import Prediction, default_classifier
+from scribblescope.scribbles.classifier import Prediction, classify
 from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.study.models import SOFTWARE, stroke_model
 from scribblescope.study.store import Record, Study
+from scribblescope.study.strokes import all_ink, list_strokes
 
 ClassId = Annotated[int, Field(ge=0, lt=len(CLASSES))]
 
+_PRECEDENCE = ("model", "prompt", "rater", "settled")  # a later kind outranks an earlier
 _EXAMPLES = """
 FROM labels l JOIN strokes s ON s.id = l.stroke_id JOIN drawings d ON d.id = s.drawing_id
 WHERE l.author_id IN (SELECT id FROM authors WHERE kind != 'model')
@@ -17,17 +20,37 @@ WHERE l.author_id IN (SELECT id FROM authors WHERE kind != 'model')
 """
 
 
-def add_prediction(study: Study, stroke_id: int, prediction: Prediction) -> None:
+def add_prediction(study: Study, stroke_id: int, prediction: Prediction, version: str) -> None:
     _add_label(
         study,
         stroke_id,
-        ("model", default_classifier().version),
+        ("model", version),
         class_id=prediction.class_id,
         unsure=prediction.unsure,
         confidence=prediction.confidence,
         second_class_id=prediction.second_class_id,
         second_confidence=prediction.second_confidence,
+        software=SOFTWARE,
     )
+
+
+def reclassify_next(study: Study) -> bool:
+    """Have the pinned model name the strokes of one queued drawing; False if none is queued."""
+    queued = "SELECT min(id) FROM drawings WHERE reclassify"
+    if not study.value(queued):
+        return False
+    with study.transaction():
+        model, version = stroke_model(study)
+        for drawing in study.rows(f"SELECT * FROM drawing_details WHERE id = ({queued})"):
+            strokes = list_strokes(study, drawing["id"])
+            answers = classify(all_ink(drawing, strokes), model=model) if strokes else []
+            for stroke, answer in zip(strokes, answers, strict=True):
+                earlier = list_labels(study, stroke["stroke_id"])
+                models = [label["author"] for label in earlier if label["author_kind"] == "model"]
+                if models[-1:] != [version]:
+                    add_prediction(study, stroke["stroke_id"], answer, version)
+            study.update("drawings", drawing["id"], reclassify=0)
+    return True
 
 
 def add_prompt(study: Study, stroke_id: int, class_id: int) -> None:
@@ -36,7 +59,19 @@ def add_prompt(study: Study, stroke_id: int, class_id: int) -> None:
 
 
 def add_rating(study: Study, stroke_id: int, rater: str, class_id: int) -> None:
-    _add_label(study, stroke_id, ("rater", rater), class_id=class_id)
+    """Correct a class in the open. To correct one that was settled is to settle it anew."""
+    settled = any(label["author_kind"] == "settled" for label in list_labels(study, stroke_id))
+    _add_label(study, stroke_id, ("settled" if settled else "rater", rater), class_id=class_id)
+
+
+def add_blind_rating(study: Study, stroke_id: int, rater: str, class_id: int | None) -> None:
+    """With no class, the rater is unsure."""
+    answer = {"class_id": class_id, "unsure": class_id is None, "blind": True}
+    _add_label(study, stroke_id, ("rater", rater), **answer)
+
+
+def settle_stroke(study: Study, stroke_id: int, rater: str, class_id: int) -> None:
+    _add_label(study, stroke_id, ("settled", rater), class_id=class_id)
 
 
 def list_labels(study: Study, stroke_id: int) -> list[Record]:
@@ -63,13 +98,15 @@ def list_examples(study: Study) -> list[Record]:
 
 
 def _add_label(study: Study, stroke_id: int, author: tuple[str, str], **answer: object) -> None:
-    """Add a label. The latest rater's counts, else the prompt, else the latest model's."""
+    """Add a label, and find which now counts: see `_PRECEDENCE`, and then the latest."""
     with study.transaction():
         study.row("SELECT id FROM strokes WHERE id = ?", stroke_id)
         study.insert("labels", stroke_id=stroke_id, author_id=study.author(*author), **answer)
-        counting = study.row(
-            "SELECT id AS label_id, class_id, unsure FROM label_details WHERE stroke_id = ?"
-            " ORDER BY author_kind = 'rater' DESC, author_kind = 'prompt' DESC, id DESC",
-            stroke_id,
+        latest = {label["author_id"]: label for label in list_labels(study, stroke_id)}
+        counting = max(
+            (label for label in latest.values() if label["class_id"] is not None),
+            key=lambda label: (_PRECEDENCE.index(label["author_kind"]), label["id"]),
+            default={"id": None, "class_id": None, "unsure": 0},
         )
-        study.update("strokes", stroke_id, **counting)
+        copied = {name: counting[name] for name in ("class_id", "unsure")}
+        study.update("strokes", stroke_id, label_id=counting["id"], **copied)

@@ -21,6 +21,7 @@ from scribblescope.pages.rendering import render_drawing
 from scribblescope.study.drawings import get_drawing, mark_changed
 from scribblescope.study.fields import MAX_TEXT, one_line
 from scribblescope.study.imports import Imported
+from scribblescope.study.marks import Mark, find_marks, wipe_marks
 from scribblescope.study.store import Record, Study
 from scribblescope.study.strokes import counted_ink, list_strokes
 from scribblescope.study.visits import Visit, open_visit
@@ -40,23 +41,31 @@ def add_pictures(
     child_id: int | None = None,
     on_paper: bool = True,
 ) -> Imported:
-    """Store all of a file's pages, or none, and queue them to be scored."""
+    """Store all of a file's pages, or none, and queue them to be scored.
+
+    A page on a printed sheet goes to the child whose mark it bears.
+    """
     pages = []
     for page in read_page_bytes(data, name):
         if page.number > MAX_PAGES:
             raise InputError(text("error.too_many_pages", limit=MAX_PAGES), name)
-        pages.append((page.number, encode(page.pixels), _thumbnail(page.pixels)))
+        stored = {"image": encode(page.pixels), "thumbnail": _thumbnail(page.pixels)}
+        pages.append((page.number, stored, find_marks(page.pixels)))
     metadata = _read_metadata(data)
-    ids = []
+    ids, matched = [], 0
     with study.transaction():
-        for number, image, thumbnail in pages:
-            # With its number, since a class's PDF may hold two identical blank pages.
-            digest = f"{sha256(image).hexdigest()}/{number}"
-            if study.value("SELECT 1 FROM drawings WHERE digest = ?", digest):
+        for number, stored, marks in pages:
+            digest = sha256(stored["image"]).hexdigest()
+            # A class's PDF may hold two identical blank pages.
+            held = study.value("SELECT min(id) FROM drawings WHERE digest = ?", digest)
+            if held and held not in ids:
                 continue
+            owner = _owner(study, marks)
+            if owner and child_id not in (None, owner["id"]):
+                raise InputError(text("sheets.someone_elses", code=owner["code"]), name)
             drawing_id = study.insert(
                 "drawings",
-                visit_id=open_visit(study, child_id, visit),
+                visit_id=open_visit(study, owner["id"] if owner else child_id, visit),
                 kind="picture",
                 on_paper=on_paper,
                 source_name=one_line(name)[:MAX_TEXT],
@@ -64,11 +73,11 @@ def add_pictures(
                 digest=digest,
                 scoring="waiting",
             )
-            study.insert(
-                "pictures", drawing_id=drawing_id, thumbnail=thumbnail, image=image, **metadata
-            )
+            areas = orjson.dumps([mark.area for mark in marks]).decode()
+            study.insert("pictures", drawing_id=drawing_id, marks=areas, **stored, **metadata)
             ids.append(drawing_id)
-    return Imported(ids, len(pages) - len(ids))
+            matched += bool(owner)
+    return Imported(ids, len(pages) - len(ids), matched=matched)
 
 
 def stored_image(study: Study, drawing_id: int) -> bytes:
@@ -76,12 +85,14 @@ def stored_image(study: Study, drawing_id: int) -> bytes:
     return image
 
 
-def load_page(study: Study, drawing: Record) -> Page:
-    """Give the picture that is scored: the stored page, or the counted ink drawn out."""
+def load_page(study: Study, drawing: Record, *, with_marks: bool = False) -> Page:
+    """Give the picture that is scored: the stored page less its mark, or the counted ink."""
     if drawing["kind"] != "picture":
         return render_drawing(counted_ink(drawing, list_strokes(study, drawing["id"])))
-    with Image.open(io.BytesIO(stored_image(study, drawing["id"]))) as image:
-        return Page(1, np.asarray(image), recorded=not drawing["on_paper"])
+    stored = study.row("SELECT image, marks FROM pictures WHERE drawing_id = ?", drawing["id"])
+    with Image.open(io.BytesIO(stored["image"])) as image:
+        pixels = wipe_marks(np.asarray(image), [] if with_marks else orjson.loads(stored["marks"]))
+    return Page(1, pixels, recorded=not drawing["on_paper"])
 
 
 def framing(drawing: Record) -> Record:
@@ -107,8 +118,8 @@ def rotation_of(study: Study, drawing: Record) -> int:
     return (study.value(found, drawing["model_score_id"]) or 0) if chosen is None else chosen
 
 
-def framed_page(study: Study, drawing: Record) -> Pixels:
-    pixels, box = load_page(study, drawing).pixels, framing(drawing)["crop"]
+def framed_page(study: Study, drawing: Record, *, with_marks: bool = True) -> Pixels:
+    pixels, box = load_page(study, drawing, with_marks=with_marks).pixels, framing(drawing)["crop"]
     return rotate(crop_pixels(pixels, box) if box else pixels, rotation_of(study, drawing))
 
 
@@ -147,6 +158,13 @@ def encode(pixels: Pixels) -> bytes:
 def media_type(picture: bytes) -> str:
     """Tell apart the three kinds of picture that this module gives."""
     return {b"\x89": "image/png", b"\xff": "image/jpeg", b"<": "image/svg+xml"}[picture[:1]]
+
+
+def _owner(study: Study, marks: list[Mark]) -> Record | None:
+    """A photo that shows the marks of two sheets could be of either."""
+    tokens = {mark.token for mark in marks}
+    found = len(tokens) == 1 and study.rows("SELECT * FROM children WHERE mark = ?", *tokens)
+    return found[0] if found else None
 
 
 def _thumbnail(pixels: Pixels) -> bytes:

@@ -11,6 +11,7 @@ from scribblescope.core.arrays import Floats, Ints
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.children import get_child
 from scribblescope.study.drawings import list_drawings
+from scribblescope.study.norms import Norms, Rank
 from scribblescope.study.scores import standing
 from scribblescope.study.store import Record, Study
 
@@ -31,6 +32,7 @@ class ChildReport:
     child: Record
     drawings: list[Record]
     scored: list[Record]
+    ranks: dict[int, Rank | None]
     excluded: int
     days: list[str | None]
     all_days: int
@@ -55,7 +57,8 @@ class GroupReport:
     scores: list[Record]
 
 
-def report_child(study: Study, child_id: int) -> ChildReport:
+def report_child(study: Study, child_id: int, norms: Norms | None = None) -> ChildReport:
+    norms = norms or Norms(study)
     drawings = study.rows(
         f"SELECT *, {_MARKS} FROM drawing_details d WHERE child_id = ? AND {_COUNTED}"
         " ORDER BY date, id",
@@ -82,6 +85,7 @@ def report_child(study: Study, child_id: int) -> ChildReport:
         child=get_child(study, child_id),
         drawings=drawings,
         scored=scored,
+        ranks={drawing["id"]: norms.rank(drawing) for drawing in scored},
         excluded=sum(bool(drawing["excluded"]) for drawing in list_drawings(study, child_id)),
         days=days[-_DAYS_SHOWN:],
         all_days=len(days),
@@ -137,7 +141,7 @@ def _summarise(drawings: list[Record]) -> Record:
     }
 
 
-def _band(months: int | None) -> Ages:
+def age_band(months: int | None) -> Ages:
     """Half years under the age of four, when scribbling changes fast, then whole years."""
     if months is None:
         return None
@@ -145,7 +149,7 @@ def _band(months: int | None) -> Ages:
     return months - months % width, months - months % width + width - 1
 
 
-def _by_age(ages: Ages) -> tuple[bool, Ages]:
+def by_age(ages: Ages) -> tuple[bool, Ages]:
     return ages is None, ages
 
 
@@ -154,9 +158,9 @@ def _shares_by_age(drawings: list[Record]) -> list[Shares]:
     bands: dict[Ages, dict[int, list[Record]]] = defaultdict(lambda: defaultdict(list))
     for drawing in drawings:
         if drawing["marks"] != "[]":
-            bands[_band(drawing["age_months"])][drawing["child_id"]].append(drawing)
+            bands[age_band(drawing["age_months"])][drawing["child_id"]].append(drawing)
     columns = []
-    for ages in sorted(bands, key=_by_age):
+    for ages in sorted(bands, key=by_age):
         tallies = np.array([_tally(own) for own in bands[ages].values()])
         mean = (tallies / tallies.sum(axis=(1, 2), keepdims=True)).mean(axis=0)
         columns.append(Shares(ages, len(tallies), mean.sum(axis=1), float(mean[:, 1].sum())))
@@ -169,10 +173,10 @@ def _scores_by_age(drawings: list[Record]) -> list[Record]:
     for drawing in drawings:
         result = standing(drawing) if drawing["scoring"] else None
         if result and result.score is not None and (result.reviewed or not result.flag):
-            pool = bool(drawing["on_paper"]), result.reviewed, _band(drawing["age_months"])
+            pool = bool(drawing["on_paper"]), result.reviewed, age_band(drawing["age_months"])
             pools[pool][drawing["child_id"]] = result.score
     rows = []
-    for pool in sorted(pools, key=lambda key: (not key[0], not key[1], _by_age(key[2]))):
+    for pool in sorted(pools, key=lambda key: (not key[0], not key[1], by_age(key[2]))):
         scores = list(pools[pool].values())
         low, median, high = np.quantile(scores, (0.25, 0.5, 0.75)).tolist()
         enough = len(scores) >= _FEWEST_FOR_QUARTILES

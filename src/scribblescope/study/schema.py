@@ -20,7 +20,8 @@ CREATE TABLE children (
     folded_code TEXT NOT NULL UNIQUE,
     name TEXT,
     birth_date TEXT,
-    group_name TEXT
+    group_name TEXT,
+    mark TEXT NOT NULL UNIQUE DEFAULT (hex(randomblob(5))) -- what their sheet's QR mark holds
 );
 
 CREATE TABLE visits (
@@ -54,12 +55,16 @@ CREATE TABLE drawings (
     scoring_error TEXT,
     rotation INTEGER, -- a person's choice; NULL leaves it to the scorer
     crop TEXT,
+    twin_id INTEGER REFERENCES drawings ON DELETE SET NULL, -- an earlier page that looks the same
+    reclassify INTEGER NOT NULL DEFAULT 0, -- some stroke still needs the pinned model's class
     revision INTEGER NOT NULL DEFAULT 0, -- rises whenever what would be scored changes
     created_at {_NOW}
 );
 CREATE INDEX drawings_by_visit ON drawings (visit_id);
 CREATE INDEX drawings_by_digest ON drawings (digest) WHERE digest IS NOT NULL;
 CREATE INDEX drawings_by_scoring ON drawings (scoring) WHERE scoring IS NOT NULL;
+CREATE INDEX drawings_by_twin ON drawings (twin_id) WHERE twin_id IS NOT NULL;
+CREATE INDEX drawings_to_reclassify ON drawings (id) WHERE reclassify;
 
 CREATE TABLE events (
     id INTEGER PRIMARY KEY,
@@ -88,8 +93,8 @@ CREATE INDEX counted_strokes ON strokes (drawing_id, class_id, unsure, left_out)
 
 CREATE TABLE authors (
     id INTEGER PRIMARY KEY,
-    kind TEXT NOT NULL, -- model, prompt or rater
-    name TEXT NOT NULL, -- a model's version or a rater's name
+    kind TEXT NOT NULL, -- model, prompt, rater, or settled for one who settles disagreements
+    name TEXT NOT NULL COLLATE NOCASE, -- a model's version or a rater's name
     UNIQUE (kind, name)
 );
 
@@ -97,8 +102,10 @@ CREATE TABLE labels (
     id INTEGER PRIMARY KEY,
     stroke_id INTEGER NOT NULL REFERENCES strokes ON DELETE CASCADE,
     author_id INTEGER NOT NULL REFERENCES authors,
-    class_id INTEGER,
+    class_id INTEGER, -- NULL for a rater's "unsure"
     unsure INTEGER NOT NULL DEFAULT 0,
+    blind INTEGER NOT NULL DEFAULT 0,
+    software TEXT, -- the release that ran the model
     confidence REAL,
     second_class_id INTEGER,
     second_confidence REAL,
@@ -111,6 +118,7 @@ CREATE TABLE pictures (
     drawing_id INTEGER PRIMARY KEY REFERENCES drawings ON DELETE CASCADE,
     taken TEXT,
     camera TEXT,
+    marks TEXT NOT NULL, -- JSON: the corners of each printed mark's area
     thumbnail BLOB NOT NULL,
     image BLOB NOT NULL
 );
@@ -119,7 +127,9 @@ CREATE TABLE scores (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     drawing_id INTEGER NOT NULL REFERENCES drawings ON DELETE CASCADE,
     author_id INTEGER NOT NULL REFERENCES authors,
-    status TEXT NOT NULL, -- a model's status, or a rater's draft or reviewed
+    status TEXT NOT NULL, -- a model's status, or a rater's draft, unsure or reviewed
+    blind INTEGER NOT NULL DEFAULT 0,
+    software TEXT,
     outdated INTEGER NOT NULL DEFAULT 0, -- the drawing changed afterwards
     figure_class TEXT,
     score INTEGER,
@@ -127,14 +137,40 @@ CREATE TABLE scores (
     score_high INTEGER,
     reason TEXT,
     created_at {_NOW},
-    items TEXT NOT NULL -- JSON: a probability, or a rater's 0 or 1, for each item's code
+    items TEXT NOT NULL -- JSON: a probability, or a rater's 0, 1 or null, for each item's code
 );
 CREATE INDEX scores_by_drawing ON scores (drawing_id, author_id, status, outdated);
 
 CREATE TABLE evidence (
     score_id INTEGER PRIMARY KEY REFERENCES scores ON DELETE CASCADE,
     details TEXT NOT NULL, -- JSON: where each item was seen, and how the page was turned
+    outline BLOB, -- a tiny blurred copy, to notice a page that comes twice
     figure BLOB NOT NULL
+);
+
+CREATE TABLE sampled ( -- the strokes and drawings to rate blind, in the order drawn by lot
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    drawing_id INTEGER NOT NULL REFERENCES drawings ON DELETE CASCADE,
+    stroke_id INTEGER UNIQUE REFERENCES strokes ON DELETE CASCADE -- NULL for a figure
+);
+CREATE INDEX sampled_by_drawing ON sampled (drawing_id);
+
+CREATE TABLE models (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL, -- scribbles or figures
+    version TEXT NOT NULL UNIQUE,
+    digest TEXT NOT NULL,
+    pinned INTEGER NOT NULL DEFAULT 0,
+    probe TEXT NOT NULL, -- JSON: what it answered to a fixed input when it was stored
+    trial TEXT, -- JSON: for a fine-tuned model, whom it learned from and how it did
+    created_at {_NOW}
+);
+
+CREATE TABLE model_files (
+    model_id INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    content BLOB NOT NULL,
+    UNIQUE (model_id, name)
 );
 """
 
@@ -154,14 +190,17 @@ SELECT d.*, v.child_id, v.date, v.task, v.hand, v.device, v.screen_width_mm, v.s
        m.id AS model_score_id, m.status AS model_status, m.reason AS model_reason,
        m.score AS model_score, m.score_low, m.score_high,
        r.id AS review_id, r.score AS reviewed_score, r.figure_class,
-       (SELECT name FROM authors WHERE id = r.author_id) AS reviewer
+       (SELECT name FROM authors WHERE id = r.author_id) AS reviewer,
+       (SELECT kind = 'settled' FROM authors WHERE id = r.author_id) AS settled
 FROM drawings d
 JOIN visit_details v ON v.id = d.visit_id
 LEFT JOIN scores m ON m.id = (
     SELECT max(s.id) FROM scores s JOIN authors a ON a.id = s.author_id
     WHERE s.drawing_id = d.id AND a.kind = 'model' AND NOT s.outdated)
 LEFT JOIN scores r ON r.id = (
-    SELECT max(id) FROM scores WHERE drawing_id = d.id AND status = 'reviewed' AND NOT outdated);
+    SELECT s.id FROM scores s JOIN authors a ON a.id = s.author_id
+    WHERE s.drawing_id = d.id AND s.status = 'reviewed' AND NOT s.outdated
+    ORDER BY a.kind = 'settled' DESC, s.id DESC LIMIT 1);
 
 CREATE TEMP VIEW label_details AS
 SELECT l.*, a.kind AS author_kind, a.name AS author

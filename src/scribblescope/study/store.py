@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -57,7 +57,7 @@ class Study:
             except BaseException:
                 self._db.close()
                 raise
-        self.uid: str = self.value("SELECT value FROM settings WHERE name = 'uid'")
+        self.uid = self.setting("uid")
 
     def __enter__(self) -> Self:
         return self
@@ -122,13 +122,37 @@ class Study:
             known = self.value("SELECT id FROM authors WHERE kind = ? AND name = ?", kind, name)
             return known or self.insert("authors", kind=kind, name=name)
 
+    def setting(self, name: str) -> str:
+        return str(self.value("SELECT value FROM settings WHERE name = ?", name) or "")
+
+    def copy_to(self, path: Path) -> None:
+        """Write the whole study, as it stands at one moment, to a new file."""
+        path.touch(mode=0o600)
+        with self._guarded(path), closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+
+    def replace_with(self, other: "Study", keep_as: Path) -> None:
+        """Take on all of another study's content or none, after copying this one's."""
+        with self._guarded():
+            self.copy_to(keep_as)
+            used = self.rows("SELECT name, seq FROM sqlite_sequence")
+            with other.transaction():
+                other.run("REPLACE INTO settings VALUES ('address', ?)", self.setting("address"))
+                # An id that an open page holds must not be given out again.
+                for table, last in (row.values() for row in used):
+                    raised = "UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?"
+                    if not other.run(raised, last, table):
+                        other.insert("sqlite_sequence", name=table, seq=last)
+            other._db.backup(self._db)
+            self.uid = self.setting("uid")
+
     def scrub(self) -> None:
         """Rewrite the file, so that not even a stray copy of an index entry outlives a deletion."""
         with suppress(StorageError):  # with no room to rewrite, deleted rows are still zeroed
             self.run("VACUUM")
 
     @contextmanager
-    def _guarded(self) -> Iterator[None]:
+    def _guarded(self, path: Path | None = None) -> Iterator[None]:
         with self._lock:
             try:
                 yield
@@ -138,7 +162,7 @@ class Study:
                 fault = _STORAGE_FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
                 if fault is None:
                     raise
-                raise StorageError(text(fault, file=self.path.name)) from error
+                raise StorageError(text(fault, file=(path or self.path).name)) from error
 
     def _prepare(self, create: bool) -> None:
         version = self.value("PRAGMA user_version")
@@ -147,9 +171,11 @@ class Study:
             raise StorageError(text("storage.not_a_study", file=self.path.name))
         if version > len(schema.MIGRATIONS):
             raise StorageError(text("storage.newer", file=self.path.name, version=version))
-        # EXTRA also flushes the journal's removal, which is the moment of commit.
+        # EXTRA also flushes the journal's removal, which is the moment of commit. On macOS, a
+        # flush reaches the disk itself only with fullfsync.
         self._db.executescript(
-            "PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF"
+            "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
+            "PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF"
         )
         if steps := schema.MIGRATIONS[version:]:
             self._db.executescript(

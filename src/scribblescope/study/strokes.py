@@ -5,12 +5,13 @@ from math import hypot
 import orjson
 
 from scribblescope.ink.formats.recording import read_drawing
-from scribblescope.ink.model import Drawing
+from scribblescope.ink.geometry import Paths
+from scribblescope.ink.model import Drawing, Stroke
 from scribblescope.study.drawings import mark_changed
 from scribblescope.study.store import Record, Study
 
 _STROKES = """
-SELECT s.id AS stroke_id, s.number, s.left_out, s.reason, s.class_id, s.unsure, e.data,
+SELECT s.id AS stroke_id, s.number, s.left_out, s.reason, s.label_id, s.class_id, s.unsure, e.data,
        l.author_kind, l.author, l.confidence, l.second_class_id, l.second_confidence
 FROM strokes s JOIN events e ON e.id = s.id LEFT JOIN label_details l ON l.id = s.label_id
 """
@@ -80,6 +81,10 @@ def counted_ink(drawing: Record, strokes: list[Record]) -> Drawing:
     return read_drawing(describe_page(drawing) | {"strokes": strokes})
 
 
+def all_ink(drawing: Record, strokes: list[Record]) -> Drawing:
+    return counted_ink(drawing, [stroke | {"left_out": None} for stroke in strokes])
+
+
 def stroke_in_context(study: Study, drawing: Record, stroke: Record) -> Drawing:
     """Build a drawing of one stroke, counted or not, after the counted stroke before it."""
     before = study.rows(
@@ -88,6 +93,18 @@ def stroke_in_context(study: Study, drawing: Record, stroke: Record) -> Drawing:
         *(drawing["id"], stroke["number"]),
     )
     return counted_ink(drawing, [*map(_unpack, before), stroke | {"left_out": None}])
+
+
+def stroke_alone(study: Study, drawing: Record, number: int) -> tuple[Drawing, float]:
+    """Centre a stroke on a page of its own, and give the share of its real page that it spans."""
+    whole = all_ink(drawing, list_strokes(study, drawing["id"]))
+    low, high = Paths.of_strokes(whole.strokes).boxes()
+    page = max(whole.canvas or high.max(axis=0) - low.min(axis=0)) or 1
+    own, start, end = whole.strokes[number - 1], low[number - 1], high[number - 1]
+    side = max(1.15 * max(end - start), 0.2 * page)  # so that a dot still looks like one
+    left, top = (start + end - side) / 2
+    moved = Stroke(own.x - left, own.y - top, brush_size=side / 130)
+    return Drawing([moved], canvas=(side, side)), max(end - start) / page
 
 
 def _unpack(row: Record) -> Record:

@@ -4,8 +4,9 @@ Whatever was undone or excluded appears only in `left_out`, so that counting the
 table can never take it in.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
+from itertools import chain
 from typing import Any
 
 import orjson
@@ -16,11 +17,14 @@ from scribblescope.ink.kinematics import measure_drawing, measure_strokes
 from scribblescope.ink.measures import COLUMNS as MOVEMENT
 from scribblescope.ink.measures import MEASURES
 from scribblescope.ink.model import Drawing
-from scribblescope.scribbles.classifier import default_classifier
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.segmentation import segment
+from scribblescope.study.agreement import compare_raters
+from scribblescope.study.cases import list_cases
 from scribblescope.study.labels import count_classes
+from scribblescope.study.models import TASKS, DriftError, Task, stroke_model
 from scribblescope.study.scores import standing
+from scribblescope.study.statistics import Estimate
 from scribblescope.study.store import Record, Study
 from scribblescope.study.strokes import counted_ink, list_strokes
 from scribblescope.study.wording import text
@@ -33,17 +37,22 @@ _LAYOUT = {
     "visits": "child visit date age_months age_days task hand device screen_width_mm"
     " screen_height_mm",
     "drawings": f"{_WHOSE} group visit date on_paper file page photo_taken camera strokes"
-    " unsure_strokes score reviewed reviewer score_flag model_score score_low score_high"
+    " unsure_strokes score reviewed author_kind reviewer disputed score_flag model_score"
+    " score_low score_high"
     f" age_equivalent_months {' '.join(MOVEMENT)}",
     "strokes": f"{_WHOSE} stroke counted_number class_id class_name unsure confidence author_kind"
-    f" author pointer cancelled colour brush_size start_ms {' '.join(MOVEMENT)}",
+    f" author disputed sampled pointer cancelled colour brush_size start_ms {' '.join(MOVEMENT)}",
     "class_counts": f"{_WHOSE} class_id class_name strokes unsure_strokes",
     "segments": f"{_WHOSE} stroke segment start end class_id class_name unsure confidence author",
-    "labels": "child drawing stroke author_kind author counts class_id class_name unsure confidence"
-    " second_class_id second_confidence created_at",
-    "scores": f"{_WHOSE} on_paper author_kind author counts outdated status reason figure_class"
-    f" score score_low score_high created_at {' '.join(f'item_{item.code}' for item in ITEMS)}",
+    "labels": "child drawing stroke author_kind author counts blind class_id class_name unsure"
+    " confidence second_class_id second_confidence software created_at",
+    "scores": f"{_WHOSE} on_paper author_kind author counts blind outdated status reason"
+    " figure_class score score_low score_high software created_at"
+    f" {' '.join(f'item_{item.code}' for item in ITEMS)}",
     "left_out": "child drawing stroke left_out left_out_reason",
+    "agreement": "answers first second part statistic cases present same estimate low high",
+    "accuracy": "answers part statistic cases children estimate low high baseline",
+    "about": "setting value",
     "classes": "class_id class_name description",
     "codebook": "table column description",
 }
@@ -52,17 +61,28 @@ TABLES = tuple(_LAYOUT)
 Tables = dict[str, tuple[list[str], list[Row]]]
 
 
-def build_tables(study: Study, *, identifying: bool = False) -> Tables:
-    """Give each table's columns and rows."""
-    tables: Tables = {
+def build_tables(
+    study: Study,
+    *,
+    identifying: bool = False,
+    wanted: Collection[str] = TABLES,
+    more: Iterable[tuple[str, Record]] = (),
+) -> Tables:
+    """Give each wanted table's columns and rows. `more` has records, each with its table's name."""
+    layouts: Tables = {
         name: ([c for c in layout.split() if identifying or c not in IDENTIFYING], [])
         for name, layout in _LAYOUT.items()
     }
-    for name, record in (*_codebook(tables), *_people(study)):
-        _append(tables, name, record)
-    for drawing in each_drawing(study):
-        for name, record in _about_drawing(study, drawing):
-            _append(tables, name, record)
+    tables = {name: layouts[name] for name in wanted}
+    flagged: dict[str, set[int]] = {
+        task: {case.key for case in list_cases(study, task) if case.disputed} for task in TASKS
+    }
+    flagged["sampled"] = {row["stroke_id"] for row in study.rows("SELECT stroke_id FROM sampled")}
+    drawn = (_about_drawing(study, drawing, flagged, wanted) for drawing in each_drawing(study))
+    for records in chain([_codebook(layouts), _people(study), _agreement(study), more], drawn):
+        for name, record in records:
+            if name in tables:
+                _append(tables, name, record)
     return tables
 
 
@@ -117,7 +137,27 @@ def _people(study: Study) -> Iterator[tuple[str, Record]]:
         yield "visits", visit | {"child": visit["code"], "visit": visit["id"]}
 
 
-def _about_drawing(study: Study, drawing: Record) -> Iterator[tuple[str, Record]]:
+def _agreement(study: Study) -> Iterator[tuple[str, Record]]:
+    for task in TASKS:
+        for pair in compare_raters(list_cases(study, task), task):
+            who = {"answers": task, "first": pair.first, "second": pair.second}
+            for part, found in [(None, pair.overall), *pair.parts.items()]:
+                statistic = "icc" if task == "figures" and part is None else "kappa"
+                place = {"part": part and name_part(task, part), "statistic": statistic}
+                yield "agreement", who | place | vars(found) | spread(found.estimate)
+
+
+def name_part(task: Task, part: str) -> str:
+    return f"{'class' if task == 'scribbles' else 'item'}_{part}"
+
+
+def spread(estimate: Estimate | None) -> Record:
+    return dict(zip(("estimate", "low", "high"), estimate or (None,) * 3, strict=True))
+
+
+def _about_drawing(
+    study: Study, drawing: Record, flagged: dict[str, set[int]], wanted: Collection[str]
+) -> Iterator[tuple[str, Record]]:
     whose = {column: drawing[column] for column in _WHOSE.split()}
     if drawing["excluded"]:
         yield "left_out", whose | {"left_out": "excluded", "left_out_reason": drawing["excluded"]}
@@ -125,13 +165,22 @@ def _about_drawing(study: Study, drawing: Record) -> Iterator[tuple[str, Record]
     strokes = list_strokes(study, drawing["id"])
     for stroke in strokes:
         stroke |= whose | {"stroke": stroke["number"]}
+        stroke["disputed"] = stroke["stroke_id"] in flagged["scribbles"]
+        stroke["sampled"] = stroke["stroke_id"] in flagged["sampled"]
         if stroke["left_out"]:
             yield "left_out", stroke | {"left_out_reason": stroke["reason"]}
     counted = [stroke for stroke in strokes if not stroke["left_out"]]
     result = standing(drawing)
+    kinds = {
+        "settled": drawing["settled"],
+        "rater": result.reviewed,
+        "model": drawing["model_status"],
+    }
     row = drawing | {
         "score": result.score,
         "reviewed": result.reviewed if drawing["scoring"] else None,
+        "author_kind": next((kind for kind, applies in kinds.items() if applies), None),
+        "disputed": drawing["id"] in flagged["figures"] if drawing["scoring"] else None,
         "score_flag": result.flag,
         "age_equivalent_months": result.age_equivalent_months,
         "strokes": None if drawing["kind"] == "picture" else len(counted),
@@ -148,18 +197,23 @@ def _about_drawing(study: Study, drawing: Record) -> Iterator[tuple[str, Record]
             yield "strokes", stroke | measured | extra
         for count in count_classes(study, drawing["id"]):
             yield "class_counts", whose | count | {"unsure_strokes": count["unsure"]}
-        yield from _segments(ink, counted)
+        if "segments" in wanted:
+            yield from _segments(study, ink, counted)
     yield "drawings", row
     yield from _answers(study, drawing, whose)
 
 
-def _segments(ink: Drawing, counted: list[Record]) -> Iterator[tuple[str, Record]]:
-    for stroke, parts in zip(counted, segment(ink), strict=True):
+def _segments(study: Study, ink: Drawing, counted: list[Record]) -> Iterator[tuple[str, Record]]:
+    try:
+        model, version = stroke_model(study)
+    except DriftError:  # the stored answers can still be exported, and nothing new is worked out
+        return
+    for stroke, parts in zip(counted, segment(ink, model=model), strict=True):
         for number, part in enumerate(parts, 1):
             answer = part.prediction
             place = {"segment": number, "start": part.start + 1, "end": part.end + 1}
             guess = {name: getattr(answer, name) for name in ("class_id", "confidence", "unsure")}
-            yield "segments", stroke | place | guess | {"author": default_classifier().version}
+            yield "segments", stroke | place | guess | {"author": version}
 
 
 def _answers(study: Study, drawing: Record, whose: Record) -> Iterator[tuple[str, Record]]:

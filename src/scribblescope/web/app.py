@@ -3,6 +3,7 @@
 import errno
 import mimetypes
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 from fastapi import APIRouter, FastAPI, Request
@@ -17,15 +18,19 @@ from scribblescope.core.errors import ScribblescopeError
 from scribblescope.study.fields import explain
 from scribblescope.study.store import NotFoundError, StorageError
 from scribblescope.study.wording import text
+from scribblescope.web.network import Network
 from scribblescope.web.rendering import page
 from scribblescope.web.routes import (
     children,
     devices,
     drawings,
+    files,
+    rating,
     recording,
     reports,
     scoring,
     uploads,
+    validation,
 )
 from scribblescope.web.security import Guard
 from scribblescope.web.state import Studio
@@ -33,9 +38,10 @@ from scribblescope.web.state import Studio
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def create_app(studio: Studio) -> FastAPI:
-    own = (children.router, drawings.router, scoring.router, reports.router, devices.router)
-    app = _assemble(studio, *own)
+def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
+    own = (children, drawings, scoring, reports, files, validation, rating, devices)
+    app = _assemble(studio, *(module.router for module in own))
+    app.state.network = Network(partial(create_device_app, studio), lan_address)
     app.add_middleware(Guard, hosts=("127.0.0.1", "localhost"))
     return app
 

@@ -1,8 +1,10 @@
 """A plain picture of each of Kellogg's classes, for people to label by."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scribblescope.ink.formats.svg import write_svg
 from scribblescope.ink.geometry import Path, extent
@@ -13,7 +15,7 @@ _TURN: Path = 2j * np.pi * _U.astype(complex)
 
 
 def _through(*points: complex, smooth: bool = False) -> Path:
-    path: Path = np.interp(_U, np.linspace(0, 1, len(points)), np.array(points, complex))
+    path: NDArray[Any] = np.interp(_U, np.linspace(0, 1, len(points)), np.array(points, complex))
     for _ in range(3 if smooth else 0):
         path = np.convolve(np.pad(path, 8, "edge"), np.ones(17) / 17, "valid")
     return path
@@ -21,7 +23,7 @@ def _through(*points: complex, smooth: bool = False) -> Path:
 
 _PASSES = _through(*((-1) ** n + 0.085j * n for n in range(9)))
 # Textbook shapes: the generator that trains the model strays to the edge of a class on purpose.
-_EXAMPLES: tuple[Path, ...] = (
+_EXAMPLES: tuple[NDArray[Any], ...] = (
     _through(0.1 + 1j, 0.1, 1, 1 + 0.55j, 0.55 + 0.55j),
     np.zeros(1, complex),
     1j * _U,

@@ -26,7 +26,6 @@ class Device:
 
 class Devices:
     def __init__(self) -> None:
-        self.origins: list[str] = []
         self._joined = 0
         self.disconnect_all()
 
@@ -63,6 +62,10 @@ class Devices:
 
     def holding(self, uid: str) -> Device | None:
         return next((device for device in self.all if device.recording == uid), None)
+
+    def recall_pages(self) -> None:
+        for device in self.all:
+            device.recording = None
 
     def move_on(self, uid: str, following: str | None) -> None:
         """Send the device that holds a recording to the next page, or back to waiting."""

@@ -1,67 +1,30 @@
 """The export behind both the command and the studio's button."""
 
-import base64
 import zipfile
-from collections.abc import Callable, Collection
-from importlib.resources import files
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import replacing
-from scribblescope.study import exports
-from scribblescope.study.children import list_children, list_groups
-from scribblescope.study.pictures import figure_alone, media_type, preview
-from scribblescope.study.reports import report_child, report_group
+from scribblescope.evaluation.accuracy import measure_accuracy
+from scribblescope.study import exports, tables
+from scribblescope.study.backups import back_up
+from scribblescope.study.cases import list_cases
+from scribblescope.study.models import TASKS
+from scribblescope.study.provenance import as_text, describe_export
 from scribblescope.study.store import Record, Study
-from scribblescope.study.tables import build_tables, each_drawing
 from scribblescope.study.wording import text
-from scribblescope.web.class_pictures import class_picture
-from scribblescope.web.rendering import render
+from scribblescope.web.report_files import export_reports
 
-
-def export_reports(study: Study, folder: Path, identifying: bool) -> None:
-    """Write each child's and each group's report as one HTML file that needs nothing else."""
-
-    def picture_of(drawing: Record) -> str:
-        private = drawing["kind"] == "picture" and not identifying
-        return _inline((figure_alone if private else preview)(study, drawing))
-
-    def save(name: str, part: str, **values: object) -> None:
-        html = render("standalone.html", part=f"parts/{part}.html", **common, **values)
-        (folder / "reports" / f"{name}.html").write_text(html, encoding="utf-8")
-
-    sheets = files("scribblescope.web") / "static" / "css"
-    names = ("base", "layout", "tables", "report")
-    common = {
-        "styles": "".join((sheets / f"{name}.css").read_text(encoding="utf-8") for name in names),
-        "picture_of": picture_of,
-        "class_picture": lambda class_id: _inline(class_picture(class_id).encode()),
-        "named": identifying,
-        "listing": None,
-    }
-    (folder / "reports").mkdir()
-    for child in list_children(study):
-        report = report_child(study, child["id"])
-        if not identifying:
-            report.child.update(name=None, birth_date=None)
-        save(
-            f"child-{exports.file_stem(child['code'], child['id'])}", "child_report", report=report
-        )
-    save("everyone", "group_report", report=report_group(study))
-    for number, group in enumerate(list_groups(study), 1):
-        name = f"group-{exports.file_stem(group, number)}"
-        save(name, "group_report", report=report_group(study, group))
-
-
-PARTS: dict[str, Callable[[Study, Path, bool], None]] = {
-    "tables": exports.export_tables,
+_FOLDERS: dict[str, Callable[[Study, Path, bool], None]] = {
     "drawings": exports.export_drawings,
     "reports": export_reports,
     "classes": exports.export_classes,
 }
+PARTS = ("tables", *_FOLDERS)
 USUAL_PARTS = ("tables", "drawings")
+SINGLE_FILES = (".xlsx", ".csv", ".json", ".study")
 
 
 def export_study(
@@ -72,52 +35,79 @@ def export_study(
     table: str = "drawings",
     identifying: bool = False,
 ) -> None:
-    """Write a .xlsx, one .csv table, the .json recordings, or `parts` as a .zip or a folder."""
+    """Write a .xlsx, one .csv table, the .json recordings, a .study backup, or `parts` as a .zip
+    or a folder."""
     if path.exists() and path.samefile(study.path):
         raise InputError(text("export.onto_study"), str(path))
     suffix = path.suffix.lower()
-    if suffix not in (".xlsx", ".csv", ".json", ".zip"):
-        return _export_folder(study, path, parts, identifying)
+    if suffix == ".study":
+        if path.exists() or not identifying:
+            cause = "export.onto_other" if path.exists() else "export.backup_identifies"
+            raise InputError(text(cause), str(path))
+        return back_up(study, path)
+    about = describe_export(study, identifying)
+    if suffix not in (*SINGLE_FILES, ".zip"):
+        return _export_folder(study, path, parts, about)
     with replacing(path) as scratch:
         if suffix == ".xlsx":
-            exports.save_workbook(scratch, build_tables(study, identifying=identifying))
+            exports.save_workbook(scratch, _tables(study, about))
         elif suffix == ".csv":
-            exports.save_csv(scratch, *build_tables(study, identifying=identifying)[table])
+            exports.save_csv(scratch, *_tables(study, about, [table])[table])
+            path.with_suffix(".methods.txt").write_text(as_text(about), encoding="utf-8")
         elif suffix == ".json":
-            inked = (drawing for drawing in each_drawing(study) if drawing["kind"] != "picture")
+            inked = (row for row in tables.each_drawing(study) if row["kind"] != "picture")
             records = (exports.recording_of(study, drawing, identifying) for drawing in inked)
-            exports.save_recording(scratch, records)
+            exports.save_recording(scratch, records, about)
         else:
-            with scratch.open("wb") as stream:
-                write_archive(study, stream, parts, identifying)
+            _export_archive(study, scratch, parts, about)
     return None
 
 
-def write_archive(
-    study: Study, stream: IO[bytes], parts: Collection[str], identifying: bool
-) -> None:
-    with TemporaryDirectory() as scratch, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as out:
-        for path in sorted(_write_parts(study, Path(scratch), parts, identifying).rglob("*")):
-            out.write(path, path.relative_to(scratch))
+def _export_archive(study: Study, path: Path, parts: Collection[str], about: Record) -> None:
+    with TemporaryDirectory() as scratch, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as out:
+        for made in sorted(_write_parts(study, Path(scratch), parts, about).rglob("*")):
+            out.write(made, made.relative_to(scratch))
 
 
-def _export_folder(study: Study, path: Path, parts: Collection[str], identifying: bool) -> None:
+def _export_folder(study: Study, path: Path, parts: Collection[str], about: Record) -> None:
     # Files left by an earlier export could hold names, or a child deleted since.
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise InputError(text("export.not_empty"), str(path))
     path.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path) as scratch:
-        for made in _write_parts(study, Path(scratch), parts, identifying).iterdir():
+        for made in list(_write_parts(study, Path(scratch), parts, about).iterdir()):
             made.rename(path / made.name)
 
 
-def _write_parts(study: Study, folder: Path, parts: Collection[str], identifying: bool) -> Path:
+def _write_parts(study: Study, folder: Path, parts: Collection[str], about: Record) -> Path:
     for part in dict.fromkeys(parts):
-        PARTS[part](study, folder, identifying)
+        if part == "tables":
+            exports.save_tables(folder, _tables(study, about))
+        else:
+            _FOLDERS[part](study, folder, about["identifying"])
     if not any(folder.iterdir()):
         raise InputError(text("export.nothing"))
+    (folder / "methods.txt").write_text(as_text(about), encoding="utf-8")
     return folder
 
 
-def _inline(picture: bytes) -> str:
-    return f"data:{media_type(picture)};base64,{base64.b64encode(picture).decode()}"
+def _tables(study: Study, about: Record, wanted: Collection[str] = tables.TABLES) -> tables.Tables:
+    facts = [("about", {"setting": name, "value": value}) for name, value in about.items()]
+    more = [*facts, *(("accuracy", record) for record in _accuracy(study))]
+    return tables.build_tables(study, identifying=about["identifying"], wanted=wanted, more=more)
+
+
+def _accuracy(study: Study) -> Iterator[Record]:
+    for task in TASKS:
+        if not (found := measure_accuracy(list_cases(study, task), task)):
+            continue
+        whole = {None: found.overall, "sure": found.sure} | {
+            "months_{}_to_{}".format(*ages) if ages else "age_unknown": result
+            for ages, result in found.ages.items()
+        }
+        parts = {tables.name_part(task, part): result for part, result in found.parts.items()}
+        for part, result in (whole | parts).items():
+            if result:
+                statistic = "mean_error" if task == "figures" and part in whole else "share_right"
+                place = {"answers": task, "part": part, "statistic": statistic}
+                yield place | vars(result) | tables.spread(result.estimate)

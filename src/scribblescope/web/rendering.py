@@ -6,13 +6,16 @@ from typing import Any
 from urllib.parse import unquote
 
 from fastapi import Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scribblescope.figures import goodenough
 from scribblescope.scribbles.classifier import TODDLER_NOTE
 from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.study import norms
 from scribblescope.study.fields import one_line
+from scribblescope.study.models import SOFTWARE
+from scribblescope.study.pictures import media_type
 from scribblescope.study.scores import standing
 from scribblescope.study.wording import catalogue, text
 from scribblescope.web.security import MAX_UPLOAD_BYTES
@@ -35,6 +38,10 @@ def page(request: Request, template: str, *, status: int = 200, **values: Any) -
         **values,
     )
     return HTMLResponse(html, status)
+
+
+def as_picture(content: bytes) -> Response:
+    return Response(content, media_type=media_type(content))
 
 
 def rater_of(request: Request) -> str:
@@ -65,7 +72,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"day": spell_day, "age": spell_age}
+    environment.filters |= {"day": spell_day, "age": spell_age, "percent": "{:.0%}".format}
     environment.globals |= {
         "t": text,
         "today": date.today,
@@ -73,5 +80,8 @@ def _environment() -> Environment:
         "CLASSES": CLASSES,
         "TODDLER_NOTE": TODDLER_NOTE,
         "goodenough": goodenough,
+        "norms": norms,
+        "SOFTWARE": SOFTWARE,
+        "catalogue": catalogue,
     }
     return environment

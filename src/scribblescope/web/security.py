@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scribblescope.study.wording import text
 
+MAX_BACKUP_BYTES = 50_000_000_000
 MAX_UPLOAD_BYTES = 200_000_000
 MAX_EVENT_BYTES = 16_000_000
 MAX_FORM_BYTES = 1_000_000
@@ -83,6 +84,8 @@ def _oversized(request: HTTPConnection) -> Response | None:
     limit = MAX_EVENT_BYTES if path.endswith("/events") else MAX_FORM_BYTES
     if _UPLOADS.fullmatch(path):
         limit = MAX_UPLOAD_BYTES
+    elif path == "/api/restore" and not request.scope.get("device"):
+        limit = MAX_BACKUP_BYTES
     if int(request.headers.get("content-length", 0)) > limit:
         return refusal(413, "error.too_large", megabytes=limit // 10**6)
     return None

@@ -8,15 +8,19 @@ from fastapi import Depends, Request
 from scribblescope.study.store import Study
 from scribblescope.web.devices import Device, Devices
 from scribblescope.web.live import Live
-from scribblescope.web.worker import Worker
+from scribblescope.web.worker import Tuner, Worker
 
 
 @dataclass
 class Studio:
     study: Study
-    worker: Worker
+    worker: Worker = field(init=False)
+    tuner: Tuner = field(init=False)
     live: Live = field(default_factory=Live)
     devices: Devices = field(default_factory=Devices)
+
+    def __post_init__(self) -> None:
+        self.worker, self.tuner = Worker(self.study), Tuner(self.study)
 
 
 def device_of(request: Request) -> Device | None:

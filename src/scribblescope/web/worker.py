@@ -1,12 +1,15 @@
-"""Scores the waiting drawings in the background. The queue is in the study, so it survives."""
+"""Work in the background. The queues are in the study, so they survive a restart."""
 
 import logging
 import threading
+import time
 from dataclasses import dataclass
 
-from scribblescope.core.errors import ScribblescopeError
+from scribblescope.core.errors import InputError, ScribblescopeError
+from scribblescope.evaluation.tuning import choose_tests, fine_tune
 from scribblescope.figures.download import BACKBONE_BYTES, backbone_is_present, download_backbone
-from scribblescope.figures.scorer import Scorer, load_scorer
+from scribblescope.study.labels import reclassify_next
+from scribblescope.study.models import FigureScorer, Task, figure_model
 from scribblescope.study.pictures import framing, load_page
 from scribblescope.study.scores import next_waiting, save_failure, save_model_score
 from scribblescope.study.store import NotFoundError, Record, StorageError, Study
@@ -30,6 +33,7 @@ class Worker:
 
     def __init__(self, study: Study) -> None:
         self.done = 0
+        self.stroke_error: str | None = None
         self._study = study
         self._wanted = threading.Event()
         self._stopping = False
@@ -61,6 +65,12 @@ class Worker:
         while not self._stopping:
             self._wanted.clear()
             try:
+                while not self._stopping and reclassify_next(self._study):
+                    time.sleep(0.002)  # lets a waiting recorder have the study
+                self.stroke_error = None
+            except Exception as error:
+                self.stroke_error = _explain(error)
+            try:
                 self._work()
             except Exception as error:  # the pages stay queued, and people can score by hand
                 self._error = _explain(error)
@@ -75,7 +85,7 @@ class Worker:
         while not self._stopping and (drawing := next_waiting(self._study)):
             if not backbone_is_present():
                 return
-            self._score(load_scorer(), drawing)
+            self._score(figure_model(self._study), drawing)
             self._error = None
             self.done += 1
         self.done = 0
@@ -85,7 +95,7 @@ class Worker:
             raise InterruptedError
         self._share = done / total
 
-    def _score(self, scorer: Scorer, drawing: Record) -> None:
+    def _score(self, scorer: FigureScorer, drawing: Record) -> None:
         try:
             result = scorer.score_page(load_page(self._study, drawing), **framing(drawing))
             save_model_score(self._study, drawing, result)
@@ -97,8 +107,35 @@ class Worker:
             save_failure(self._study, drawing, _explain(error))
 
 
+class Tuner:
+    """Fine-tunes one model at a time. `task` is the one being tuned."""
+
+    def __init__(self, study: Study) -> None:
+        self.task: Task | None = None
+        self.errors: dict[Task, str] = {}
+        self._study = study
+        self._lock = threading.Lock()
+
+    def start(self, task: Task) -> None:
+        with self._lock:
+            if self.task:
+                raise InputError(text("tuning.running"))
+            choose_tests(self._study, task)
+            self.task = task
+        self.errors.pop(task, None)
+        threading.Thread(target=self._run, args=(task,), name="tuning", daemon=True).start()
+
+    def _run(self, task: Task) -> None:
+        try:
+            fine_tune(self._study, task)
+        except Exception as error:
+            self.errors[task] = _explain(error)
+        finally:
+            self.task = None
+
+
 def _explain(error: Exception) -> str:
     if isinstance(error, ScribblescopeError | OSError):
         return str(error)
-    logging.getLogger(__name__).error("Scoring failed", exc_info=error)
+    logging.getLogger(__name__).error("Work in the background failed", exc_info=error)
     return text("error.unexpected")

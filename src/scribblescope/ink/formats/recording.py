@@ -97,9 +97,12 @@ def stroke_record(stroke: Stroke) -> Record:
     return {name: value for name, value in record.items() if value is not None}
 
 
-def write_recording(stream: BinaryIO, drawings: Iterable[Record]) -> None:
+def write_recording(
+    stream: BinaryIO, drawings: Iterable[Record], about: Record | None = None
+) -> None:
     """Write one recording, a drawing a line, so that memory stays flat."""
-    stream.write(f'{{"format":"{FORMAT}","version":{VERSION},"drawings":['.encode())
+    head = {"format": FORMAT, "version": VERSION} | ({"about": about} if about else {})
+    stream.write(orjson.dumps(head).removesuffix(b"}") + b',"drawings":[')
     for index, record in enumerate(drawings):
         stream.write((b",\n" if index else b"\n") + orjson.dumps(record))
     stream.write(b"\n]}\n")

@@ -18,14 +18,22 @@ _COOKIE = "__Host-device"
 
 @router.get("/devices")
 def devices_page(request: Request, studio: CurrentStudio) -> Response:
-    links = [f"{origin}/join?secret={studio.devices.secret}" for origin in studio.devices.origins]
+    origins = request.app.state.network.origins
+    links = [f"{origin}/join?secret={studio.devices.secret}" for origin in origins]
     codes = {link: segno.make(link).svg_inline(omitsize=True, light="#fff") for link in links}
     return page(request, "devices.html", codes=codes)
 
 
-@router.post("/api/devices/disconnect")
-def disconnect(studio: CurrentStudio) -> Record:
+@router.post("/api/network")
+async def let_in(request: Request) -> Record:
+    request.app.state.network.open(request.scope["server"][1] + 1)
+    return {}
+
+
+@router.delete("/api/network")
+async def shut_out(request: Request, studio: CurrentStudio) -> Record:
     studio.devices.disconnect_all()
+    await request.app.state.network.close()
     return {}
 
 

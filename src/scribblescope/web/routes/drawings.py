@@ -12,14 +12,15 @@ from starlette.concurrency import run_in_threadpool
 
 from scribblescope.ink.kinematics import Measures, measure_drawing, measure_strokes
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.scribbles.segmentation import segment
+from scribblescope.scribbles.segmentation import Segment, segment
 from scribblescope.study import drawings, labels, strokes
 from scribblescope.study.children import require_child
 from scribblescope.study.fields import Day, Form, Line
-from scribblescope.study.pictures import media_type, preview
+from scribblescope.study.models import DriftError, stroke_model
+from scribblescope.study.pictures import preview
 from scribblescope.study.store import Record, Study
 from scribblescope.study.wording import catalogue, text
-from scribblescope.web.rendering import page, render
+from scribblescope.web.rendering import as_picture, page, render
 from scribblescope.web.routes.recording import start_next_page
 from scribblescope.web.state import CurrentStudio, CurrentStudy
 
@@ -60,8 +61,7 @@ def observer(request: Request, studio: CurrentStudio, drawing_id: int, view: Vie
 
 @router.get("/drawings/{drawing_id}/preview")
 def small_picture(study: CurrentStudy, drawing_id: int) -> Response:
-    picture = preview(study, drawings.get_drawing(study, drawing_id))
-    return Response(picture, media_type=media_type(picture))
+    return as_picture(preview(study, drawings.get_drawing(study, drawing_id)))
 
 
 @router.get("/api/drawings/{drawing_id}/strokes")
@@ -84,7 +84,9 @@ def stroke_detail(study: CurrentStudy, drawing_id: int, number: int) -> Record:
     drawing = drawings.get_drawing(study, drawing_id)
     stroke = strokes.find_stroke(study, drawing_id, number)
     pair = strokes.stroke_in_context(study, drawing, stroke)
-    [parts] = segment(replace(pair, strokes=pair.strokes[-1:]))
+    parts: list[Segment] = []
+    with suppress(DriftError):
+        [parts] = segment(replace(pair, strokes=pair.strokes[-1:]), model=stroke_model(study)[0])
     html = render(
         "parts/stroke.html",
         number=number,

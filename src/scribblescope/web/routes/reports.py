@@ -1,20 +1,12 @@
-"""Reports and exports."""
-
-from collections.abc import Iterator
-from datetime import date
-from tempfile import TemporaryFile
-from typing import IO
+"""Reports on a child and on a group, and the pages that are made to be printed."""
 
 from fastapi import APIRouter, Request
-from fastapi.responses import Response, StreamingResponse
+from fastapi.responses import Response
 
-from scribblescope.core.errors import InputError
-from scribblescope.study.children import list_groups
-from scribblescope.study.fields import Form
+from scribblescope.study.children import list_children, list_groups
+from scribblescope.study.marks import make_mark
 from scribblescope.study.reports import report_child, report_group
 from scribblescope.study.store import Record
-from scribblescope.study.wording import text
-from scribblescope.web.exporting import PARTS, USUAL_PARTS, write_archive
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudy
@@ -25,11 +17,6 @@ _PICTURES: Record = {
     "picture_of": lambda drawing: f"/drawings/{drawing['id']}/preview",
     "class_picture": "/classes/{}.svg".format,
 }
-
-
-class Export(Form):
-    parts: list[str]
-    identifying: bool = False
 
 
 @router.get("/children/{child_id}/report")
@@ -51,24 +38,26 @@ def group_report(request: Request, study: CurrentStudy, group: str = "") -> Resp
     )
 
 
-@router.get("/export")
-def export_page(request: Request) -> Response:
-    return page(request, "export.html", parts=PARTS, usual=USUAL_PARTS)
+@router.get("/guide")
+def guide(request: Request) -> Response:
+    return page(request, "guide.html")
 
 
-@router.post("/api/export")
-def export(study: CurrentStudy, form: Export) -> Response:
-    if not form.parts or not set(form.parts) <= set(PARTS):
-        raise InputError(text("export.choose"))
-    archive = TemporaryFile()  # noqa: SIM115  (closed, and so removed, once it has been sent)
-    write_archive(study, archive, form.parts, form.identifying)
-    name = f"scribblescope-{date.today()}{'-identifying' if form.identifying else ''}.zip"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return StreamingResponse(_drain(archive), headers=headers, media_type="application/zip")
-
-
-def _drain(stream: IO[bytes]) -> Iterator[bytes]:
-    with stream:
-        stream.seek(0)
-        while chunk := stream.read(2**20):
-            yield chunk
+@router.get("/sheets")
+def sheets(
+    request: Request, study: CurrentStudy, group: str = "", child: int = 0, unnamed: bool = False
+) -> Response:
+    chosen = [
+        row
+        for row in list_children(study)
+        if group in ("", row["group_name"]) and child in (0, row["id"])
+    ]
+    listing = list_rows(request, chosen, "code", size=150)
+    marks = [make_mark(row["mark"]).svg_inline(border=0, omitsize=True) for row in listing.rows]
+    choices: Record = {
+        "group": group,
+        "groups": list_groups(study),
+        "child": child,
+        "unnamed": unnamed,
+    }
+    return page(request, "sheets.html", listing=listing, marks=marks, **choices)

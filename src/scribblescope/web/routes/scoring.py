@@ -9,14 +9,14 @@ from pydantic import Field, field_validator
 
 from scribblescope.figures.goodenough import ITEMS
 from scribblescope.pages.model import Box
-from scribblescope.study import pictures, scores
+from scribblescope.study import pictures, reviews, scores
 from scribblescope.study.children import list_children
 from scribblescope.study.drawings import date_pictures, get_drawing
 from scribblescope.study.fields import Day, Form
 from scribblescope.study.store import Record
 from scribblescope.study.wording import text
 from scribblescope.web.listing import list_rows
-from scribblescope.web.rendering import page, rater_of
+from scribblescope.web.rendering import as_picture, page, rater_of
 from scribblescope.web.state import CurrentStudio, CurrentStudy
 
 router = APIRouter()
@@ -61,7 +61,8 @@ def pile(request: Request, studio: CurrentStudio, all: bool = False) -> Response
         tally=tally,
         everything=all,
         twice={row["id"] for row in counted if sittings[row["child_id"], row["date"]] > 1},
-        next_id=scores.next_unreviewed(studio.study),
+        next_id=reviews.resume_at(studio.study),
+        begun=reviews.last_place(studio.study),
         model=studio.worker.model,
         children=list_children(studio.study),
     )
@@ -90,14 +91,11 @@ def send(studio: CurrentStudio, drawing_id: int) -> Record:
 def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Response:
     study, model = studio.study, studio.worker.model
     drawing = get_drawing(study, drawing_id)
-    sheet = scores.open_sheet(study, drawing, rater_of(request))
+    sheet = reviews.open_sheet(study, drawing, rater_of(request))
     data = {
         "drawing": drawing_id,
-        "revision": drawing["revision"],
-        "state": sheet.state,
+        **describe_form(drawing, sheet, f"/api/drawings/{drawing_id}/reviews"),
         "waiting": drawing["scoring"] == "waiting" and model.ready and not model.error,
-        "needs": {item.code: item.needs for item in ITEMS},
-        "places": sheet.details.get("places", {}),
         "frame": pictures.framing(drawing) | {"rotation": pictures.rotation_of(study, drawing)},
     }
     return page(
@@ -106,16 +104,27 @@ def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Res
         drawing=drawing,
         sheet=sheet,
         result=scores.standing(drawing),
-        answers=scores.list_answers(study, drawing_id),
-        next_id=scores.next_unreviewed(study, drawing_id),
+        answers=reviews.list_answers(study, drawing_id),
+        next_id=reviews.next_unreviewed(study, drawing_id),
         data=data,
     )
 
 
+def describe_form(drawing: Record, sheet: reviews.Sheet, api: str) -> Record:
+    """Give what review.js needs, whether the form is filled in openly or blind."""
+    return {
+        "api": api,
+        "revision": drawing["revision"],
+        "state": sheet.state,
+        "needs": {item.code: item.needs for item in ITEMS},
+        "places": sheet.details.get("places", {}),
+    }
+
+
 @router.post("/api/drawings/{drawing_id}/reviews")
-def review(study: CurrentStudy, drawing_id: int, form: scores.Review) -> Record:
-    scores.save_review(study, drawing_id, form)
-    following = scores.next_unreviewed(study, drawing_id)
+def review(study: CurrentStudy, drawing_id: int, form: reviews.Review) -> Record:
+    reviews.save_review(study, drawing_id, form)
+    following = reviews.next_unreviewed(study, drawing_id)
     return {"go": f"/drawings/{following}/review" if following else "/scoring"}
 
 
@@ -128,21 +137,17 @@ def frame(studio: CurrentStudio, drawing_id: int, form: Frame) -> Record:
 
 @router.get("/drawings/{drawing_id}/original")
 def original(study: CurrentStudy, drawing_id: int) -> Response:
-    return _picture(pictures.stored_image(study, drawing_id))
+    return as_picture(pictures.stored_image(study, drawing_id))
 
 
 @router.get("/drawings/{drawing_id}/page")
 def framed(study: CurrentStudy, drawing_id: int) -> Response:
     drawing = get_drawing(study, drawing_id)
     if drawing["kind"] != "picture":
-        return _picture(pictures.preview(study, drawing))
-    return _picture(pictures.encode(pictures.framed_page(study, drawing)))
+        return as_picture(pictures.preview(study, drawing))
+    return as_picture(pictures.encode(pictures.framed_page(study, drawing)))
 
 
 @router.get("/scores/{score_id}/figure")
 def figure(study: CurrentStudy, score_id: int) -> Response:
-    return _picture(pictures.scored_figure(study, score_id))
-
-
-def _picture(content: bytes) -> Response:
-    return Response(content, media_type=pictures.media_type(content))
+    return as_picture(pictures.scored_figure(study, score_id))

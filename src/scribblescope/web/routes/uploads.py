@@ -32,6 +32,7 @@ def upload_pictures(
 def describe_upload(added: Imported) -> Record:
     """Say what became of a file. `attention` asks the page to keep that on show."""
     parts = [text("upload.added", count=len(added.ids))] if added.ids else []
+    parts += [text("upload.matched", count=added.matched)] if added.matched else []
     parts += [text("upload.repeats", count=added.repeats)] if added.repeats else []
     parts += [text("upload.note", note=note) for note in added.notes]
     return {"message": " ".join(parts), "attention": bool(added.repeats or added.notes)}

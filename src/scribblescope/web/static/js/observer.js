@@ -14,13 +14,13 @@ import {
 } from "./page.js";
 import { rater } from "./rater.js";
 import { Sheet } from "./sheet.js";
+import { checkClass, listenForClasses, typed } from "./typing.js";
 
 const api = `/api/drawings/${data.drawing}`;
 const list = find("#strokes");
 const strokes = new Map();
 const sheet = new Sheet(select);
 let selected = null;
-let typed = "";
 const inView = new IntersectionObserver(showMovement);
 let detailTimer;
 let movementTimer;
@@ -32,6 +32,7 @@ function describe(stroke) {
   if (stroke.cancelled) tag("warn", text("cancelled"));
   if (stroke.unsure) tag("warn", text("unsure"));
   if (stroke.author_kind === "rater") tag("good", stroke.author);
+  if (stroke.author_kind === "settled") tag("good", text("settled", stroke));
   if (stroke.author_kind === "prompt") tag("", text("prompted"));
   const sureness = stroke.confidence === null ? "" : `${Math.floor(stroke.confidence * 100)}%`;
   const name = data.classes[stroke.class_id] ?? text("unclassified");
@@ -117,7 +118,7 @@ async function showDetail(stroke) {
 const label = reporting(async (classId, advance) => {
   const number = selected;
   if (number === null) return;
-  if (!data.classes[classId]) throw new Error(text("no_such_class", { typed: classId }));
+  checkClass(classId);
   const name = await rater();
   list.focus({ preventScroll: true });
   if (advance) select(number + 1);
@@ -136,34 +137,14 @@ const exclude = reporting(async () => {
   select(selected);
 });
 
-function type(digits) {
-  typed = digits;
-  find("#typed").textContent =
-    typed && text("typed", { name: data.classes[Number(typed)] ?? typed });
-  for (const button of findAll("[data-class]")) {
-    button.classList.toggle(
-      "typed",
-      typed !== "" && Number(button.dataset.class) === Number(typed),
-    );
-  }
-}
-
-function onKey(event) {
-  const { key, target } = event;
-  if (target.closest("dialog, input, select") || event.ctrlKey || event.metaKey || event.altKey)
-    return;
-  const onControl = target.closest("button, a, summary");
-  if (/^\d$/.test(key)) type(typed.length < 2 ? typed + key : key);
-  else if (key === "Backspace" || key === "Escape") type("");
-  else if (key === "ArrowDown") select(selected + 1);
-  else if (key === "ArrowUp") select(selected - 1);
-  else if (key.toLowerCase() === "x") exclude();
+function onKey(key, onControl) {
+  if (key === "arrowdown") select(selected + 1);
+  else if (key === "arrowup") select(selected - 1);
+  else if (key === "x") exclude();
   else if (key === " " && !onControl) sheet.togglePlay();
-  else if (key === "Enter" && (typed || !onControl)) {
-    label(typed ? Number(typed) : strokes.get(selected)?.class_id, true);
-    type("");
-  } else return;
-  event.preventDefault();
+  else if (key === "enter" && !onControl) label(strokes.get(selected)?.class_id, true);
+  else return false;
+  return true;
 }
 
 /** Keep one request open, which the server answers as soon as a stroke is saved. */
@@ -202,7 +183,7 @@ for (const kind of ["pointerdown", "keydown"]) {
     { once: true },
   );
 }
-addEventListener("keydown", onKey);
+listenForClasses((classId) => label(classId, true), onKey);
 find("#exclude").addEventListener("click", () => exclude());
 for (const button of findAll("[data-class]")) {
   button.addEventListener("click", () => label(Number(button.dataset.class), false));

@@ -19,10 +19,12 @@ let saving = Promise.resolve();
 let unsaved = 0;
 let touched = false;
 
+const doubtBox = (code) => find("[name=unsure]", boxes.get(code).closest(".item"));
 const ticked = () => [...boxes.keys()].filter((code) => boxes.get(code).checked);
 
 function show(state) {
-  find("#total").value = { B: ticked().length, A1: 1, A0: 0 }[form.elements.figure_class.value];
+  const totals = { B: ticked().length, A1: 1, A0: 0, unsure: "?" };
+  find("#total").value = totals[form.elements.figure_class.value];
   const className = `tag ${state === "reviewed" ? "good" : "warn"}`;
   Object.assign(find("#state"), { className, textContent: text(`review_${state}`) });
 }
@@ -30,6 +32,7 @@ function show(state) {
 /** Keep the scale's rules: a tick brings the items that it needs, and an untick takes them away. */
 function spread(code) {
   const { checked } = boxes.get(code);
+  if (checked && doubtBox(code)) doubtBox(code).checked = false;
   const linked = checked
     ? data.needs[code]
     : [...boxes.keys()].filter((other) => data.needs[other].includes(code));
@@ -43,11 +46,12 @@ function spread(code) {
 
 /** Saves go out one after another, so that an earlier state never lands on a later one. */
 function save(done) {
-  const answer = { figure_class: form.elements.figure_class.value, items: ticked(), done };
+  const unsure = new FormData(form).getAll("unsure");
+  const answer = { figure_class: form.elements.figure_class.value, items: ticked(), unsure, done };
   unsaved += 1;
   const send = async () => {
     const body = { ...answer, rater: await rater(), revision: data.revision };
-    return request("POST", `/api/drawings/${data.drawing}/reviews`, body);
+    return request("POST", data.api, body);
   };
   saving = saving.then(reporting(send)).finally(() => unsaved--);
   return saving;
@@ -66,7 +70,8 @@ function showEvidence(code) {
 
 form.addEventListener("change", async ({ target }) => {
   touched = true;
-  if (target.name === "items") spread(target.value);
+  if (target.name === "unsure" && target.checked) boxes.get(target.value).checked = false;
+  if (boxes.has(target.value)) spread(target.value);
   show("unsaved");
   if ((await save(false)) && !unsaved) show("draft");
 });
@@ -88,6 +93,8 @@ addEventListener("keydown", (event) => {
   if (step) {
     event.preventDefault();
     order[order.indexOf(document.activeElement) + step]?.focus();
+  } else if (event.key.toLowerCase() === "u" && event.target.name === "items") {
+    doubtBox(event.target.value)?.click();
   } else if (event.key === "Enter" && !event.target.closest("dialog")) {
     // A stray Enter on a tick box must not sign the review off.
     if (event.ctrlKey || event.metaKey) form.requestSubmit();

@@ -14,11 +14,6 @@ const actions = {
     const tick = !boxes.some((box) => box.checked);
     for (const box of boxes) box.checked = tick;
   },
-  today(button) {
-    const now = new Date();
-    const local = new Date(now - now.getTimezoneOffset() * 60000);
-    find("input", button.parentElement).value = local.toISOString().slice(0, 10);
-  },
 };
 
 addEventListener("click", (event) => {
@@ -49,9 +44,17 @@ async function download(form, fields) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
+/** <form data-send="/url"> sends its one file, then goes where the answer says. */
+async function sendFile(form, fields) {
+  const file = fields.get("file");
+  const query = new URLSearchParams({ name: file.name });
+  location.assign((await request("POST", `${form.dataset.send}?${query}`, file)).go);
+}
+
 addEventListener("submit", async (event) => {
   const form = event.target;
-  const act = (form.dataset.api && send) || (form.dataset.download && download);
+  const acts = { api: send, download, send: sendFile };
+  const act = Object.entries(acts).find(([name]) => name in form.dataset)?.[1];
   if (!act) return;
   event.preventDefault();
   if (form.ariaBusy === "true") return;

@@ -1,0 +1,105 @@
+"""Measures of agreement, each with its 95% interval."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import fdtri
+
+from scribblescope.core.arrays import Floats
+
+_Z = 1.959964
+_RESAMPLES = 1000
+_FEWEST_TO_RESAMPLE = 5
+
+
+class Estimate(NamedTuple):
+    """The limits are None where there are too few cases to give any."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+def wilson(share: float, count: float) -> tuple[float, float]:
+    """Wilson's interval for a share of `count` cases."""
+    centre = share + _Z**2 / (2 * count)
+    reach = _Z * float(np.sqrt(share * (1 - share) / count + _Z**2 / (4 * count**2)))
+    scale = 1 + _Z**2 / count
+    return max((centre - reach) / scale, 0), min((centre + reach) / scale, 1)
+
+
+def resample_weights(groups: int) -> Floats | None:
+    """How often each group is drawn in each bootstrap sample; None if there are too few."""
+    if groups < _FEWEST_TO_RESAMPLE:
+        return None
+    rng = np.random.default_rng(0)
+    draws = (
+        rng.integers(groups, size=(_RESAMPLES, groups)) + groups * np.arange(_RESAMPLES)[:, None]
+    )
+    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(float)
+
+
+def cohens_kappa(table: Floats) -> Estimate | None:
+    """Kappa from a square table of counts; None if both raters gave only one and the same answer.
+
+    The interval is from the large-sample variance of Fleiss, Cohen and Everitt (1969). That is
+    zero when the raters always agree, or one never varies, and Wilson's interval for the share
+    of agreements then takes its place.
+    """
+    count = table.sum()
+    if not count or np.isnan(kappa := float(_kappas(table))):
+        return None
+    shares = table / count
+    rows, columns = shares.sum(axis=1), shares.sum(axis=0)
+    chance = float(rows @ columns)
+    influence = np.eye(len(table)) - (1 - kappa) * (columns[:, None] + rows)
+    variance = (shares * influence**2).sum() - (kappa - chance * (1 - kappa)) ** 2
+    if variance > 1e-12:
+        reach = _Z * float(np.sqrt(variance / count)) / (1 - chance)
+        low, high = kappa - reach, kappa + reach
+    else:
+        low, high = ((end - chance) / (1 - chance) for end in wilson(shares.trace(), count))
+    return Estimate(kappa, max(float(low), -1), min(float(high), 1))
+
+
+def clustered_kappa(tables: Floats, weights: Floats | None) -> Estimate | None:
+    """Kappa from a table for each child. One child's cases are not independent, so the interval
+    is widened to that of a bootstrap of whole children, on each side where that is wider."""
+    plain = cohens_kappa(tables.sum(axis=0))
+    if plain is None or weights is None:
+        return plain
+    kappas = _kappas(np.tensordot(weights, tables, 1))
+    low, high = np.percentile(kappas[~np.isnan(kappas)], [2.5, 97.5]).tolist()
+    return Estimate(plain.value, min(low, plain.low or 0), max(high, plain.high or 0))
+
+
+def intraclass_correlation(totals: Floats) -> Estimate | None:
+    """ICC(2,1) of Shrout and Fleiss (1979), absolute agreement, from (cases, raters)."""
+    n, k = totals.shape
+    if n < 3 or not np.ptp(totals.mean(axis=1)):
+        return None
+    centred = totals - totals.mean()
+    by_case, by_rater = centred.mean(axis=1), centred.mean(axis=0)
+    cases, raters = k * by_case.var(ddof=1), n * by_rater.var(ddof=1)
+    error = ((centred - by_case[:, None] - by_rater) ** 2).sum() / ((n - 1) * (k - 1))
+    icc = float((cases - error) / (cases + (k - 1) * error + k * (raters - error) / n))
+    if raters + error < 1e-12:
+        return Estimate(icc, None, None)
+    # Satterthwaite's degrees of freedom for the mixture of the last two mean squares.
+    a, b = k * icc * raters, (n * (1 + (k - 1) * icc) - k * icc) * error
+    freedom = (a + b) ** 2 / (a**2 / (k - 1) + b**2 / ((n - 1) * (k - 1)))
+    lower, upper = fdtri(n - 1, freedom, 0.975), fdtri(freedom, n - 1, 0.975)
+    spread = k * raters + (k * n - k - n) * error
+    low = n * (cases - lower * error) / (lower * spread + n * cases)
+    high = n * (upper * cases - error) / (spread + n * upper * cases)
+    if not np.isfinite([low, high]).all():
+        return Estimate(icc, None, None)
+    return Estimate(icc, max(float(low), -1), float(high))
+
+
+def _kappas(tables: Floats) -> Floats:
+    with np.errstate(invalid="ignore", divide="ignore"):
+        shares = tables / tables.sum(axis=(-2, -1), keepdims=True)
+        chance = (shares.sum(axis=-1) * shares.sum(axis=-2)).sum(axis=-1)
+        kappas = (np.trace(shares, axis1=-2, axis2=-1) - chance) / (1 - chance)
+    return np.where(chance < 1 - 1e-12, kappas, np.nan)

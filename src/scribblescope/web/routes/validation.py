@@ -1,0 +1,135 @@
+"""Validating a model on the study's own children: the sample, the results and the models."""
+
+from collections import Counter
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request
+from fastapi.responses import RedirectResponse, Response
+from pydantic import Field
+
+from scribblescope.core.errors import has_modules, require_extra
+from scribblescope.core.networks import TRAINING_MODULES
+from scribblescope.evaluation.accuracy import measure_accuracy
+from scribblescope.study import models, sampling
+from scribblescope.study.agreement import compare_raters
+from scribblescope.study.cases import list_cases, list_disputes
+from scribblescope.study.fields import Form, Line
+from scribblescope.study.models import Task
+from scribblescope.study.store import Record, Study
+from scribblescope.study.wording import text
+from scribblescope.web.listing import list_rows
+from scribblescope.web.rendering import page
+from scribblescope.web.routes.rating import onward
+from scribblescope.web.state import CurrentStudio, CurrentStudy
+
+router = APIRouter()
+
+
+class Draw(Form):
+    size: Annotated[int, Field(ge=1, le=5000)]
+
+
+class Rater(Form):
+    rater: Line
+
+
+@router.get("/validate")
+def start(study: CurrentStudy) -> Response:
+    """Open at what the study mostly holds."""
+    kind = "SELECT kind = 'picture' FROM drawings GROUP BY 1 ORDER BY count(*) DESC"
+    return RedirectResponse(f"/validate/{'figures' if study.value(kind) else 'scribbles'}/sample")
+
+
+@router.get("/validate/{task}/sample")
+def sample_page(request: Request, study: CurrentStudy, task: Task) -> Response:
+    return page(
+        request,
+        "validate/sample.html",
+        task=task,
+        population=sampling.count_population(study, task),
+        size=len(sampling.list_sample(study, task)),
+        progress=Counter(name for case in list_cases(study, task) for name in case.blind),
+    )
+
+
+@router.post("/api/validate/{task}/sample")
+def draw(study: CurrentStudy, task: Task, form: Draw) -> Record:
+    sampling.draw_sample(study, task, form.size)
+    return {}
+
+
+@router.post("/api/validate/{task}/start")
+def begin(study: CurrentStudy, response: Response, task: Task, form: Rater) -> Record:
+    response.set_cookie("rater", quote(form.rater, safe=""), 365 * 86400, samesite="strict")
+    return onward(study, task, form.rater)
+
+
+@router.get("/validate/{task}/agreement")
+def agreement_page(request: Request, study: CurrentStudy, task: Task) -> Response:
+    pairs = compare_raters(list_cases(study, task), task)
+    return _results(request, study, task, "agreement", pairs=pairs)
+
+
+@router.get("/validate/{task}/disputes")
+def disputes_page(request: Request, study: CurrentStudy, task: Task) -> Response:
+    cases = list_cases(study, task)
+    rows = [{"key": case.key, "case": case} for case in list_disputes(cases)]
+    settled = sum(bool(case.settled) for case in cases)
+    listing = list_rows(request, rows, "key", size=50)
+    return page(request, "validate/disputes.html", task=task, listing=listing, settled=settled)
+
+
+@router.get("/validate/{task}/accuracy")
+def accuracy_page(request: Request, study: CurrentStudy, task: Task) -> Response:
+    found = measure_accuracy(list_cases(study, task), task)
+    return _results(request, study, task, "accuracy", found=found)
+
+
+@router.get("/validate/{task}/model")
+def model_page(request: Request, studio: CurrentStudio, task: Task) -> Response:
+    stored = models.list_models(studio.study, task)
+    fault = studio.worker.stroke_error if task == "scribbles" else studio.worker.model.error
+    return _results(
+        request,
+        studio.study,
+        task,
+        "model",
+        stored=stored,
+        fault=fault,
+        newer=bool(stored) and (bool(fault) or not any(map(models.is_installed, stored))),
+        can_tune=task == "figures" or has_modules(*TRAINING_MODULES),
+    )
+
+
+@router.post("/api/validate/{task}/upgrade")
+def upgrade(studio: CurrentStudio, task: Task) -> Record:
+    return adopt(studio, models.store_model(studio.study, task, models.installed_files(task)))
+
+
+@router.post("/api/validate/{task}/tuning")
+def tune(studio: CurrentStudio, task: Task) -> Record:
+    if task == "scribbles":
+        require_extra("train", text("tuning.title"), *TRAINING_MODULES)
+    studio.tuner.start(task)
+    return {}
+
+
+@router.put("/api/models/{model_id}")
+def adopt(studio: CurrentStudio, model_id: int) -> Record:
+    models.adopt_model(studio.study, model_id)
+    studio.worker.wake()
+    return {}
+
+
+@router.delete("/api/models/{model_id}")
+def discard(study: CurrentStudy, model_id: int) -> Record:
+    models.discard_model(study, model_id)
+    return {}
+
+
+def _results(request: Request, study: Study, task: Task, name: str, **values: Any) -> Response:
+    pinned, pending = models.pinned_model(study, task), models.count_pending(study, task)
+    return page(
+        request, f"validate/{name}.html", task=task, pinned=pinned, pending=pending, **values
+    )
