@@ -18,16 +18,17 @@ import torch
 
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.files import replacing
-from scribblescope.core.networks import seeded
+from scribblescope.core.networks import TrainedNetwork, seeded
 from scribblescope.core.probabilities import fit_temperature, softmax
 from scribblescope.core.progress import showing_progress
 from scribblescope.ink.geometry import Path as Outlines
 from scribblescope.scribbles import lessons
-from scribblescope.scribbles.classifier import MODEL_FOLDER
+from scribblescope.scribbles.classifier import MODEL_FOLDER, Classifier
 from scribblescope.scribbles.lessons import Pool
 from scribblescope.scribbles.networks import Networks
-from scribblescope.scribbles.shapes import COMPOUND, pose
+from scribblescope.scribbles.shapes import COMPOUND, POINTS, is_plain, pose
 from training.scribbles.data import FOLDS, NO_FOLD, Strokes, load_strokes
+from training.scribbles.glance import GlanceNetwork
 
 SEED = 20
 
@@ -60,13 +61,17 @@ class Training:
 
     @cached_property
     def guessed(self) -> tuple[Pool, Ints]:
+        pool, folds = self._guess(self.taught)
+        # Most real strokes are plain lines and arcs, which have little left to teach.
+        doubt = 1.25 - pool.targets.max(axis=1)
+        return replace(pool, weights=np.sqrt(doubt)).balanced(0.65), folds
+
+    def _guess(self, networks: Networks) -> tuple[Pool, Ints]:
         """The unlabelled strokes, with what both networks together make of each."""
         pool, folds = self.pools[2]
-        logits = _consult(self.taught, pool.outlines[: len(self.unlabelled.paths)])
+        logits = _consult(networks, pool.outlines[: len(self.unlabelled.paths)])
         targets = np.tile(softmax(logits / 0.7).astype(np.float32), (2, 1))
-        # Most real strokes are plain lines and arcs, which have little left to teach.
-        doubt = 1.25 - targets.max(axis=1)
-        return Pool(pool.outlines, targets, np.sqrt(doubt)).balanced(0.65), folds
+        return Pool(pool.outlines, targets, np.ones(len(targets))), folds
 
     @cached_property
     def practised(self) -> Networks:
@@ -79,6 +84,22 @@ class Training:
             _teach(networks, [*mix, (joined[0], 3), (joined[1], 2)], (9000, 4500), 3e-3, rng)
 
         return self._stage("practised", 3, lambda: deepcopy(self.taught), learn)
+
+    @cached_property
+    def glance(self) -> bytes:
+        """The quick network learns that pair's answers, on the plain strokes in no fold."""
+        checkpoint = self.work / "glance.onnx"
+        if not checkpoint.exists():
+            real = (self._guess(self.practised), self.pools[1])
+            pools = (*(_within(tagged, [NO_FOLD]) for tagged in real), self.generated)
+            plain = [pool.where(is_plain(pool.outlines, margin=2)) for pool in pools]
+            with seeded(SEED):
+                network = GlanceNetwork()
+                mix = list(zip(plain, (192, 24, 40), strict=True))
+                lessons.teach(network, mix, 9000, rate=3e-3, rng=_rng(0))
+            with replacing(checkpoint) as scratch:
+                scratch.write_bytes(TrainedNetwork(network, (2, POINTS)).onnx)
+        return checkpoint.read_bytes()
 
     def finished(self, test_fold: int | None) -> Networks:
         """Stage 3: add the labelled strokes, and all else, of every fold but one."""
@@ -166,13 +187,14 @@ def _cool(networks: Networks, temperature: float) -> Networks:
     return networks
 
 
-def _save(networks: Networks, folder: Path) -> str:
+def _save(networks: Networks, glance: bytes, folder: Path) -> str:
     pair = networks.classifier()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "trainable.safetensors").write_bytes(networks.to_bytes())
     (folder / "path.onnx").write_bytes(pair.path.onnx)
     (folder / "picture.onnx").write_bytes(pair.picture.onnx)
-    return pair.version
+    (folder / "glance.onnx").write_bytes(glance)
+    return Classifier.load(folder).version
 
 
 def main() -> None:
@@ -184,6 +206,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
     training = Training(arguments.data, arguments.work)
     with showing_progress():
+        glance = training.glance
         by_fold = [training.finished(fold) for fold in FOLDS]
         final = training.finished(None)
 
@@ -198,9 +221,9 @@ def main() -> None:
     for fold, networks in enumerate(by_fold):  # for `evaluate`: each calibrated on the other folds
         others = labelled.folds != fold
         temperature = fit_temperature(scores[others], shapes[others])
-        _save(_cool(networks, temperature), arguments.work / f"fold{fold}")
+        _save(_cool(networks, temperature), glance, arguments.work / f"fold{fold}")
     temperature = fit_temperature(scores, shapes)
-    version = _save(_cool(final, temperature), arguments.output)
+    version = _save(_cool(final, temperature), glance, arguments.output)
     print(f"Wrote {version}, at temperature {temperature:.2f}")
 
 

@@ -17,14 +17,22 @@ from scribblescope.ink.geometry import Path, Paths, arc_length, respace
 from scribblescope.ink.inputs import InkLike, as_drawings
 from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.kellogg import CLASSES, DOT
-from scribblescope.scribbles.shapes import dot_probability, outline, pose, to_classes
+from scribblescope.scribbles.shapes import (
+    SHAPES,
+    dot_probability,
+    is_plain,
+    outline,
+    pose,
+    to_classes,
+)
 
 MODEL_FOLDER = FilePath(__file__).parent / "model"
 UNSURE_BELOW = 0.7
 TODDLER_NOTE = "The model was not validated on toddlers: check a sample of its answers by eye."
 
-_BATCH_STROKES = 128
+_BATCH_STROKES = 256
 _BATCH_POINTS = 200_000
+_GLANCE_SURE = 0.9
 _SECOND_LOOK_BELOW = 0.9
 _LONGEST_OUTLINE = 170  # in mean radii: some 50 passes or 27 turns; more blur in one outline
 _MOST_PIECES = 8
@@ -61,19 +69,22 @@ class StrokeModel(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """Two shape networks, with the rules for slant and size around them."""
+    """The shape networks, with the rules for slant and size around them."""
 
     path: Network
     picture: Network
+    glance: Network | None = None
+    """Answers for plain strokes, at a thirtieth of the cost. A fine-tuned pair goes without."""
 
     @classmethod
     def load(cls, folder: FilePath) -> "Classifier":
-        files = (folder / f"{name}.onnx" for name in ("path", "picture"))
+        files = (folder / f"{name}.onnx" for name in ("path", "picture", "glance"))
         return cls(*(StoredNetwork(file.read_bytes()) for file in files))
 
     @cached_property
     def version(self) -> str:
-        return f"scribbles-{sha256(self.path.onnx + self.picture.onnx).hexdigest()[:10]}"
+        graphs = [network.onnx for network in (self.path, self.picture, self.glance) if network]
+        return f"scribbles-{sha256(b''.join(graphs)).hexdigest()[:10]}"
 
     def probabilities(self, drawings: Sequence[Drawing]) -> Floats:
         strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
@@ -100,10 +111,14 @@ class Classifier:
         return result, outlines
 
     def judge(self, outlines: Path, *, second_look: bool = True) -> Floats:
-        """Follow each outline's path and, where that leaves doubt, look at its picture too."""
+        """Glance at each outline. While in doubt, follow its path, then look at its picture."""
         posed = pose(outlines)
-        logits = self.path(posed)
-        doubtful = softmax(logits).max(axis=1) < _SECOND_LOOK_BELOW
+        logits = np.zeros((len(posed), len(SHAPES)), dtype=np.float32)
+        if self.glance and (plain := is_plain(outlines)).any():
+            logits[plain] = self.glance(posed[plain])
+        if (doubtful := softmax(logits).max(axis=1) < _GLANCE_SURE).any():
+            logits[doubtful] = self.path(posed[doubtful])
+        doubtful &= softmax(logits).max(axis=1) < _SECOND_LOOK_BELOW
         if second_look and doubtful.any():
             logits[doubtful] = (logits[doubtful] + self.picture(posed[doubtful])) / 2
         return softmax(logits)

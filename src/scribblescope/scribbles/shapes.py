@@ -7,7 +7,7 @@ slant of to-and-fro passes, and whether the stroke is small enough to be a dot.
 
 import numpy as np
 
-from scribblescope.core.arrays import Floats
+from scribblescope.core.arrays import Bools, Floats
 from scribblescope.ink.geometry import Path, Paths, respace
 from scribblescope.scribbles.kellogg import CLASSES
 
@@ -57,6 +57,12 @@ def pose(outlines: Path) -> Floats:
     posed = np.stack([x, y], axis=1)
     posed[backwards] = posed[backwards, :, ::-1]
     return posed
+
+
+def is_plain(outlines: Path, margin: float = 0) -> Bools:
+    """Whether each outline is no longer than a turn and a half of a circle of its size."""
+    plain: Bools = np.abs(np.diff(outlines)).sum(axis=1) < 3 * np.pi + margin
+    return plain
 
 
 def slants(outlines: Path) -> dict[int, Floats]:
