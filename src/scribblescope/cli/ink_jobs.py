@@ -72,10 +72,9 @@ class MeasureJob(_InkJob):
         return version("scribblescope")
 
     def _find(self, drawings: list[Drawing]) -> Iterable[list[Any]]:
-        from scribblescope.ink.kinematics import measure_drawing, measure_strokes
+        from scribblescope.ink.kinematics import measure_batch, measure_drawing
 
-        for drawing in drawings:
-            rows = measure_strokes(drawing)
+        for drawing, rows in zip(drawings, measure_batch(drawings), strict=True):
             whole = self.per_drawing
             yield [(len(rows), measure_drawing(drawing, rows))] if whole else [*enumerate(rows, 1)]
 

@@ -11,7 +11,7 @@ from scribblescope.core.errors import InputError
 from scribblescope.ink.formats.quickdraw import MAX_LINE_BYTES, read_lines
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
-from scribblescope.ink.reading import is_line_per_drawing, stream_ink, with_units
+from scribblescope.ink.reading import is_line_per_drawing, read_stream, with_units
 
 _TASK_BYTES = 400_000
 _TASK_STROKES = 512
@@ -32,11 +32,11 @@ def split_ink(path: Path, options: ReadOptions) -> Iterator[Piece]:
     if size > _TASK_BYTES and is_line_per_drawing(path):
         yield from _split_archive(path, size)
         return
-    items = list(stream_ink(path, options))
-    for count, item in enumerate(items, 1):
-        strokes = () if isinstance(item, InputError) else item.strokes
-        weight = max(1, len(strokes)) / _TASK_STROKES + sum(map(len, strokes)) / _TASK_POINTS
-        yield Piece(item, weight, count / len(items))
+    with path.open("rb") as stream:
+        for item in read_stream(stream, str(path), options):
+            strokes = () if isinstance(item, InputError) else item.strokes
+            weight = max(1, len(strokes)) / _TASK_STROKES + sum(map(len, strokes)) / _TASK_POINTS
+            yield Piece(item, weight, stream.tell() / max(size, 1))
 
 
 def open_pieces(

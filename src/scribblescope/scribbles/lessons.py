@@ -87,7 +87,8 @@ def compounds(parts: Pool, count: int, rng: Generator) -> Pool:
         wanted, shapes = 2 + (rng.random() < 0.15), [rng.choice(_JOINED_SHAPES)]
         while len(shapes) < wanted:
             shape = rng.choice(_JOINED_SHAPES)
-            shapes += [shape] * (shape != shapes[-1] and not {shape, shapes[-1]} <= rings)
+            if shape != shapes[-1] and not {shape, shapes[-1]} <= rings:
+                shapes.append(shape)
         first, *others = (turn_and_mirror(parts.outlines[rng.choice(sure[s])], rng) for s in shapes)
         for other in others:
             first = join(first, other, scale=np.exp(rng.normal(0, 0.15)))
