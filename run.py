@@ -76,7 +76,8 @@ def main(arguments):
         set_up(["test"])
         if not shutil.which("chromium"):
             subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"])
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        spread = ["-n", "2", "--dist", "loadfile"]
+        return subprocess.call([PYTHON, "-m", "pytest", *spread, *arguments[1:]], cwd=ROOT)
     set_up()
     if OFFLINE.is_dir():
         os.environ.setdefault("SCRIBBLESCOPE_BACKBONE", str(OFFLINE))
