@@ -5,7 +5,7 @@ from datetime import date
 from itertools import count
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 from pydantic import TypeAdapter
 
 from scribblescope.figures.goodenough import CODES
@@ -13,10 +13,14 @@ from scribblescope.figures.result import FigureScore
 from scribblescope.study.children import Child, save_child
 from scribblescope.study.drawings import get_drawing, start_recording
 from scribblescope.study.events import Event, append_event
+from scribblescope.study.labels import reclassify_next
+from scribblescope.study.marks import make_mark
+from scribblescope.study.models import figure_model
 from scribblescope.study.pictures import add_pictures
 from scribblescope.study.reviews import Review, save_review
-from scribblescope.study.scores import save_model_score
-from scribblescope.study.visits import Visit
+from scribblescope.study.scores import next_waiting, save_model_score, score_drawing
+from scribblescope.study.strokes import list_strokes
+from scribblescope.study.visits import Visit, open_visit
 from scribblescope.web.class_pictures import example_stroke
 
 DOT, VERTICAL, HORIZONTAL, DIAGONAL, ZIGZAG, LOOPS, SPIRAL = 1, 2, 3, 4, 12, 14, 15
@@ -66,29 +70,56 @@ def record(study, child_id, *class_ids, kind="recorded", **visit):
 
 
 def person(seed=0):
-    """The strokes of a simple figure, in a box 400 wide and 600 high."""
+    """The strokes of a simple figure of its own build, in a box 400 wide and 600 high."""
     rng = np.random.default_rng(seed)
     turn = np.linspace(0, 2 * np.pi, 40)
+    head, girth, trunk, stance = rng.uniform((48, 40, 70, 30), (88, 95, 120, 85))
+    face, neck = 30 + head, 30 + 2 * head
 
     def oval(x, y, width, height, part=slice(None)):
         return np.column_stack([x + width * np.cos(turn), y + height * np.sin(turn)])[part]
 
-    lines = [oval(200, 110, 66, 72), oval(200, 290, 72, 108), oval(200, 125, 30, 24, slice(3, 18))]
-    lines += [[(200, 108), (194, 126), (205, 126)]]
+    lines = [oval(200, face, head, head), oval(200, neck + trunk, girth, trunk)]
+    lines += [oval(200, face + 12, 26, 20, slice(3, 18)), [(200, face), (194, face + 14)]]
     for side in (-1, 1):
-        hand = np.array([200 + 160 * side, 290 + rng.uniform(-80, 30)])
-        lines += [oval(200 + 25 * side, 92, 9, 9), [(200 + 58 * side, 226), hand]]
-        lines += [[hand, hand + (22 * side, spread)] for spread in (-18, 0, 18)]  # noqa: RUF005
-        lines += [[(200 + 30 * side, 388), (200 + 48 * side, 550), (200 + 92 * side, 552)]]
-    lines += [[(200 + 13 * i, 41 + i * i), (200 + 18 * i, 14 + i * i)] for i in range(-3, 4)]
+        x, y = 200 + side * rng.uniform(130, 170), neck + rng.uniform(-20, 190)
+        lines += [oval(200 + 22 * side, face - 16, 8, 8)]
+        lines += [[(200 + 0.8 * girth * side, neck + 0.4 * trunk), (x, y)]]
+        lines += [[(x, y), (x + 22 * side, y + spread)] for spread in (-18, 0, 18)]
+        hip, heel = (200 + 0.4 * girth * side, neck + 1.92 * trunk), 200 + stance * side
+        lines += [[hip, (heel, 560), (heel + 44 * side, 562)]]
+    lines += [[(200 + 12 * i, 31 + i * i), (200 + 17 * i, 6 + i * i)] for i in range(-3, 4)]
     return [(np.array(line) + rng.normal(0, 0.7, np.shape(line))).tolist() for line in lines]
 
 
-def person_page(seed=0):
-    page = Image.new("RGB", (700, 980), "white")
+def person_page(seed=0, sheet=None):
+    """Draw on a small white page, or on a given sheet."""
+    page = (sheet or Image.new("RGB", (600, 840), "white")).convert("RGB")
+    scale = page.height / 1000
     for line in person(seed):
-        ImageDraw.Draw(page).line([(x + 150, y + 190) for x, y in line], "#333", 4, "curve")
+        points = [((x + 155) * scale, (y + 250) * scale) for x, y in line]
+        ImageDraw.Draw(page).line(points, "#333", round(4 * scale), "curve")
     return page
+
+
+def marked_sheet(token):
+    """An A4 sheet at 4.2 pixels a millimetre, laid out as the studio prints one."""
+    sheet = Image.new("RGB", (882, 1247), "white")
+    modules = 255 - 255 * np.array(make_mark(token).matrix, np.uint8)
+    sheet.paste(Image.fromarray(modules).resize((84, 84), Image.Resampling.NEAREST), (59, 59))
+    ImageDraw.Draw(sheet).text((59, 160), "P-0001\nAmara Okonkwo", "black")
+    return sheet
+
+
+def as_photo(page, angle=4, seed=0):
+    """The page lying askew on a table, in uneven light, a little soft and grainy."""
+    table = Image.new("RGB", (int(1.2 * page.width), int(1.15 * page.height)), "#6b4a2f")
+    table.paste(page, (page.width // 10, page.height // 14))
+    turned = table.rotate(angle, Image.Resampling.BICUBIC, fillcolor="#6b4a2f")
+    pixels = np.asarray(turned.filter(ImageFilter.GaussianBlur(0.8)), np.float32)
+    light = np.linspace(0.65, 0.92, table.width)[:, None]
+    grain = np.random.default_rng(seed).normal(0, 2, (*pixels.shape[:2], 1))
+    return Image.fromarray((pixels * light + grain).clip(0, 255).astype(np.uint8))
 
 
 def as_file(page, form="PNG", **options):
@@ -108,6 +139,13 @@ def photograph(study, child_id, *, on_paper=True, day=DAY):
         study, data, "page.png", Visit(date=day), child_id=child_id, on_paper=on_paper
     )
     return get_drawing(study, added.ids[0])
+
+
+def scored_elsewhere(study, child_id, *, on_paper=True, day=DAY):
+    """A page with no picture, which the worker leaves alone, for where only its review matters."""
+    visit_id = open_visit(study, child_id, Visit(date=day))
+    page = {"kind": "picture", "on_paper": on_paper, "scoring": "done"}
+    return {"id": study.insert("drawings", visit_id=visit_id, **page)}
 
 
 def model_answer(score=10, status="scored", version="model-1", **chances):
@@ -130,8 +168,21 @@ def score_by_model(study, drawing, *answer, **options):
     return get_drawing(study, drawing["id"])
 
 
-def review(study, drawing, score=12, *, rater="AB", done=True, figure_class="B"):
+def review(study, drawing, score=12, *, rater="AB", mode="open", **fields):
+    """Tick the first `score` items."""
     revision = get_drawing(study, drawing["id"])["revision"]
-    answer = {"figure_class": figure_class, "items": CODES[:score], "done": done}
-    save_review(study, drawing["id"], Review(rater=rater, revision=revision, **answer))
+    answer = {"figure_class": "B", "items": CODES[:score], "done": True, **fields}
+    save_review(study, drawing["id"], Review(rater=rater, revision=revision, **answer), mode)
     return get_drawing(study, drawing["id"])
+
+
+def stroke_ids(study, drawing):
+    return [stroke["stroke_id"] for stroke in list_strokes(study, drawing["id"])]
+
+
+def work(study):
+    """Do at once what the studio's worker would."""
+    while reclassify_next(study):
+        pass
+    while drawing := next_waiting(study):
+        score_drawing(study, figure_model(study), drawing)

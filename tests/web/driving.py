@@ -7,10 +7,19 @@ import sys
 from contextlib import contextmanager
 
 import httpx
+from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
+from scribblescope.web.app import create_app
+
+PATIENCE_MS = 120_000  # a loaded machine must not fail a test
+PHONE = {"width": 390, "height": 844}
 LAPTOP = {"width": 1366, "height": 768}
 TABLET = {"width": 820, "height": 1180}
+
+
+def in_process(studio):
+    return TestClient(create_app(studio), "http://127.0.0.1:8765")
 
 
 class Server:
@@ -30,7 +39,7 @@ class Server:
             said += self.process.stderr.readline()
             assert self.process.poll() is None, said + self.process.stderr.read()
         self.url, self.port = found[0], int(found[1])
-        self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
+        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
         self.http.get("/export")
 
     def kill(self):
@@ -45,6 +54,9 @@ class Server:
         answer = self.http.post(f"/api{child}/recordings", json={"date": "2024-06-15", **visit})
         return answer.json()["go"]
 
+    def join_link(self):
+        return re.search(r"<code>(https://[^<]+)", self.http.get("/devices").text)[1]
+
     def strokes(self, drawing_id=1):
         return self.http.get(f"/api/drawings/{drawing_id}/strokes").json()["strokes"]
 
@@ -54,8 +66,32 @@ def chromium():
     """The system's Chromium if it is on PATH, else Playwright's own."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        expect.set_options(timeout=PATIENCE_MS)
         yield browser
         browser.close()
+
+
+def press(page, name):
+    """Click the button or link with just this name."""
+    exactly = {"name": name, "exact": True}
+    page.get_by_role("button", **exactly).or_(page.get_by_role("link", **exactly)).click()
+
+
+def submit(page, name):
+    """Press something that loads a page, and wait until its scripts have run."""
+    with page.expect_navigation():
+        press(page, name)
+
+
+def download(page, name, path):
+    with page.expect_download() as started:
+        press(page, name)
+    started.value.save_as(path)
+    return path
+
+
+def as_upload(name, data):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": data}
 
 
 def start_drawing(page):

@@ -5,13 +5,14 @@ and another study's sheet would then file a drawing under the wrong child.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 import segno
 
-from scribblescope.core.arrays import Floats
+from scribblescope.core.arrays import Bools, Floats
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import to_grey
 
@@ -20,7 +21,8 @@ _MODULES = 21
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 # What is wiped, in widths of the mark: itself, and the label that sheets.css puts below it.
 _AREA = np.array([(-0.15, -0.15), (1.75, -0.15), (1.75, 1.7), (-0.15, 1.7)], np.float32)
-_FLAT_MODULE = 8  # pixels, when a mark is straightened for a second reading
+_MARGIN = 2  # modules of white around a straightened mark
+_CELL = 6  # pixels a module, there
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,20 @@ def make_mark(token: str) -> segno.QRCode:
     return segno.make(_PREFIX + token, version=1, error="q", micro=False)
 
 
+# What all marks share: 1 for white, and where. These are the three corner squares and their
+# margins, and the dotted lines between them.
+_FRAME = 1 - np.pad(np.array(make_mark("0").matrix, float), _MARGIN)
+_FIXED = np.zeros_like(_FRAME, bool)
+_FIXED[:10, :10] = _FIXED[:10, -10:] = _FIXED[-10:, :10] = _FIXED[8] = _FIXED[:, 8] = True
+
+
 def find_marks(pixels: Pixels) -> list[Mark]:
-    """Find the studio's marks. Other QR codes, and drawings that resemble one, are passed over."""
+    """Find the studio's marks. A drawing that resembles one is passed over."""
     grey = to_grey(pixels)
-    for detector in (cv2.QRCodeDetectorAruco(), cv2.QRCodeDetector()):
+    for strength in (0, 3):  # a soft photo's mark is found only after sharpening
+        sharp = cv2.addWeighted(grey, 1 + strength, cv2.GaussianBlur(grey, (0, 0), 2), -strength, 0)
         try:
-            found, places = detector.detectMulti(grey)
+            found, places = cv2.QRCodeDetectorAruco().detectMulti(sharp)
         except cv2.error:  # it asserts on some degenerate shapes
             continue
         marks = [_read(grey, corners) for corners in (places if found else ())]
@@ -67,30 +77,68 @@ def wipe_marks(pixels: Pixels, areas: list[list[list[float]]]) -> Pixels:
     return pixels
 
 
+def is_drawn_into(pixels: Pixels, area: list[list[float]]) -> bool:
+    """Whether a line runs up to an area, so that wiping it may have taken some of the drawing."""
+    corners = np.array(area)
+    corners += 0.06 * (corners - corners.mean(axis=0))
+    ring = np.zeros(pixels.shape[:2], np.uint8)
+    cv2.polylines(ring, [corners.round().astype(np.int32)], True, (1,), 2)
+    grey = cv2.blur(to_grey(pixels), (3, 3))
+    paper = cv2.medianBlur(grey, 21)
+    return bool((grey[ring > 0] < 0.8 * paper[ring > 0]).sum() > 2)
+
+
 def _read(grey: Pixels, corners: Floats) -> Mark | None:
-    side, border = _MODULES * _FLAT_MODULE, 4 * _FLAT_MODULE
-    square = _CORNERS * side + border
-    matrix = cv2.getPerspectiveTransform(corners.astype(np.float32), square)
-    size = (side + 2 * border,) * 2
-    flat = cv2.warpPerspective(grey, matrix, size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
-    sharp = cv2.addWeighted(flat, 3, cv2.GaussianBlur(flat, (0, 0), _FLAT_MODULE * 0.7), -2, 0)
-    reader = cv2.QRCodeDetector()
-    readings = (reader.decode(picture, square[None])[0] for picture in (flat, sharp))
-    if content := next(filter(None, readings), None):
-        if not re.fullmatch(f"{_PREFIX}[0-9A-F]+", content):
-            return None
-    elif not _has_frame(np.asarray(sharp, np.uint8)[border:-border, border:-border]):
+    try:
+        seen, corners = _straighten(grey, corners)
+    except cv2.error:  # nothing there lines up with a mark
         return None
-    # An affine fit, since a perspective one strays when taken far beyond its four corners.
+    if not np.corrcoef(seen[_FIXED], _FRAME[_FIXED])[0, 1] > 0.6:
+        return None
+    content = next(filter(None, map(_decode, _sharpen(seen))), None)
+    if content and not re.fullmatch(f"{_PREFIX}[0-9A-F]+", content):
+        return None
     placing = np.linalg.lstsq(np.c_[_CORNERS, np.ones(4)], corners, rcond=None)[0]
     area = np.c_[_AREA, np.ones(4)] @ placing
     return Mark(content and content.removeprefix(_PREFIX), area.round(1).tolist())
 
 
-def _has_frame(flat: Pixels) -> bool:
-    """Whether the three corner squares that every mark has are where they belong."""
-    seen = cv2.resize(flat, (_MODULES, _MODULES), interpolation=cv2.INTER_AREA)
-    dark = np.array(make_mark("0").matrix, float)
-    fixed = np.zeros_like(dark, bool)
-    fixed[:8, :8] = fixed[:8, -8:] = fixed[-8:, :8] = True
-    return bool(seen[fixed].std() > 0 and np.corrcoef(seen[fixed], dark[fixed])[0, 1] < -0.7)
+def _straighten(grey: Pixels, corners: Floats) -> tuple[Floats, Floats]:
+    """Give the brightness of each module and of the margin, and the mark's exact corners.
+
+    The detector's corners are out by up to a module in a soft photo, so the squares that every
+    mark has are fitted to the picture.
+    """
+    size = (len(_FRAME) * _CELL,) * 2
+    square = (_CORNERS * _MODULES + _MARGIN) * _CELL - 0.5
+    rough = cv2.getAffineTransform(square[[0, 1, 3]], corners[[0, 1, 3]].astype(np.float32))
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    flat = cv2.warpAffine(grey, rough, size, None, flags, cv2.BORDER_REPLICATE)
+    frame, fixed = (np.kron(grid, np.ones((_CELL, _CELL))) for grid in (_FRAME, _FIXED))
+    stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 1e-4)
+    pair = flat.astype(np.float32), frame.astype(np.float32)
+    start = np.eye(2, 3, dtype=np.float32)
+    fit = cv2.findTransformECC(*pair, start, cv2.MOTION_AFFINE, stop, fixed.astype(np.uint8), 9)[1]
+    exact = rough @ np.vstack([cv2.invertAffineTransform(fit), (0, 0, 1)])
+    flat = cv2.warpAffine(grey, exact, size, None, flags, cv2.BORDER_REPLICATE)
+    cells = flat.reshape(len(_FRAME), _CELL, len(_FRAME), _CELL)[:, 1:-1, :, 1:-1]
+    return cells.mean(axis=(1, 3)), np.c_[square, np.ones(4)] @ exact.T
+
+
+def _sharpen(seen: Floats) -> Iterator[Bools]:
+    """Guess which modules are white, undoing more blur each time."""
+    around = cv2.GaussianBlur(seen, (3, 3), 0.8)
+    inner = slice(_MARGIN, -_MARGIN)
+    for strength in (0, 1, 2.5, 5, 10):
+        modules = (seen + strength * (seen - around))[inner, inner]
+        white = modules > modules.mean()
+        yield np.where(_FIXED[inner, inner], _FRAME[inner, inner] > 0, white)
+
+
+def _decode(white: Bools) -> str:
+    picture = np.kron(np.pad(white, 4, constant_values=True), np.full((4, 4), 255, np.uint8))
+    corners = (_CORNERS * _MODULES + 4) * 4 - 0.5
+    try:
+        return str(cv2.QRCodeDetector().decode(picture, corners[None])[0])
+    except UnicodeDecodeError:  # some other code's bytes
+        return "?"

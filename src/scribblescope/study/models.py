@@ -37,7 +37,7 @@ SOFTWARE = version("scribblescope")
 TUNED_FILE = "tuned.model"
 
 _INSTALLED = {
-    "scribbles": (classifier.MODEL_FOLDER, ("path.onnx", "picture.onnx")),
+    "scribbles": (classifier.MODEL_FOLDER, ("path.onnx", "picture.onnx", "glance.onnx")),
     "figures": (backbone.MODEL_FOLDER, ("head.onnx", "calibration.json")),
 }
 # Summed over the probe's probabilities. Processors differ a little in their rounding.
@@ -229,8 +229,8 @@ def _probe() -> Drawing:
 
 
 def _agrees(task: Task, answers: list[float], probe: str) -> bool:
-    then = orjson.loads(probe)
-    return len(then) == len(answers) and np.abs(np.subtract(then, answers)).sum() < _DRIFT[task]
+    then = np.array(orjson.loads(probe), float)
+    return len(then) == len(answers) and np.abs(then - answers).sum() < _DRIFT[task]
 
 
 def _digest(files: Files) -> str:

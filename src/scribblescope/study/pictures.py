@@ -89,10 +89,14 @@ def load_page(study: Study, drawing: Record, *, with_marks: bool = False) -> Pag
     """Give the picture that is scored: the stored page less its mark, or the counted ink."""
     if drawing["kind"] != "picture":
         return render_drawing(counted_ink(drawing, list_strokes(study, drawing["id"])))
-    stored = study.row("SELECT image, marks FROM pictures WHERE drawing_id = ?", drawing["id"])
-    with Image.open(io.BytesIO(stored["image"])) as image:
-        pixels = wipe_marks(np.asarray(image), [] if with_marks else orjson.loads(stored["marks"]))
+    with Image.open(io.BytesIO(stored_image(study, drawing["id"]))) as image:
+        pixels = wipe_marks(np.asarray(image), [] if with_marks else mark_areas(study, drawing))
     return Page(1, pixels, recorded=not drawing["on_paper"])
+
+
+def mark_areas(study: Study, drawing: Record) -> list[list[list[float]]]:
+    found = study.value("SELECT marks FROM pictures WHERE drawing_id = ?", drawing["id"])
+    return list(orjson.loads(found or "[]"))
 
 
 def framing(drawing: Record) -> Record:

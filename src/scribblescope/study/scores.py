@@ -1,6 +1,6 @@
 """Draw-a-Person scores. The model's answers and each rater's are stored apart, and all are kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import orjson
 
@@ -8,8 +8,9 @@ from scribblescope.core.errors import InputError
 from scribblescope.figures.goodenough import MAX_SCORE, age_equivalent_months
 from scribblescope.figures.result import FigureScore
 from scribblescope.study.drawings import get_drawing
-from scribblescope.study.models import SOFTWARE
-from scribblescope.study.pictures import encode, renew_thumbnail
+from scribblescope.study.marks import is_drawn_into
+from scribblescope.study.models import SOFTWARE, FigureScorer
+from scribblescope.study.pictures import encode, framing, load_page, mark_areas, renew_thumbnail
 from scribblescope.study.store import Record, Study
 from scribblescope.study.twins import find_twin, outline_of
 from scribblescope.study.wording import text
@@ -93,6 +94,16 @@ def next_waiting(study: Study) -> Record | None:
         "SELECT * FROM drawing_details WHERE scoring = 'waiting' ORDER BY id LIMIT 1"
     )
     return found[0] if found else None
+
+
+def score_drawing(study: Study, scorer: FigureScorer, drawing: Record) -> None:
+    page = load_page(study, drawing)
+    result = scorer.score_page(page, **framing(drawing))
+    touched = any(is_drawn_into(page.pixels, area) for area in mark_areas(study, drawing))
+    if touched and result.status != "blank":
+        reason = "; ".join(filter(None, [result.reason, text("sheets.drawn_into")]))
+        result = replace(result, status="review", reason=reason)
+    save_model_score(study, drawing, result)
 
 
 def save_model_score(study: Study, drawing: Record, result: FigureScore) -> None:

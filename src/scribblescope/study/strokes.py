@@ -103,8 +103,9 @@ def stroke_alone(study: Study, drawing: Record, number: int) -> tuple[Drawing, f
     own, start, end = whole.strokes[number - 1], low[number - 1], high[number - 1]
     side = max(1.15 * max(end - start), 0.2 * page)  # so that a dot still looks like one
     left, top = (start + end - side) / 2
-    moved = Stroke(own.x - left, own.y - top, brush_size=side / 130)
-    return Drawing([moved], canvas=(side, side)), max(end - start) / page
+    span = max(end - start) / page
+    moved = Stroke(own.x - left, own.y - top, brush_size=side / (130 if span > 0.01 else 50))
+    return Drawing([moved], canvas=(side, side)), span
 
 
 def _unpack(row: Record) -> Record:

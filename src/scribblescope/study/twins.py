@@ -8,7 +8,7 @@ from scribblescope.study.store import Study
 
 _SIDE = 40
 _RECENT = 1000  # pages; a repeat comes from the same pile
-_ALIKE = 0.85
+_ALIKE = 0.7  # different children's drawings stay under 0.5
 
 
 def outline_of(figure: Pixels) -> bytes | None:

@@ -10,8 +10,7 @@ from scribblescope.evaluation.tuning import choose_tests, fine_tune
 from scribblescope.figures.download import BACKBONE_BYTES, backbone_is_present, download_backbone
 from scribblescope.study.labels import reclassify_next
 from scribblescope.study.models import FigureScorer, Task, figure_model
-from scribblescope.study.pictures import framing, load_page
-from scribblescope.study.scores import next_waiting, save_failure, save_model_score
+from scribblescope.study.scores import next_waiting, save_failure, score_drawing
 from scribblescope.study.store import NotFoundError, Record, StorageError, Study
 from scribblescope.study.wording import text
 
@@ -97,8 +96,7 @@ class Worker:
 
     def _score(self, scorer: FigureScorer, drawing: Record) -> None:
         try:
-            result = scorer.score_page(load_page(self._study, drawing), **framing(drawing))
-            save_model_score(self._study, drawing, result)
+            score_drawing(self._study, scorer, drawing)
         except NotFoundError:
             pass  # deleted meanwhile
         except StorageError:

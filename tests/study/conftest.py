@@ -1,0 +1,1 @@
+from tests.study.fixtures import backbone, study  # noqa: F401

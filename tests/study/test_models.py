@@ -1,0 +1,137 @@
+"""Pinned models across an upgrade, and fine-tuning."""
+
+import shutil
+
+import orjson
+import pytest
+
+from scribblescope.core.errors import InputError
+from scribblescope.evaluation import tuning
+from scribblescope.evaluation.accuracy import measure_accuracy
+from scribblescope.evaluation.tuning import fine_tune
+from scribblescope.scribbles import classifier
+from scribblescope.study import labels, models, strokes
+from scribblescope.study.cases import list_cases
+from scribblescope.study.drawings import get_drawing
+from scribblescope.study.provenance import describe_export
+from tests.study import making as make
+
+
+def restart():
+    models._open.cache_clear()
+    models._load.cache_clear()
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Put a copy of a task's installed model in its place, to be changed as an upgrade would."""
+
+    def copy(task):
+        folder, names = models._INSTALLED[task]
+        shutil.copytree(folder, tmp_path / task)
+        monkeypatch.setitem(models._INSTALLED, task, (tmp_path / task, names))
+        return tmp_path / task
+
+    return copy
+
+
+def upgrade(study, task):
+    models.adopt_model(study, models.store_model(study, task, models.installed_files(task)))
+    make.work(study)
+
+
+def answers(study, drawing):
+    given = labels.list_labels(study, make.stroke_ids(study, drawing)[0])
+    return [(label["author"], label["confidence"]) for label in given]
+
+
+def test_strokes_keep_their_model_across_an_upgrade_until_asked(study, install):
+    child = make.add_child(study)
+    before = make.record(study, child, make.LOOPS, make.VERTICAL)
+    labels.add_rating(study, make.stroke_ids(study, before)[1], "AB", make.DIAGONAL)
+    [old] = answers(study, before)
+    folder = install("scribbles")
+    shutil.copy(folder / "picture.onnx", folder / "path.onnx")
+    restart()
+    after = make.record(study, child, make.LOOPS)
+    make.work(study)
+    assert answers(study, before) == answers(study, after) == [old]
+    assert not models.is_installed(models.pinned_model(study, "scribbles"))
+    upgrade(study, "scribbles")
+    kept, new = answers(study, before)
+    assert kept == old
+    assert new[0] != old[0]
+    assert new[1] != old[1]
+    assert [s["author"] for s in strokes.list_strokes(study, before["id"])] == [new[0], "AB"]
+    assert new[0] in describe_export(study, False)["methods"]
+    models.adopt_model(study, models.list_models(study, "scribbles")[1]["id"])
+    make.work(study)
+    assert answers(study, after)[-1] == (old[0], pytest.approx(old[1]))
+
+
+def test_a_model_that_newer_code_reads_differently_is_not_used(study, monkeypatch, request):
+    child = make.add_child(study)
+    [old] = answers(study, make.record(study, child, make.SPIRAL))
+    usual = classifier.pose
+    monkeypatch.setattr(classifier, "pose", lambda outlines: usual(outlines[::-1]))
+    request.addfinalizer(restart)
+    restart()
+    later = make.record(study, child, make.SPIRAL)
+    assert (later["strokes"], answers(study, later)) == (1, [])
+    with pytest.raises(models.DriftError, match=old[0]):
+        make.work(study)
+    upgrade(study, "scribbles")
+    [(version, _)] = answers(study, later)
+    assert version != old[0]
+
+
+def test_a_stored_network_that_refers_to_other_files_is_refused(study):
+    files = models.installed_files("scribbles") | {"path.onnx": b"location"}
+    with pytest.raises(InputError, match="damaged"):
+        models.store_model(study, "scribbles", files)
+
+
+@pytest.mark.usefixtures("backbone")
+def test_scores_keep_their_model_across_an_upgrade_until_asked(study, install):
+    page = make.review(study, make.photograph(study, make.add_child(study)), 7)
+    make.work(study)
+    file = install("figures") / "calibration.json"
+    generous = orjson.loads(file.read_bytes()) | {"version": "figures-next", "offsets": [4] * 51}
+    file.write_bytes(orjson.dumps(generous))
+    restart()
+    study.update("drawings", page["id"], scoring="waiting")
+    make.work(study)
+    upgrade(study, "figures")
+    first, again, new = study.rows(
+        "SELECT author, score FROM score_details WHERE software NOT NULL"
+    )
+    assert again == first
+    assert new["author"] == "figures-next"
+    assert new["score"] > first["score"]
+    assert get_drawing(study, page["id"])["reviewed_score"] == 7
+
+
+def test_fine_tuning_needs_a_rated_sample(study):
+    make.record(study, make.add_child(study), make.DOT)
+    with pytest.raises(InputError, match="Rate more of the sample"):
+        fine_tune(study, "scribbles")
+
+
+@pytest.mark.usefixtures("backbone")
+def test_tuning_totals_on_some_children_helps_with_the_others(study, monkeypatch):
+    monkeypatch.setattr(tuning, "FEWEST_CASES", 6)
+    for number in range(6):
+        page = make.photograph(study, make.add_child(study, f"C{number}"))
+        make.review(study, page, 31 + number % 2, mode="blind")  # far above what is drawn
+    make.work(study)
+    model_id = fine_tune(study, "figures")
+    pinned, tuned = models.list_models(study, "figures")
+    trial = tuned["trial"]
+    assert (len(trial["learned_from"]), trial["after"]["children"]) == (4, 2)
+    assert trial["after"]["estimate"]["value"] < 4 < trial["before"]["estimate"]["value"]
+    assert (pinned["trial"], models.count_pending(study, "figures")) == (None, 0)
+    models.adopt_model(study, model_id)
+    make.work(study)
+    found = measure_accuracy(list_cases(study, "figures"), "figures")
+    assert (found.overall.cases, found.unfair) == (2, 4)
+    assert found.overall.estimate.value == trial["after"]["estimate"]["value"]

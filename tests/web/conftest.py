@@ -1,0 +1,61 @@
+import pytest
+
+from scribblescope.web.state import Studio
+from tests.study.fixtures import backbone, study  # noqa: F401
+from tests.web import driving
+
+
+@pytest.fixture
+def studio(study):  # noqa: F811
+    return Studio(study)
+
+
+@pytest.fixture
+def client(studio):
+    with driving.in_process(studio) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with driving.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def open_page(browser):
+    """Open pages, each in a browser of its own. None may crash or ask another host for anything."""
+    contexts, faults = [], []
+
+    def check(request):
+        if request.url.split("/")[2:3] != [] and "//127.0.0.1:" not in request.url:
+            faults.append(request.url)
+
+    def open_one(url, size=driving.LAPTOP, **options):
+        contexts.append(context := browser.new_context(viewport=size, **options))
+        context.set_default_timeout(driving.PATIENCE_MS)
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("request", check)
+        context.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield open_one
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def serve(tmp_path):
+    servers = []
+
+    def start(*options):
+        servers.append(driving.Server(tmp_path / "test.study", *options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        said = server.kill()
+        assert "Traceback" not in said, said
