@@ -5,7 +5,7 @@ import pytest
 from scribblescope import InputError
 from scribblescope.core import sheet_limits
 from scribblescope.core.sheets import read_sheets
-from tests.ink.making import ods, ods_row, workbook, xlsx, zipped
+from tests.ink.making import ods, ods_row, workbook, xls, xlsx, zipped
 
 
 def cells(data):
@@ -21,6 +21,13 @@ def test_libreoffice_pads_a_sheet_with_empty_cells():
     padding = ods_row(None, down=1_048_000, across=16_384)
     data = ods(ods_row("x", "y") + ods_row(1.5, 2, down=2) + padding)
     assert cells(data) == {"ink": [(1, ["x", "y"]), (2, ["1.5", "2"]), (3, ["1.5", "2"])]}
+
+
+def test_an_excel_97_workbook_and_its_limit(monkeypatch):
+    assert cells(xls({(1, 0): 1.5, (1, 1): 2})) == {"ink": [(2, ["1.5", "2"])]}
+    monkeypatch.setattr(sheet_limits, "MAX_CELLS", 1000)
+    with pytest.raises(InputError, match="span over 1,000 cells"):
+        read_sheets(xls({(999, 1): 1}))
 
 
 def test_a_far_cell_that_is_only_coloured_costs_nothing():

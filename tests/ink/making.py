@@ -1,6 +1,7 @@
 """Small ink files, and plain views of what was read from them."""
 
 import io
+import struct
 import zipfile
 
 import pytest
@@ -68,7 +69,8 @@ def ods(rows):
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
         for name in ("office", "table", "text")
     )
-    body = f'<office:spreadsheet><table:table table:name="ink">{rows}</table:table></office:spreadsheet>'
+    sheet = f'<table:table table:name="ink">{rows}</table:table>'
+    body = f"<office:spreadsheet>{sheet}</office:spreadsheet>"
     return zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
@@ -91,3 +93,31 @@ def ods_row(*values, down=1, across=1):
     ]
     cells = "".join(cell.format(across, content) for content in contents)
     return f'<table:table-row table:number-rows-repeated="{down}">{cells}</table:table-row>'
+
+
+def xls(cells):
+    """An Excel 97 workbook of numbers by (row, column)."""
+
+    def record(kind, form="", *values):
+        return struct.pack(f"<HH{form}", kind, struct.calcsize(f"<{form}"), *values)
+
+    def start(kind):
+        return record(0x809, "HH12x", 0x600, kind)
+
+    book = start(5) + record(0x85, "IHBB3s", 39, 0, 3, 0, b"ink") + record(10)
+    book += start(16) + record(0x200, "IIHHH", 0, 1, 0, 256, 0)
+    book += b"".join(record(0x203, "HHHd", *place, 0, value) for place, value in cells.items())
+    # A compound file: a header, a table of sectors, a directory, and eight sectors of the book.
+    end, free = -2, -1
+    header = struct.pack(
+        "<8s16x5H6x9i109i",
+        *(bytes.fromhex("d0cf11e0a1b11ae1"), 62, 3, 0xFFFE, 9, 6),
+        *(0, 1, 1, 0, 4096, end, 0, end, 0, 0, *[free] * 108),
+    )
+    sectors = struct.pack("<128i", -3, end, *range(3, 10), end, *[free] * 118)
+    entries = [("Root Entry", 5, 1, end, 0), ("Workbook", 2, free, 2, 4096)]
+    directory = b"".join(
+        struct.pack("<64sHBx3i36xiQ", n.encode("utf-16-le"), 2 * len(n) + 2, k, free, free, *rest)
+        for n, k, *rest in entries
+    )
+    return header + sectors + directory.ljust(512, b"\0") + (book + record(10)).ljust(4096, b"\0")

@@ -62,7 +62,8 @@ def test_device_counts_become_millimetres_by_their_resolution():
 
 
 def test_intermittent_channels_keep_their_last_value_or_default():
-    more = '<intermittentChannels><channel name="F" default="5"/><channel name="B1" type="boolean"/></intermittentChannels>'
+    channels = '<channel name="F" default="5"/><channel name="B1" type="boolean"/>'
+    more = f"<intermittentChannels>{channels}</intermittentChannels>"
     drawing = one(trace_format("X", "Y", more=more) + "<trace>1 1,2 2 9 T,3 3,4 4*F</trace>")
     assert channel(drawing, "pressure") == [[5, 9, 9, 9]]
 
@@ -106,7 +107,7 @@ def test_a_continued_trace_is_one_stroke():
 
 def test_views_show_defined_traces_and_repeat_no_others():
     drawing = one(
-        """<definitions><trace xml:id="a">1 1</trace><trace xml:id="unused">2 2</trace></definitions>
+        """<definitions><trace xml:id="a">1 1</trace><trace xml:id="b">2 2</trace></definitions>
         <trace id="0">3 3</trace>
         <traceGroup><traceView traceDataRef="0"/><traceView traceDataRef="#a"/></traceGroup>"""
     )

@@ -81,6 +81,11 @@ def test_a_column_of_an_unknown_name_gets_a_note_and_can_be_named():
     assert "no column 'when'" in refusal(text, columns={"x": "a", "y": "b", "t": "when"})
 
 
+def test_a_gap_in_time_with_nothing_to_mark_strokes_gets_a_note():
+    text = "x,y,t,pressure\n1,2,0,5\n1,3,16,6\n1,4,32,6\n9,9,900,5\n"
+    assert "each drawing is one stroke" in read(text)[0].notes[0]
+
+
 def test_a_column_can_be_left_out():
     text = "x,y,time\n1,2,morning\n"
     assert "--columns t=- leaves the column out" in refusal(text)
@@ -184,7 +189,7 @@ def test_refusals_name_the_line_and_the_cause(text, message):
 @pytest.fixture
 def long_table(monkeypatch):
     monkeypatch.setattr(text_module, "_CHUNK_BYTES", 256)
-    monkeypatch.setattr(cells, "_BLOCK_ROWS", 7)
+    monkeypatch.setattr(cells, "_BLOCK_ROWS", 107)
     monkeypatch.setattr(table, "CHUNK_ROWS", 20)
     rows = [f"{'' if n % 6 else n // 6};{n // 3};{n};0;{n * 8000}\n" for n in range(6000)]
     return "drawing;stroke;x;y;t\n" + "".join(rows)
@@ -202,6 +207,30 @@ def test_a_long_table_is_streamed_with_the_same_result(long_table):
     assert channel(drawings[-1], "t")[-1][-1] == 5999 * 8
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace(";", " ; ").replace("\n", "\r"),
+        lambda text: text.replace("\n500;", "\n;;;;\n# a;b;c;d;e\ndrawing;stroke;x;y;t\n500;"),
+        lambda text: text.replace("\n500;", '\n"500";'),
+        lambda text: text + ";;;;\n" * 500,
+    ],
+)
+def test_untidy_rows_far_down_change_nothing(long_table, change):
+    clean, untidy = (
+        [(d.name, points(d)) for d in read(t)] for t in (long_table, change(long_table))
+    )
+    assert untidy == clean
+
+
+def test_faults_far_down_keep_their_line(long_table):
+    assert "line 5002: y is 'O'" in refusal(long_table.replace(";5000;0;", ";5000;O;"))
+    for rows in range(210, 330):  # wherever the last block ends
+        text = "note,x,y\n" + ",1,2\n" * rows + "Sum,3,4\n"
+        assert f"line {rows + 2}: the last row" in refusal(text)
+
+
 def test_a_late_fault_says_how_much_was_read(long_table):
     stream = io.BytesIO(f"{long_table}x;1;1,500;987;0\n".encode())
     *drawings, error = read_stream(stream, "a.csv", ReadOptions())
@@ -211,7 +240,7 @@ def test_a_late_fault_says_how_much_was_read(long_table):
 
 
 def test_one_drawing_has_a_limit(long_table, monkeypatch):
-    monkeypatch.setattr(table, "MAX_DRAWING_ROWS", 50)
+    monkeypatch.setattr(table, "MAX_DRAWING_ROWS", 150)
     assert len(read(long_table)) == 1000
-    assert len(read("x,y\n" + "1,2\n" * 50)[0].strokes[0]) == 50
-    assert "over 50 rows" in refusal("x,y\n" + "1,2\n" * 51)
+    assert len(read("x,y\n" + "1,2\n" * 150)[0].strokes[0]) == 150
+    assert "over 150 rows" in refusal("x,y\n" + "1,2\n" * 151)

@@ -72,7 +72,9 @@ def parse_numbers(cells: Sequence[str], lines: Sequence[int], name: str, mark: s
     if not any(odd in text for odd in "nN_" + "." * (mark == ",")):
         plain = text.replace(",", ".").split("\0") if mark == "," else cells
         with suppress(ValueError):  # the slower reading below finds the line
-            values = np.array([cell or "nan" for cell in plain], dtype=np.float64)
+            values = np.array(
+                plain if all(plain) else [c or "nan" for c in plain], dtype=np.float64
+            )
             if len(values) == len(cells) and not np.isinf(values).any():
                 return values
     return np.array([_parse(*pair, name, mark) for pair in zip(cells, lines, strict=True)])

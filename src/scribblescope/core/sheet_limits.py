@@ -41,7 +41,7 @@ def _check_bytes(count: int) -> None:
         raise InputError(f"the workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB")
 
 
-def _check_cells(count: int) -> None:
+def check_cells(count: int) -> None:
     if count > MAX_CELLS:
         raise InputError(f"the workbook's sheets span over {MAX_CELLS:,} cells; save it as CSV")
 
@@ -67,12 +67,12 @@ class _Size:
 
     def add_shared_texts(self, xml: bytes) -> None:
         for count in re.findall(rb"""uniqueCount\s*=\s*["'](\d+)""", xml):
-            _check_cells(int(count))
+            check_cells(int(count))
         start = None
         for found in _SHARED_TEXT.finditer(xml + b"<si>"):
             if start is not None:
                 self._shared.append(found.start() - start)
-                _check_cells(len(self._shared))
+                check_cells(len(self._shared))
             start = found.end()
 
     def add_sheets(self, xml: bytes) -> None:
@@ -114,7 +114,7 @@ class _Size:
     def _fill(self) -> None:
         if self._row > self._height or self._column > self._width:
             self._height, self._width = max(self._height, self._row), max(self._width, self._column)
-            _check_cells(self._cells + self._height * self._width)
+            check_cells(self._cells + self._height * self._width)
 
     def _text(self, text: str) -> None:
         if self._is_shared and text.isdecimal() and int(text) < len(self._shared):

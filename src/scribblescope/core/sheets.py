@@ -8,7 +8,7 @@ from datetime import date, time
 from xml.parsers.expat import ExpatError
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.sheet_limits import check_archive
+from scribblescope.core.sheet_limits import check_archive, check_cells
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGED = (EOFError, ExpatError, LookupError, OSError, OverflowError, RuntimeError, ValueError)
@@ -29,7 +29,9 @@ def read_sheets(data: bytes) -> list[tuple[str, Rows]]:
             check_archive(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
+        opened = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
+        # An .xls file cannot be sized until it is open.
+        check_cells(sum((s.end[0] + 1) * (s.end[1] + 1) for s in opened if s.end))
         sheets = [(sheet.name, sheet.to_python(skip_empty_area=False)) for sheet in opened]
     except InputError:
         raise

@@ -4,9 +4,10 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import IO
 
 from scribblescope.core.errors import InputError
@@ -16,10 +17,70 @@ from scribblescope.core.text import stream_text
 Line = tuple[int, list[str]]
 """A row's cells, after its line number in the file."""
 
+Columns = tuple[Sequence[int], Sequence[Sequence[str]]]
+"""Some rows' line numbers, and their cells by column."""
+
 MAX_TITLE_ROWS = 100
 MAX_COLUMNS = 16_384  # as in Excel
 MAX_LINE_CHARACTERS = 20_000_000  # jsPsych keeps a whole drawing in one cell
 _SPACED = r"[-+\d.,eE]*\d +[-+.\d][-+\d.,eE ]*"
+
+
+class TextRows:
+    """The rows of delimited text, one by one or, far faster where they are plain, by column."""
+
+    def __init__(self, lines: Iterator[str], separator: str) -> None:
+        self._lines = map(str.strip, lines) if separator == " " else lines
+        self._separator = separator
+        self._ahead: deque[str] = deque()
+        self._taken = self._read = 0
+
+    def __iter__(self) -> Iterator[Line]:
+        csv.field_size_limit(MAX_LINE_CHARACTERS)
+        lines = self._feed()
+        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                number, self._read = self._read + self._taken + 1, reader.line_num
+                if len(cells) > MAX_COLUMNS:
+                    raise InputError(f"the row has over {MAX_COLUMNS:,} cells", line=number)
+                if any(cells := [*map(str.strip, cells)]):
+                    yield number, cells
+        except csv.Error as error:
+            number = self._read + self._taken + 1
+            raise InputError(f"a quoted cell is damaged ({error})", line=number) from None
+
+    def take_columns(self, count: int, width: int, numeric: int) -> Columns | None:
+        """Take the next `count` rows if they are plain, and so are two more after them.
+
+        Plain rows have `width` cells, no quotes, and a bare number in the column `numeric`.
+        """
+        separator, ahead = self._separator, self._ahead
+        ahead.extend(islice(self._lines, max(count + 2 - len(ahead), 0)))
+        if len(ahead) != count + 2 or separator == " " or '"' in (text := "".join(ahead)):
+            return None
+        if set(map(str.count, ahead, repeat(separator))) != {width - 1}:
+            return None
+        text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+        cells = text.replace("\n", separator).split(separator)
+        if not text.isascii() or any(space in text for space in {" ", "\t"} - {separator}):
+            cells = [*map(str.strip, cells)]
+        numbers = cells[numeric::width]
+        if not all(numbers) or "".join(numbers).encode().translate(None, b"0123456789+-.,eE"):
+            return None
+        kept = [ahead.pop(), ahead.pop()]
+        ahead.clear()
+        ahead.extendleft(kept)
+        first, self._taken = self._read + self._taken + 1, self._taken + count
+        return range(first, first + count), [
+            cells[at : count * width : width] for at in range(width)
+        ]
+
+    def _feed(self) -> Iterator[str]:
+        while (
+            line := self._ahead.popleft() if self._ahead else next(self._lines, None)
+        ) is not None:
+            yield line
 
 
 @dataclass(frozen=True)
@@ -32,6 +93,8 @@ class Table:
     rows: Iterator[Line]
     separator: str | None
     sheet: str | None = None
+    text: TextRows | None = None
+    """What `rows` draws from, for delimited text."""
 
 
 def read_tables(data: bytes) -> list[Table]:
@@ -48,7 +111,8 @@ def stream_table(stream: IO[bytes]) -> Table:
     declared = re.match(r'"?sep=([^\r\n"])"?(?=[\r\n])', head)
     separator = declared[1] if declared else _choose_separator(head)
     lines = split_lines(chain([head[declared.end() if declared else 0 :]], chunks))
-    return Table(_split(lines, separator), separator)
+    text = TextRows(lines, separator)
+    return Table(iter(text), separator, text=text)
 
 
 def split_lines(chunks: Iterable[str]) -> Iterator[str]:
@@ -88,20 +152,3 @@ def _choose_separator(text: str) -> str:
     if 2 * spaced >= len(lines) > 0 and spaced >= most:
         return " "
     return next((mark for mark, count in counts.items() if count and 2 * count >= most), ",")
-
-
-def _split(lines: Iterator[str], separator: str) -> Iterator[Line]:
-    csv.field_size_limit(MAX_LINE_CHARACTERS)
-    if separator == " ":
-        lines = map(str.strip, lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    number = 1
-    try:
-        for cells in reader:
-            if len(cells) > MAX_COLUMNS:
-                raise InputError(f"the row has over {MAX_COLUMNS:,} cells", line=number)
-            if any(cells := [*map(str.strip, cells)]):
-                yield number, cells
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"a quoted cell is damaged ({error})", line=number) from None

@@ -42,7 +42,7 @@ def measure_batch(
     # Two fingers at once, or a clock that restarts with each stroke, leave no gap to measure.
     gaps = np.append(np.nan, spans[1:, 0] - spans[:-1, 1])
     times = np.stack([spans[:, 1] - spans[:, 0], gaps])
-    times[times <= 0] = np.nan
+    times[times < 1e-6] = np.nan
     batches = np.cumsum([len(stroke) + 50 for stroke in strokes]) // _BATCH_POINTS
     edges = [*np.unique(batches, return_index=True)[1].tolist(), len(strokes)]
     rows = (

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
 from scribblescope.core.numbers import choose_decimal_mark, parse_numbers
-from scribblescope.core.tables import Line
+from scribblescope.core.tables import Columns, Line, TextRows
 from scribblescope.ink.formats.columns import ROLES, UNUSED, Column
 from scribblescope.ink.formats.samples import epoch_ms, find_changes
 
@@ -25,7 +25,7 @@ CLOCK = "clock"
 """The unit of a column of dates or times of day. It is read as milliseconds."""
 
 _LABELS = ("stroke", "drawing", "session", "child", "colour", "pen_down", "pen_up", "event")
-_BLOCK_ROWS = 10_000
+_BLOCK_ROWS = 5000
 _ELAPSED = re.compile(r"(?:(\d{1,6}):)?(\d\d?):(\d\d(?:\.\d+)?)")
 
 
@@ -36,21 +36,19 @@ class Layout:
     separator: str | None
 
 
-def read_blocks(rows: Iterator[Line], layout: Layout) -> Iterator[Samples]:
-    columns, width = layout.columns, layout.width
-    pick = itemgetter(*(column.index for column in columns.values()))
+def read_blocks(
+    rows: Iterator[Line], layout: Layout, text: TextRows | None = None
+) -> Iterator[Samples]:
+    """`text` is what `rows` draws from. `rows` may be ahead of it by less than a block."""
+    columns = layout.columns
     numeric = [role for role in columns if role not in _LABELS and columns[role].unit != CLOCK]
     mark = None
-    while block := [
-        (line, *pick(row if len(row) == width else _fit(row, layout, line)))
-        for line, row in islice(rows, _BLOCK_ROWS)
-    ]:
-        lines, *picked = zip(*block, strict=True)
+    for lines, picked in _pick_cells(rows, layout, text):
         cells = dict(zip(columns, picked, strict=True))
         # x and y are judged as one column, since they are written alike.
-        alike = [(cells["x"] + cells["y"], lines * 2)]
-        alike += [(cells[role], lines) for role in numeric if role not in ("x", "y")]
-        mark = mark or choose_decimal_mark(alike, layout.separator)
+        both = ([*cells["x"], *cells["y"]], [*lines, *lines])
+        others = [(cells[role], lines) for role in numeric if role not in ("x", "y")]
+        mark = mark or choose_decimal_mark([both, *others], layout.separator)
         samples: Samples = {"line": np.array(lines)}
         for role, column in cells.items():
             try:
@@ -67,6 +65,19 @@ def read_blocks(rows: Iterator[Line], layout: Layout) -> Iterator[Samples]:
 
 def join_blocks(blocks: Sequence[Samples]) -> Samples:
     return {role: np.concatenate([block[role] for block in blocks]) for role in blocks[0]}
+
+
+def _pick_cells(rows: Iterator[Line], layout: Layout, text: TextRows | None) -> Iterator[Columns]:
+    width, pick = layout.width, itemgetter(*(column.index for column in layout.columns.values()))
+    while block := [
+        (line, *pick(row if len(row) == width else _fit(row, layout, line)))
+        for line, row in islice(rows, _BLOCK_ROWS)
+    ]:
+        lines, *picked = zip(*block, strict=True)
+        yield lines, picked
+        # A row with a number for x is no remark, header or empty row, so it needs no sifting.
+        while text and (plain := text.take_columns(_BLOCK_ROWS, width, layout.columns["x"].index)):
+            yield plain[0], pick(plain[1])
 
 
 def _fit(cells: list[str], layout: Layout, line: int) -> list[str]:

@@ -76,7 +76,7 @@ def write_inkml(drawing: Drawing) -> str:
         note = SubElement(root, "annotationXML", type=_CANVAS)
         SubElement(note, "size", width=width, height=height)
     definitions = SubElement(root, "definitions")
-    length = {"units": drawing.units} if drawing.units else {}
+    length: dict[str, str] = {"units": drawing.units} if drawing.units else {}
     units: dict[str, dict[str, str]] = {"X": length, "Y": length, "T": {"units": "ms"}, "F": {}}
     contexts: dict[tuple[str, ...], str] = {}
     brushes: dict[tuple[float | None, str | None], str] = {}

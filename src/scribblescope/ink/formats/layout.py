@@ -10,7 +10,7 @@ from scribblescope.core.numbers import is_number
 from scribblescope.core.tables import Line, Table, find_header
 from scribblescope.ink.formats.cells import CLOCK, Layout
 from scribblescope.ink.formats.columns import UNUSED, Column, match_columns
-from scribblescope.ink.formats.pen_states import is_event
+from scribblescope.ink.formats.pen_states import SPLITTING, is_event
 
 _THESIS_COLUMNS = ("x", "y", "pressure", "dt")
 _SAMPLE_ROWS = 100
@@ -30,6 +30,7 @@ class Body:
     layout: Layout
     one_stroke: bool = False
     notes: tuple[str, ...] = ()
+    unknown_columns: bool = False
 
 
 def find_body(table: Table, chosen: Mapping[str, str]) -> Body:
@@ -83,15 +84,16 @@ def _under_header(
         places = {role: str(column.index + 1) for role, column in columns.items()}
         with_units = match_columns(named, places)
         columns = {r: replace(c, unit=c.unit or with_units[r].unit) for r, c in columns.items()}
+    if "stroke" in columns and "stroke" not in chosen and _counts_rows(top, columns["stroke"]):
+        del columns["stroke"]
     if "event" in columns and "event" not in chosen:
         events = any(map(is_event, _cells(top, columns["event"])))
-        if not events or columns.keys() & {"stroke", "pen_down", "pen_up"}:
+        if not events or len(columns.keys() & SPLITTING) > 1:
             del columns["event"]
     if "t" in columns and any(":" in cell for cell in _cells(top, columns["t"])):
         columns["t"] = replace(columns["t"], unit=CLOCK)
-    if "stroke" in columns and "stroke" not in chosen and _counts_rows(top, columns["stroke"]):
-        del columns["stroke"]
-    return Body(iter(top), Layout(columns, len(names), separator), notes=_unsplit(names, columns))
+    unknown = sum(map(bool, names)) > len(columns)
+    return Body(iter(top), Layout(columns, len(names), separator), unknown_columns=unknown)
 
 
 def _is_units(cells: list[str], columns: Mapping[str, Column]) -> bool:
@@ -108,17 +110,6 @@ def _counts_rows(top: list[Line], column: Column) -> bool:
 
 def _cells(rows: list[Line], column: Column) -> list[str]:
     return [cells[column.index] for _, cells in rows if column.index < len(cells)]
-
-
-def _unsplit(names: list[str], columns: Mapping[str, Column]) -> tuple[str, ...]:
-    """Warn where a column of an unknown name may be the one that tells strokes apart."""
-    splits = columns.keys() & {"stroke", "pen_down", "pen_up", "event"}
-    if splits or sum(map(bool, names)) <= len(columns) or "pressure" in columns:
-        return ()
-    return (
-        "no column tells strokes apart, so each drawing is one stroke; if one does, name it with "
-        "--columns stroke=NAME or pen_down=NAME",
-    )
 
 
 def _without_header(top: list[Line], chosen: Mapping[str, str], separator: str | None) -> Body:

@@ -12,6 +12,9 @@ from scribblescope.ink.formats.cells import Samples
 from scribblescope.ink.formats.columns import UNUSED, Column
 from scribblescope.ink.formats.samples import find_changes, find_runs
 
+SPLITTING = ("stroke", "pen_down", "pen_up", "event")
+"""The roles whose only job is to tell strokes apart."""
+
 _UP, _DOWN, _MOVE = range(3)
 _EVENTS = dict.fromkeys(["down", "start", "begin", "began", "press", "pressed"], _DOWN)
 _EVENTS |= dict.fromkeys(["up", "end", "ended", "cancel", "release", "released", "hover"], _UP)
@@ -39,7 +42,7 @@ def find_strokes(
     labels, notes = samples.get("stroke"), []
     starts = pages if labels is None else pages | find_changes(labels)
     down = np.ones(len(pages), dtype=bool)
-    if role := next((role for role in ("pen_down", "pen_up", "event") if role in samples), None):
+    if role := next((role for role in SPLITTING[1:] if role in samples), None):
         down, landings = _follow_states(samples, pages, role, columns[role].name)
         starts = starts | landings
     elif "pressure" in samples:

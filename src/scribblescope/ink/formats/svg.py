@@ -26,12 +26,19 @@ _NOTES = {
 }
 
 
+class _AtOnce(io.BytesIO):
+    """Fed in small pieces, expat would scan a long path again for each of them."""
+
+    def read(self, size: int | None = None, /) -> bytes:
+        return super().read()
+
+
 @np.errstate(all="ignore")  # a stroke refuses what overflowed
 def read_svg(root: Element) -> Drawing:
     """Lengths are millimetres where the page has a physical size, and else its pixels."""
     try:
         prepare_tree(root)
-        document = svg.SVG.parse(io.BytesIO(tostring(root)), reify=False, on_error="raise")
+        document = svg.SVG.parse(_AtOnce(tostring(root)), reify=False, on_error="raise")
         width, box = stated_length(root, "width"), view_box(root)
         mm = width[0] * _MM_PER[width[1]] if width and width[1] in _MM_PER else None
         view = svg.Matrix.scale(mm / document.width if mm else 1)
@@ -45,7 +52,7 @@ def read_svg(root: Element) -> Drawing:
         return Drawing(strokes, canvas=canvas, units="mm" if mm else None, notes=notes)
     except InputError:
         raise
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+    except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError):
         raise InputError("the SVG has a damaged shape, size, colour or transform") from None
 
 

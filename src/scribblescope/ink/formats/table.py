@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from scribblescope.core.arrays import Floats
+from scribblescope.core.arrays import Bools, Floats
 from scribblescope.core.errors import InputError
 from scribblescope.core.tables import Table
 from scribblescope.ink.formats.cells import CLOCK, Samples, join_blocks, read_blocks
 from scribblescope.ink.formats.layout import Body, find_body
-from scribblescope.ink.formats.pen_states import find_strokes
+from scribblescope.ink.formats.pen_states import SPLITTING, find_strokes
 from scribblescope.ink.formats.samples import (
     cut_strokes,
     find_changes,
@@ -25,6 +25,11 @@ MAX_DRAWING_ROWS = 3_000_000
 CHUNK_ROWS = 200_000
 """A table of up to this many rows is read or refused whole. A longer one comes in chunks."""
 
+_LIFT_MS = 300
+_ONE_STROKE_NOTE = (
+    "no column tells strokes apart, so each drawing is one stroke; if one does, name it with "
+    "--columns stroke=NAME or pen_down=NAME"
+)
 _NAMING = ("child", "session", "drawing")
 _UNITS: dict[str | None, Units] = {"px": "px", "mm": "mm", "cm": "mm"}
 
@@ -33,7 +38,7 @@ def read_table(table: Table, options: ReadOptions) -> Iterator[Drawing]:
     body = find_body(table, options.columns)
     reader, done = _Reader(body, options), 0
     try:
-        for chunk in _whole_drawings(read_blocks(body.rows, body.layout)):
+        for chunk in _whole_drawings(read_blocks(body.rows, body.layout, table.text)):
             yield from reader.read(chunk)
             done = int(chunk["line"][-1])
     except InputError as error:
@@ -95,7 +100,10 @@ class _Reader:
         looks = {"colour": samples["colour"]} if "colour" in samples else {}
         if "brush_size" in samples:
             looks["brush_size"] = np.nan_to_num(samples["brush_size"]).clip(0) * self._scale
-        strokes = list(cut_strokes(self._channels(samples, runs), samples["line"], runs, looks))
+        channels = self._channels(samples, runs)
+        if runs == pages and self._may_hide_lifts(channels, samples["page"]):
+            self._notes[_ONE_STROKE_NOTE] = None
+        strokes = list(cut_strokes(channels, samples["line"], runs, looks))
         starts = [run.start for run in runs]
         return [
             Drawing(
@@ -122,6 +130,13 @@ class _Reader:
             self._notes |= dict.fromkeys(notes)
             channels["t"] = to_milliseconds(channels["t"], runs, self._time_unit)
         return channels | {axis: channels[axis] * self._scale for axis in "xy"}
+
+    def _may_hide_lifts(self, channels: dict[str, Floats], pages: Bools) -> bool:
+        """Whether a table that marks no strokes has an unknown column, or a gap in its times."""
+        if self._body.one_stroke or self._columns.keys() & SPLITTING:
+            return False
+        gaps = np.diff(channels["t"])[~pages[1:]] > _LIFT_MS if "t" in channels else False
+        return self._body.unknown_columns or bool(np.any(gaps))
 
     def _name(self, samples: Samples, pages: list[slice]) -> dict[str, slice]:
         named: dict[str, slice] = {}
