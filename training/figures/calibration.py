@@ -14,7 +14,7 @@ from training.figures.data import Sample
 BANDS = ((0, 4), (4, 8), (8, 12), (12, 20), (20, 52))  # from, and up to but not including
 _MIN_EXAMPLES = 20  # clear passes, for an item to count as learned
 _MIN_HIGHER = 10  # drawings at or above a score, for it to count as within the evidence
-_PEOPLE_LOST = 0.02  # the share of real figures that may be called not a person
+_PEOPLE_LOST = 0.027  # the share of real figures that may be called not a person
 
 
 def fit_calibration(outputs: dict[str, Floats], samples: list[Sample], version: str) -> Calibration:
@@ -33,7 +33,7 @@ def fit_calibration(outputs: dict[str, Floats], samples: list[Sample], version: 
         knots=[],
         below=[],
         above=[],
-        person_threshold=float(np.clip(np.quantile(person, _PEOPLE_LOST), 0.25, 0.6)),
+        person_threshold=float(np.clip(np.quantile(person, _PEOPLE_LOST), 0.1, 0.6)),
         unlearned=[c for c, n in zip(CODES, (truth == 1).sum(0), strict=True) if n < _MIN_EXAMPLES],
         highest=int(np.sort(scores)[-_MIN_HIGHER]),
     )

@@ -61,6 +61,16 @@ def load_example(view: View, samples: list[Sample], folder: Path) -> Example:
     return Example(view, sample, tensors | saved)
 
 
+def thin_out(batch: dict[str, Tensor], share: float) -> dict[str, Tensor]:
+    """Keep row 0 and about `share` of the patches, chosen at random."""
+    real = batch["places"][..., 2] > 0
+    order = torch.rand_like(real, dtype=torch.float32) - real.float()
+    order[:, 0] = -2
+    kept = order.argsort(1)[:, : 1 + int(share * real.sum() / len(real))]
+    each = torch.arange(len(real), device=real.device)[:, None]
+    return batch | {name: batch[name][each, kept] for name in _BY_PATCH}
+
+
 def collate(examples: list[Example], device: torch.device) -> dict[str, Tensor]:
     batch = {}
     for name in examples[0].tensors:

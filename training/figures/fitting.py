@@ -2,19 +2,26 @@
 
 import copy
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim.lr_scheduler import LambdaLR
+from tqdm import tqdm
 
 from scribblescope.core.arrays import Floats
 from scribblescope.figures.network import OUTPUTS
-from training.figures.examples import Example, collate
+from training.figures.examples import Example, collate, thin_out
 from training.figures.head import Head
+from training.figures.muon import Muon
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _BATCH = 24
+_GENERATED_SHARE = 0.25
+_DECAY = 0.1
+_FEWEST_PATCHES = 0.65  # leaving some out curbs learning by heart, and is faster
 
 
 def start_head(generated: list[Example]) -> Head:
@@ -22,16 +29,7 @@ def start_head(generated: list[Example]) -> Head:
     return Head(features.mean(0), features.std(0).clamp(min=0.25)).to(DEVICE)
 
 
-def fit(
-    start: Head,
-    examples: list[Example],
-    *,
-    steps: int,
-    rate: float,
-    seed: int,
-    generated_share: float = 0.25,
-    decay: float = 0.05,
-) -> Head:
+def fit(start: Head, examples: list[Example], *, steps: int, rate: float, seed: int) -> Head:
     """Train a copy of `start`."""
     torch.manual_seed(seed)
     head = copy.deepcopy(start).train()
@@ -39,32 +37,29 @@ def fit(
     shift = torch.zeros_like(
         examples[0].tensors["items"], dtype=torch.float32, device=DEVICE, requires_grad=True
     )
-    matrices = [p for name, p in head.named_parameters() if p.ndim == 2 and name != "guide"]
-    others = [p for name, p in head.named_parameters() if p.ndim != 2 or name == "guide"]
-    groups = [
-        {"params": matrices},
-        {"params": others, "weight_decay": 0},
-        {"params": [shift], "weight_decay": 0},
-    ]
-    optimiser = torch.optim.AdamW(groups, weight_decay=decay, betas=(0.9, 0.98), fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser,
-        [rate, rate, 10 * rate],
-        total_steps=steps,
-        pct_start=0.08,
-        anneal_strategy="linear",
-        cycle_momentum=False,
+    inner = torch.nn.ModuleList([head.project, head.blocks, head.whole[0]])
+    matrices = [p for p in inner.parameters() if p.ndim == 2]
+    others = [p for p in head.parameters() if all(p is not matrix for matrix in matrices)]
+    groups = [{"params": others}, {"params": [shift], "lr": 0.01}]
+    optimisers = (
+        Muon(matrices, rate, _DECAY),
+        torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), weight_decay=0, fused=True),
     )
-    batches = _draw_batches(examples, generated_share, np.random.default_rng(seed))
-    for _ in range(steps):
-        batch = collate(next(batches), DEVICE)
+    schedules = [
+        LambdaLR(optimiser, lambda step: min((step + 1) / 0.05, (steps - step) / 0.95) / steps)
+        for optimiser in optimisers
+    ]
+    rng = np.random.default_rng(seed)
+    for drawn in tqdm(islice(_draw_batches(examples, rng), steps), total=steps, mininterval=20):
+        batch = thin_out(collate(drawn, DEVICE), rng.uniform(_FEWEST_PATCHES, 1))
         outputs = head(batch["features"], batch["places"])
         outputs["items"] = outputs["items"] + batch["generated"] * shift
-        optimiser.zero_grad()
         _compute_loss(outputs, batch).backward()
         torch.nn.utils.clip_grad_norm_(head.parameters(), 5, foreach=True)
-        optimiser.step()
-        schedule.step()
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            optimiser.zero_grad()
+            schedule.step()
     return head.eval()
 
 
@@ -76,24 +71,30 @@ def predict(head: Head, examples: list[Example]) -> dict[str, Floats]:
     return {n: torch.cat([a[n] for a in answers]).cpu().numpy() for n in OUTPUTS if n != "parts"}
 
 
-def _draw_batches(
-    examples: list[Example], generated_share: float, rng: np.random.Generator
-) -> Iterator[list[Example]]:
+def _draw_batches(examples: list[Example], rng: np.random.Generator) -> Iterator[list[Example]]:
     """Batches of about one length each, so that little work goes on padding."""
-    generated = np.array([example.sample is None for example in examples])
-    plain_object = np.array(
-        [e.sample is not None and e.sample.source == "objects" for e in examples]
-    )
-    weights = np.where(generated, 0, np.where(plain_object, 0.6, 1))
+    weights = np.array([_weigh(example) for example in examples])
+    generated = weights == 0
     weights = (
-        weights / max(weights.sum(), 1) * (1 - generated_share)
-        + generated / generated.sum() * generated_share
+        weights / max(weights.sum(), 1) * (1 - _GENERATED_SHARE)
+        + generated / generated.sum() * _GENERATED_SHARE
     )
     while True:
         drawn = rng.choice(len(examples), _BATCH * 6, p=weights / weights.sum())
         ordered = sorted((examples[index] for index in drawn), key=lambda example: example.rows)
         for start in rng.permutation(6) * _BATCH:
             yield ordered[start : start + _BATCH]
+
+
+def _weigh(example: Example) -> float:
+    """How often a real drawing's view is drawn. Crude people are the easiest to miss."""
+    if example.sample is None:
+        return 0
+    if example.sample.source == "objects":
+        return 0.6
+    if example.view.kind in ("turned", "cut", "several"):
+        return 0.7
+    return 1.4 if example.sample.is_person == 1 and example.sample.score < 6 else 1
 
 
 def _compute_loss(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:

@@ -16,7 +16,7 @@ from scribblescope.figures.network import KINDS, OUTPUTS
 from training.figures.data import CHECKLIST
 from training.figures.generator import RATIOS
 
-_WIDTH = 128
+_WIDTH = 96
 _HEADS = 4
 _POOLED = {
     "items": len(CODES),

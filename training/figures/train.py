@@ -29,13 +29,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with person.csv and not_person.csv")
     parser.add_argument(
-        "work", type=Path, help="a folder for features (5 GB) and the folds' models"
+        "work", type=Path, help="a folder for features (2 GB) and the folds' models"
     )
     parser.add_argument("--output", type=Path, default=MODEL_FOLDER)
-    parser.add_argument("--rounds", type=int, default=6, help="helpings of altered drawings")
-    parser.add_argument("--first-steps", type=int, default=2000, help="on generated figures")
-    parser.add_argument("--steps", type=int, default=1200, help="for each fold")
-    parser.add_argument("--threads", type=int, default=torch.get_num_threads())
+    parser.add_argument("--rounds", type=int, default=1, help="helpings of altered drawings")
+    parser.add_argument("--first-steps", type=int, default=200, help="on generated figures")
+    parser.add_argument("--steps", type=int, default=300, help="for each fold")
+    parser.add_argument(
+        "--threads", type=int, default=1, help="more are faster, but round differently"
+    )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
@@ -53,12 +55,13 @@ def main() -> None:
     generated = [example for example in examples if example.sample is None]
     torch.manual_seed(options.seed)
     first = fit(
-        start_head(generated), generated, steps=options.first_steps, rate=2e-3, seed=options.seed
+        start_head(generated), generated, steps=options.first_steps, rate=4e-3, seed=options.seed
     )
     heads = {}
     for fold in sorted({sample.fold for sample in samples}):
         known = [e for e in examples if e.sample is None or e.sample.fold != fold]
-        heads[fold] = fit(first, known, steps=options.steps, rate=1e-3, seed=options.seed + fold)
+        heads[fold] = fit(first, known, steps=options.steps, rate=3e-3, seed=options.seed + fold)
+        torch.save(heads[fold].state_dict(), options.work / f"head-{fold}.pt")
     save_models(heads, examples, options.work, options.output)
 
 

@@ -113,8 +113,10 @@ def crop_pixels(pixels: Pixels, box: Box) -> Pixels:
 
 def _is_inverted(pixels: Pixels) -> bool:
     """Light lines on a dark ground; a sheet on a dark table is a light area, not a line."""
+    if np.median(to_grey(pixels[::13, ::13])) > 90:
+        return False
     grey = to_grey(shrink(pixels, _GRID))
-    if np.median(grey) > 90 or np.mean(cv2.erode(grey, square(9)) > np.median(grey) + 30) > 0.05:
+    if np.mean(cv2.erode(grey, square(9)) > np.median(grey) + 30) > 0.05:
         return False
     return float(np.quantile(grey, 0.999)) > 2 * float(np.median(grey)) + 40
 

@@ -45,7 +45,10 @@ def _find_line_angles(marks: Marks) -> Floats:
     small = shrink(cv2.dilate(cv2.blur(marks.strength, (3, 3)), square(3)), _SIDE)
     thin = cv2.morphologyEx(small, cv2.MORPH_TOPHAT, square(5)) > 5 + marks.noise / 3
     length = int(_MIN_LENGTH * min(small.shape))
-    if not _MIN_RULES * length < thin.sum() < 0.75 * thin.size:
+    top, left = (int(0.15 * side) + 1 for side in thin.shape)
+    # With bare margins no line can cover enough of its way across, and the search is saved.
+    bare = thin.sum() - thin[top:-top, left:-left].sum() < length / 10
+    if bare or not _MIN_RULES * length < thin.sum() < 0.75 * thin.size:
         return np.empty(0)
     mask = thin.astype(np.uint8)
     lines = cv2.HoughLines(mask, 1, np.pi / 360, length)
