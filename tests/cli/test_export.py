@@ -52,6 +52,12 @@ def folder(path):
     return path.parent / "out"
 
 
+def sheets(path):
+    with CalamineWorkbook.from_path(path) as book:
+        opened = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+        return {sheet.name: sheet.to_python() for sheet in opened}
+
+
 def table(folder, name):
     with (folder / "tables" / f"{name}.csv").open(encoding="utf-8", newline="") as stream:
         return list(csv.DictReader(stream))
@@ -84,9 +90,9 @@ def test_movement_is_measured_and_left_empty_where_it_cannot_be(folder):
 
 def test_the_codebook_describes_every_column_and_the_workbook_matches(folder):
     codebook = {(r["table"], r["column"]) for r in table(folder, "codebook") if r["description"]}
-    book = CalamineWorkbook.from_path(folder / "tables.xlsx")
+    book = sheets(folder / "tables.xlsx")
     for name in TABLES:
-        header, *rows = book.get_sheet_by_name(name).to_python()
+        header, *rows = book[name]
         assert {(name, column) for column in ["", *header]} <= codebook
         assert len(rows) == len(table(folder, name))
 
@@ -139,7 +145,7 @@ def test_every_form_of_export_carries_its_versions(path, folder, tmp_path):
     export(path, "-o", tmp_path / "r.json")
     export(path, "-o", tmp_path / "t.xlsx")
     assert (tmp_path / "s.csv").read_bytes() == (folder / "tables" / "strokes.csv").read_bytes()
-    sheet = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_name("about").to_python()
+    sheet = sheets(tmp_path / "t.xlsx")["about"]
     for methods in (
         (folder / "methods.txt").read_text("utf-8"),
         (tmp_path / "s.methods.txt").read_text("utf-8"),
@@ -176,6 +182,4 @@ def test_mistakes_are_refused_and_overwrite_nothing(path, folder, tmp_path):
 def test_a_table_too_long_for_a_sheet_goes_on_to_the_next(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "SHEET_ROWS", 2)
     workbook.write_workbook(tmp_path / "w.xlsx", [("t", ["n"], [[1], [2], [3]])])
-    book = CalamineWorkbook.from_path(tmp_path / "w.xlsx")
-    sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
-    assert sheets == [[["n"], [1], [2]], [["n"], [3]]]
+    assert sheets(tmp_path / "w.xlsx") == {"t": [["n"], [1], [2]], "t 2": [["n"], [3]]}

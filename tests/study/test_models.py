@@ -52,6 +52,7 @@ def test_strokes_keep_their_model_across_an_upgrade_until_asked(study, install):
     [old] = answers(study, before)
     folder = install("scribbles")
     shutil.copy(folder / "picture.onnx", folder / "path.onnx")
+    models._INSTALLED["scribbles"] = folder, ("path.onnx", "picture.onnx")
     restart()
     after = make.record(study, child, make.LOOPS)
     make.work(study)

@@ -177,6 +177,8 @@ def test_all_wording_that_is_asked_for_is_in_the_catalogue():
     ]:
         asked |= {k for f in root.rglob(pattern) for k in re.findall(form, f.read_text("utf-8"))}
     for file in root.rglob("*.js"):
-        asked |= {("browser", key) for key in re.findall(r'text\("(\w+)"', file.read_text("utf-8"))}
+        asked |= {
+            ("browser", key) for key in re.findall(r'\btext\("(\w+)"', file.read_text("utf-8"))
+        }
     assert len(asked) > 300
     assert [key for key in asked if key[1] not in catalogue().get(key[0], {})] == []

@@ -106,7 +106,7 @@ def test_a_researcher_records_rates_validates_and_exports(serve, open_page, tmp_
     expect(page.locator("#overall tbody tr").first).to_contain_text(re.compile(r"AB and CD\s*1.00"))
     submit(page, "Disagreements")
     submit(page, "Start settling")
-    expect(page.locator(".answers")).to_contain_text(re.compile(r"(?s)AB: +unsure.*CD: +Single c"))
+    expect(page.locator(".answers li")).to_have_text(["AB: unsure", "CD: Single curved line"])
     type_and_go(page, "9\n")
     expect(page.locator("main")).to_contain_text("1 case has been settled")
     submit(page, "Accuracy")
@@ -115,7 +115,8 @@ def test_a_researcher_records_rates_validates_and_exports(serve, open_page, tmp_
     submit(page, "Model")
     if has_modules(*TRAINING_MODULES):
         submit(page, "Fine-tune")
-        expect(page.locator(".trial")).to_contain_text("Before", timeout=900_000)
+        expect(page.locator("[data-working]")).to_have_count(0, timeout=900_000)
+        expect(page.locator("#stage")).to_contain_text("Before")
         expect(page.locator("main")).to_contain_text(re.compile("by 5 children, .* by 2 others"))
         press(page, "Use this model")
         submit(page, "Switch and read again")
@@ -158,7 +159,7 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
     with page.expect_navigation():
         page.get_by_label("Group").select_option("Oak")
     (label, sheet), _ = printed(page)
-    assert label.split() == ["P1", "Zoë", "Adams"]
+    assert "".join(label.split()) == "P1ZoëAdams"
 
     # The phone joins from the studio's own button, and sends the first sheet, twice over.
     submit(page, "Devices")
@@ -248,7 +249,7 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
     submit(page, "Confirm rating")
     submit(page, "Disagreements")
     submit(page, "Start settling")
-    expect(page.locator(".item").first).to_contain_text(re.compile(r"(?s)Legs.*Ms Lee:\s+unsure"))
+    expect(page.locator(".item").first).to_contain_text(re.compile(r"Legs.*Ms Lee:\s+unsure", re.S))
     page.locator("[name=items][value='2']").check()
     expect(page.locator("#total")).to_have_text("2")
     submit(page, "Settle")

@@ -35,7 +35,8 @@ class Recorder:
     def inked(self, x, y):
         script = """([x, y]) => { const c = document.querySelector("canvas");
             const box = c.getBoundingClientRect();
-            return c.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1).data[3] > 0; }"""
+            const pixel = c.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1);
+            return pixel.data[3] > 0; }"""
         return self.page.evaluate(script, [x, y])
 
 
@@ -97,7 +98,7 @@ def test_a_child_sees_no_result_and_cannot_leave_but_an_adult_can(recorder):
     page.locator("#leave").click()
     page.mouse.dblclick(1300, 24)
     page.evaluate("history.back()")
-    assert [s["left_out"] for s in recorder.strokes()][0] == "undone"
+    assert recorder.strokes()[0]["left_out"] == "undone"
     assert (page.url, page.inner_text("body").strip()) == (address, "Saved")
     assert page.evaluate("getSelection().toString()") == ""
     driving.open_adult_menu(page)

@@ -16,6 +16,7 @@ import numpy as np
 import orjson
 
 from scribblescope.core.errors import InputError, ScribblescopeError
+from scribblescope.core.networks import StoredNetwork
 from scribblescope.figures import backbone
 from scribblescope.figures.download import backbone_is_present
 from scribblescope.figures.result import FigureScore
@@ -193,19 +194,20 @@ def _open(stored: _Stored) -> Any:
 @lru_cache(maxsize=4)
 def _load(task: Task, digest: str, content: _Content) -> tuple[Any, list[float]]:
     """Give a model and its answers to the probe. `digest` stands for the content in the cache."""
-    files, names = content.files, _INSTALLED[task][1]
+    files = content.files
+    graphs = {name.removesuffix(".onnx"): files[name] for name in files if name.endswith(".onnx")}
     # "location" is ONNX's key for a tensor that is to be read from some other file.
-    if any(b"location" in files.get(name, b"location") for name in names):
+    if any(b"location" in graph for graph in graphs.values()):
         raise InputError(text("model.damaged"))
-    if task == "figures" and not backbone_is_present():
+    if task == "scribbles":
+        strokes = classifier.Classifier(**{name: StoredNetwork(graphs[name]) for name in graphs})
+        return strokes, strokes.probabilities([_probe()]).ravel().tolist()
+    if not backbone_is_present():
         raise InputError(text("model.no_backbone"))
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for name in {*names, TUNED_FILE} & set(files):
+        for name in {*_INSTALLED[task][1], TUNED_FILE} & set(files):
             (folder / name).write_bytes(files[name])
-        if task == "scribbles":
-            strokes = classifier.Classifier.load(folder)
-            return strokes, strokes.probabilities([_probe()]).ravel().tolist()
         base, tuned = Scorer(model=folder), None
         if TUNED_FILE in files:
             from scribblescope.figures.methods.trained import load_figure_model

@@ -1,0 +1,160 @@
+"""The studio's speed: python -m benchmarks.studio [live] [pages] [growth]
+
+It needs the [test] extra and Chromium. All drawings are generated.
+"""
+
+import sys
+import time
+from collections.abc import Iterator
+from datetime import date, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from playwright.sync_api import Browser
+
+from benchmarks.timing import best_time, print_table
+from scribblescope.ink.formats.recording import read_stroke
+from scribblescope.ink.options import ReadOptions
+from scribblescope.scribbles.classifier import classify
+from scribblescope.study import labels, sampling
+from scribblescope.study.imports import import_ink
+from scribblescope.study.models import stroke_model
+from scribblescope.study.pictures import add_pictures
+from scribblescope.study.roster import import_roster, read_roster
+from scribblescope.study.store import Study
+from scribblescope.study.strokes import add_stroke
+from scribblescope.study.visits import Visit
+from scribblescope.web.exporting import export_study
+from tests.study import making as make
+from tests.web import driving
+
+STROKES_A_DRAWING = 20
+_NOW = "performance.timeOrigin + performance.now()"
+_PAGES = (
+    "/ /children/500 /children/500/report /drawings/1 /drawings/10/review /scoring "
+    "/scoring?all=true /groups /collect /export /sheets /validate/scribbles/sample "
+    "/validate/scribbles/blind/100 /validate/scribbles/agreement /validate/scribbles/disputes "
+    "/validate/scribbles/accuracy /validate/scribbles/model /validate/figures/sample "
+    "/validate/figures/blind/450 /validate/figures/agreement /validate/figures/accuracy"
+)
+
+
+def fill(path: Path, children: int) -> None:
+    """Give each child eight recordings and two reviewed photos, and have two raters rate some."""
+    rng = np.random.default_rng(0)
+    shapes = [make.stroke_event(make.shape(number, every=3)) for number in range(21)]
+    answers = classify([read_stroke(shape) for shape in shapes])
+    with Study(path, create=True) as study, study.transaction():
+        version, picture = stroke_model(study)[1], None
+        for number in range(children):
+            born = date(2017, 1, 1) + timedelta(days=number % 1500)
+            child = make.add_child(
+                study, f"C{number}", birth_date=born, group_name=f"{number % 30}"
+            )
+            for visit in range(8):
+                page = make.record(study, child, date=make.DAY - timedelta(days=60 * visit))
+                for at, kind in enumerate(rng.integers(21, size=STROKES_A_DRAWING)):
+                    stroke = add_stroke(study, page["id"], shapes[kind] | {"id": str(at)})
+                    labels.add_prediction(study, stroke, answers[kind], version)
+            for day in (make.DAY, date(2023, 6, 1)):
+                if picture is None:
+                    page = make.photograph(study, child)
+                    picture = study.row("SELECT marks, thumbnail, image FROM pictures")
+                else:
+                    page = make.scored_elsewhere(study, child, day=day)
+                    study.insert("pictures", drawing_id=page["id"], **picture)
+                    study.update("drawings", page["id"], scoring="waiting")
+                make.review(study, make.score_by_model(study, page), int(rng.integers(5, 30)))
+        sampling.draw_sample(study, "scribbles", 400)
+        sampling.draw_sample(study, "figures", 100)
+        for rater in ("AB", "CD"):
+            for row in sampling.list_sample(study, "scribbles"):
+                labels.add_blind_rating(study, row["stroke_id"], rater, int(rng.integers(21)))
+            for row in sampling.list_sample(study, "figures"):
+                score = int(rng.integers(5, 30))
+                make.review(study, {"id": row["drawing_id"]}, score, rater=rater, mode="blind")
+
+
+def time_live(browser: Browser, server: driving.Server) -> Iterator[tuple[str, ...]]:
+    """From the pen's lifting in one window to its class standing in the observer's list."""
+    child, observer = (browser.new_page(viewport=driving.LAPTOP) for _ in range(2))
+    child.goto(server.url + server.new_recording("live"))
+    observer.goto(f"{server.url}/drawings/1")
+    hand = driving.start_drawing(child)
+    child.evaluate(
+        "window.times = []; addEventListener('pointerup', "
+        "(event) => times.push(performance.timeOrigin + event.timeStamp))"
+    )
+    observer.evaluate(
+        f"window.times = []; new MutationObserver(() => times.push({_NOW}))"
+        ".observe(document.querySelector('#strokes'), {childList: true})"
+    )
+    for number in range(300):
+        hand.draw(make.shape(number % 21, 150 + 41 * number % 800, 37 * number % 450, every=5))
+        time.sleep(0.25)  # the pen is in the air
+    observer.wait_for_selector("#stroke-300")
+    delays = np.subtract(observer.evaluate("times"), child.evaluate("times"))
+    for name, part in (("All 300", delays), ("The last 100, on a full page", delays[200:])):
+        yield name, *(f"{ms:.0f} ms" for ms in np.percentile(part, [50, 95]))
+
+
+def time_pages(browser: Browser, server: driving.Server) -> Iterator[tuple[str, ...]]:
+    page = browser.new_page(viewport=driving.LAPTOP)
+    page.context.add_cookies([{"name": "rater", "value": "EF", "url": server.url}])
+    server.http.cookies["rater"] = "EF"
+    for url in _PAGES.split():
+        served = best_time(lambda url=url: server.http.get(url).raise_for_status())
+        loaded = best_time(lambda url=url: page.goto(server.url + url))
+        yield f"`{url}`", f"{1000 * served:.0f} ms", f"{1000 * loaded:.0f} ms"
+
+
+def time_jobs(folder: Path, scale: int) -> dict[str, float]:
+    fill(path := folder / f"{scale}.study", 10 * scale)
+    roster = "code,dob\n" + "".join(f"R{n},2020-01-15\n" for n in range(500 * scale))
+    ink = "stroke,x,y,t\n" + "".join(
+        f"{n},{x},{y},{1000 * n + 8 * i}\n"
+        for n in range(500 * scale)
+        for i, (x, y) in enumerate(make.shape(n % 21, every=5))
+    )
+    pdf, options = make.class_pdf(10 * scale), ReadOptions()
+    with Study(path) as study:
+        jobs = {
+            f"Export {part} of 10 children (1,600 strokes)": lambda part=part: export_study(
+                study, folder / f"{part}-{scale}", [part]
+            )
+            for part in ("tables", "drawings", "reports")
+        } | {
+            "Import a roster of 500": lambda: import_roster(study, read_roster(roster.encode())),
+            "Import 500 strokes": lambda: import_ink(study, 1, Visit(), ink.encode(), "a", options),
+            "Import a PDF of 10 pages": lambda: add_pictures(study, pdf, "a", Visit()),
+        }
+        return {name: best_time(job, 1) for name, job in jobs.items()}
+
+
+def main(parts: list[str]) -> None:
+    with TemporaryDirectory() as scratch, driving.chromium() as browser:
+        folder = Path(scratch)
+        if "pages" in parts:
+            fill(folder / "pages.study", 1000)
+        for part, timer, header in (
+            ("live", time_live, ("Strokes", "Pen-up to class, median", "95th percentile")),
+            ("pages", time_pages, ("1,000 children, 10,000 drawings", "Served", "Loaded")),
+        ):
+            if part in parts:
+                server = driving.Server(folder / f"{part}.study")
+                try:
+                    print_table(header, timer(browser, server))
+                finally:
+                    server.kill()
+        if "growth" in parts:
+            small, large = time_jobs(folder, 1), time_jobs(folder, 10)
+            rows = [
+                (n, f"{s:.2f} s", f"{large[n]:.2f} s", f"{large[n] / s:.1f}")
+                for n, s in small.items()
+            ]
+            print_table(("Job", "Time", "At ten times the size", "Ratio"), rows)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["live", "pages", "growth"])
