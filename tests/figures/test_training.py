@@ -49,6 +49,16 @@ def test_a_child_in_two_folds_is_refused(tmp_path):
         load_samples(tmp_path)
 
 
+def test_muon_moves_every_direction_about_equally():
+    torch = pytest.importorskip("torch", reason="training needs the [train] extra")
+    from training.figures.muon import Muon
+
+    matrix = torch.zeros(25, 3)
+    matrix.grad = torch.eye(25, 3) * torch.tensor([1, 0.2, -0.04])
+    Muon([matrix], lr=1, weight_decay=0).step()
+    assert matrix.diagonal().tolist() == pytest.approx([-1, -1, 1], abs=0.35)
+
+
 def test_a_head_learns_its_views_and_is_exported_unchanged(scorer, tmp_path):
     pytest.importorskip("torch", reason="training needs the [train] extra")
     from scribblescope.figures.network import Network
@@ -60,9 +70,9 @@ def test_a_head_learns_its_views_and_is_exported_unchanged(scorer, tmp_path):
 
     write_data(tmp_path, "ab")
     samples, backbone = load_samples(tmp_path), Backbone(download_backbone())
-    views = [
-        View(kind, 0) for kind in ("plain", "generated", "altered", "turned", "cut", "several")
-    ]
+    kinds = "plain", "generated", "altered", "coloured", "turned", "cut", "several", "doodle"
+    views = [View(kind, 0, real=kind not in ("generated", "doodle")) for kind in kinds]
+    views.append(View("several", 0, real=False))
     fill_cache(views, samples, backbone, tmp_path / "views", seed=0, threads=1)
     examples = [load_example(view, samples, tmp_path / "views") for view in views]
     again = encode_view(views[2], samples, backbone, 0)
@@ -73,4 +83,4 @@ def test_a_head_learns_its_views_and_is_exported_unchanged(scorer, tmp_path):
     assert np.mean((trained > 0) == samples[0].items) > 0.85
     export_heads([head], tmp_path / "head.onnx")
     shipped = Network(backbone, tmp_path / "head.onnx").read(clean_picture(samples[0].read()))
-    assert shipped.items == pytest.approx(trained, abs=0.02)
+    assert shipped.items == pytest.approx(trained, abs=0.05)

@@ -13,7 +13,7 @@ from scribblescope.figures.backbone import Backbone
 from training.figures.data import Sample
 from training.figures.views import View, encode_view
 
-_GENERATED_PER_ROUND = 1100
+_MADE_UP = {"doodle": 180, "turned": 35, "cut": 30, "several": 30, "generated": 1100}
 
 
 def plan_views(samples: list[Sample], rounds: int) -> Iterator[View]:
@@ -37,7 +37,9 @@ def plan_views(samples: list[Sample], rounds: int) -> Iterator[View]:
                 yield View("turned", index, number)
             if figure and sample.score > 5 and slot % 16 in (2, 7):
                 yield View("cut" if slot % 16 == 2 else "several", index, number)
-        yield from (View("generated", index, number) for index in range(_GENERATED_PER_ROUND))
+        for kind, count in _MADE_UP.items():
+            fewer = count // (number + 1)
+            yield from (View(kind, index, number, real=False) for index in range(fewer))
 
 
 def fill_cache(

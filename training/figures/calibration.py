@@ -15,6 +15,7 @@ BANDS = ((0, 4), (4, 8), (8, 12), (12, 20), (20, 52))  # from, and up to but not
 _MIN_EXAMPLES = 20  # clear passes, for an item to count as learned
 _MIN_HIGHER = 10  # drawings at or above a score, for it to count as within the evidence
 _PEOPLE_LOST = 0.027  # the share of real figures that may be called not a person
+_SPREAD = 0.985  # at 1, the highest scores given are a point too high
 
 
 def fit_calibration(outputs: dict[str, Floats], samples: list[Sample], version: str) -> Calibration:
@@ -40,9 +41,9 @@ def fit_calibration(outputs: dict[str, Floats], samples: list[Sample], version: 
 
     def lacking_spread(stretch: float) -> float:
         totals = compute_items(log_odds, replace(calibration, stretch=stretch)).sum(axis=1)
-        return float(totals.std() - scores.std())
+        return float(totals.std() - _SPREAD * scores.std())
 
-    # Totals that vary as much as the true ones do not pull the best drawings to the middle.
+    # Totals that vary nearly as much as the true ones do not pull the best drawings to the middle.
     calibration = replace(calibration, stretch=brentq(lacking_spread, -0.2, 0.3))
     return _fit_range(calibration, log_odds, scores)
 

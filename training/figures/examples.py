@@ -34,7 +34,7 @@ class Example:
 
 def load_example(view: View, samples: list[Sample], folder: Path) -> Example:
     saved = safetensors.torch.load_file(folder / view.name)
-    sample = None if view.kind == "generated" else samples[view.sample]
+    sample = samples[view.sample] if view.real else None
     unknown = np.nan
     targets = {
         "items": np.full(len(CODES), unknown),
@@ -55,7 +55,9 @@ def load_example(view: View, samples: list[Sample], folder: Path) -> Example:
             targets.update(items=sample.items, checklist=sample.checklist)
         if view.kind == "coloured":  # colour on a bare trunk may or may not pass for clothing
             targets["items"] = np.where(_CLOTHING & (sample.items < 1), unknown, targets["items"])
-    elif saved["items"].nansum() < 2:  # a generated face that got no features is only a ring
+    elif view.kind == "doodle":
+        targets["turns"][:] = unknown
+    elif view.kind == "generated" and saved["items"].nansum() < 2:  # no more than a ring
         targets["kinds"][0] = 0
     tensors = {name: torch.tensor(value, dtype=torch.float32) for name, value in targets.items()}
     return Example(view, sample, tensors | saved)

@@ -19,7 +19,7 @@ from training.figures.muon import Muon
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _BATCH = 24
-_GENERATED_SHARE = 0.25
+_GENERATED_SHARE = 0.3
 _DECAY = 0.1
 _FEWEST_PATCHES = 0.65  # leaving some out curbs learning by heart, and is faster
 
@@ -87,14 +87,14 @@ def _draw_batches(examples: list[Example], rng: np.random.Generator) -> Iterator
 
 
 def _weigh(example: Example) -> float:
-    """How often a real drawing's view is drawn. Crude people are the easiest to miss."""
+    """How often a real drawing's view is drawn. Crude people and class A are easily confused."""
     if example.sample is None:
         return 0
     if example.sample.source == "objects":
         return 0.6
     if example.view.kind in ("turned", "cut", "several"):
-        return 0.7
-    return 1.4 if example.sample.is_person == 1 and example.sample.score < 6 else 1
+        return 0.8 if example.view.kind == "turned" else 1.3
+    return 1.4 if example.sample.score < 6 else 1
 
 
 def _compute_loss(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:

@@ -74,6 +74,7 @@ def _report_totals(samples: list[Sample], results: list[FigureScore]) -> None:
     groups = {"All": np.full(len(truth), True)}
     groups |= {str(name): source == name for name in np.unique(source)}
     groups |= {"jensen and goodenough1926": source != "kiddraw", "On paper": medium == "paper"}
+    groups["Status `scored`"] = np.array([result.status == "scored" for result in results])
     groups |= {f"True score {a} to {b - 1}": (a <= truth) & (truth < b) for a, b in BANDS}
     groups |= {f"Given score {a} to {b - 1}": (a <= score) & (score < b) for a, b in BANDS}
 
@@ -114,8 +115,11 @@ def _report_items(samples: list[Sample], results: list[FigureScore]) -> None:
     passed = np.array([[code in result.passed for code in CODES] for result in results])
     passed &= truth != 0.5
     examples = (truth == 1).sum(axis=0)
-    f1 = 2 * (passed & (truth == 1)).sum(axis=0) / np.maximum(passed.sum(axis=0) + examples, 1)
-    print(f"Macro-F1 of the common items: {f1[np.isin(CODES, COMMON.split())].mean():.3f}")
+    hits = (passed & (truth == 1)).sum(axis=0)
+    f1 = 2 * hits / np.maximum(passed.sum(axis=0) + examples, 1)
+    always = 2 * examples / ((truth != 0.5).sum(axis=0) + examples)
+    own, trivial = (each[np.isin(CODES, COMMON.split())].mean() for each in (f1, always))
+    print(f"Macro-F1 of the common items: {own:.3f}; always a pass: {trivial:.3f}")
     cells = [
         (code, count, f"{value:.2f}")
         for code, count, value in zip(CODES, examples, f1, strict=True)

@@ -21,7 +21,7 @@ from training.figures.measure import load_folds, print_table
 from training.figures.photos import Rng
 from training.figures.views import cut_off, line_up
 
-_DRAWINGS = 60
+_DRAWINGS = 30
 
 Change = Callable[[Pixels, Rng], Pixels]
 

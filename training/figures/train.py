@@ -32,9 +32,9 @@ def main() -> None:
         "work", type=Path, help="a folder for features (2 GB) and the folds' models"
     )
     parser.add_argument("--output", type=Path, default=MODEL_FOLDER)
-    parser.add_argument("--rounds", type=int, default=1, help="helpings of altered drawings")
-    parser.add_argument("--first-steps", type=int, default=200, help="on generated figures")
-    parser.add_argument("--steps", type=int, default=300, help="for each fold")
+    parser.add_argument("--rounds", type=int, default=2, help="helpings of altered drawings")
+    parser.add_argument("--first-steps", type=int, default=500, help="on generated figures")
+    parser.add_argument("--steps", type=int, default=550, help="for each fold")
     parser.add_argument(
         "--threads", type=int, default=1, help="more are faster, but round differently"
     )
@@ -61,7 +61,6 @@ def main() -> None:
     for fold in sorted({sample.fold for sample in samples}):
         known = [e for e in examples if e.sample is None or e.sample.fold != fold]
         heads[fold] = fit(first, known, steps=options.steps, rate=3e-3, seed=options.seed + fold)
-        torch.save(heads[fold].state_dict(), options.work / f"head-{fold}.pt")
     save_models(heads, examples, options.work, options.output)
 
 

@@ -11,28 +11,33 @@ import cv2
 import numpy as np
 
 from scribblescope.core.arrays import Floats
-from scribblescope.figures.backbone import Backbone
+from scribblescope.figures.backbone import Backbone, Tokens
 from scribblescope.figures.evidence import PARTS
 from scribblescope.pages.cleaning import clean_page, rotate
 from scribblescope.pages.model import Page, Pixels
 from scribblescope.pages.pixels import shrink, to_grey
 from training.figures import photos
 from training.figures.data import Sample
+from training.figures.doodles import generate_doodle
 from training.figures.generator import generate_figure
 from training.figures.photos import Rng
 
 
 @dataclass(frozen=True)
 class View:
-    """`kind` is "plain", "altered", "coloured", "turned", "cut", "several" or "generated"."""
+    """`kind` is "plain", "altered", "coloured", "turned", "cut", "several", "generated" or
+    "doodle". `sample` is a place among the real drawings, or only a label if not `real`.
+    """
 
     kind: str
     sample: int
     number: int = 0
+    real: bool = True
 
     @property
     def name(self) -> str:
-        return f"{self.kind}-{self.sample}-{self.number}"
+        prefix = "" if self.real or self.kind in ("generated", "doodle") else "generated-"
+        return f"{prefix}{self.kind}-{self.sample}-{self.number}"
 
 
 def encode_view(
@@ -42,17 +47,24 @@ def encode_view(
     rng = np.random.default_rng([seed, zlib.crc32(view.name.encode())])
     if view.kind == "generated":
         return _encode_generated(rng, backbone)
-    sample = samples[view.sample]
-    pixels = sample.read()
+    if view.kind == "doodle":
+        pixels, controlled = generate_doodle(rng)
+        pixels = shrink(pixels, 150) if rng.random() < 0.2 else _roughen(pixels, rng)
+        tokens = backbone.encode(clean_page(Page(1, pixels)).picture)
+        return _to_arrays(tokens) | {"kinds": np.array([0, controlled, np.nan, np.nan])}
+    pixels = samples[view.sample].read() if view.real else _draw_whole_figure(rng)
     if view.kind != "plain":
         pixels = _alter(to_grey(pixels), rng, flip=view.number % 2 == 0)
     if view.kind == "cut":
         pixels = cut_off(pixels, rng)
     elif view.kind == "several":
-        peers = [other for other in samples if other.fold == sample.fold and other.score > 5]
-        others = [
-            peers[index].read() for index in rng.integers(len(peers), size=rng.choice([1, 1, 2]))
-        ]
+        if view.real:
+            fold = samples[view.sample].fold
+            peers = [other for other in samples if other.fold == fold and other.score > 5]
+            chosen = rng.integers(len(peers), size=rng.choice([1, 1, 2]))
+            others = [peers[index].read() for index in chosen]
+        else:
+            others = [_draw_whole_figure(rng)]
         pixels = line_up([pixels, *map(to_grey, others)], rng)
     elif view.kind == "coloured":
         pixels = _decorate(pixels, rng)
@@ -61,12 +73,16 @@ def encode_view(
     page = clean_page(Page(1, pixels))
     picture = page.join_marks().picture if view.kind == "several" and page.figures else page.picture
     turns = int(rng.integers(1, 4)) if view.kind == "turned" else 0
-    tokens = backbone.encode(rotate(picture, 90 * turns))
-    return {
-        "features": tokens.features.astype(np.float16),
-        "places": tokens.places,
-        "turns": np.array(turns),
-    }
+    return _to_arrays(backbone.encode(rotate(picture, 90 * turns)), turns)
+
+
+def _draw_whole_figure(rng: Rng) -> Pixels:
+    return generate_figure(rng, str(rng.choice(["stick", "simple", "dressed"]))).pixels
+
+
+def _to_arrays(tokens: Tokens, turns: int = 0) -> dict[str, Floats]:
+    features = tokens.features.astype(np.float16)
+    return {"features": features, "places": tokens.places, "turns": np.array(turns)}
 
 
 def _encode_generated(rng: Rng, backbone: Backbone) -> dict[str, Floats]:
@@ -80,10 +96,7 @@ def _encode_generated(rng: Rng, backbone: Backbone) -> dict[str, Floats]:
     x, y = np.clip(points / len(cleaned.picture) * tokens.grid, 0, tokens.grid - 1).astype(int).T
     parts = np.zeros((tokens.grid**2, len(PARTS)), np.float32)
     parts[y * tokens.grid + x, figure.places[:, 2].astype(int)] = 1
-    return {
-        "features": tokens.features.astype(np.float16),
-        "places": tokens.places,
-        "turns": np.array(0),
+    return _to_arrays(tokens) | {
         "parts": np.vstack([np.zeros_like(parts[0]), parts[tokens.cells]]),
         "items": figure.items,
         "ratios": figure.ratios,

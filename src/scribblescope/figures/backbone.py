@@ -30,6 +30,7 @@ FEATURES = WIDTH * len(TAPPED_LAYERS) + PATCH**2
 
 _GRIDS = (22, 20, 18, 16)  # patches a side; the finest that fits the budget is used
 _BUDGET = 165  # patches on or beside ink
+_CLOSE_BUDGET = 260
 _BLOCK = 4
 _MEAN = np.array([0.485, 0.456, 0.406], np.float32)[:, None, None]
 _DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)[:, None, None]
@@ -63,9 +64,9 @@ class Backbone:
         self._summary = weights["embeddings.cls_token"][0] + positions[:1]
         self._blank = {grid: white + _resample(positions[1:], grid) for grid in _GRIDS}
 
-    def encode(self, picture: Pixels) -> Tokens:
-        """Describe a square picture of black lines on white."""
-        grid, inked, near = _choose_grid(255 - picture)
+    def encode(self, picture: Pixels, *, closely: bool = False) -> Tokens:
+        """Describe a square picture of black lines on white; `closely` is finer and slower."""
+        grid, inked, near = _choose_grid(255 - picture, _CLOSE_BUDGET if closely else _BUDGET)
         ink = cv2.resize(255 - picture, (grid * PATCH,) * 2, interpolation=cv2.INTER_AREA)
         patches = ink.reshape(grid, PATCH, grid, PATCH).swapaxes(1, 2).reshape(-1, PATCH**2)
         cells = np.flatnonzero(inked)
@@ -118,12 +119,12 @@ def _resample(positions: Floats, grid: int) -> Floats:
     return np.asarray((mix @ rows).reshape(-1, WIDTH))
 
 
-def _choose_grid(ink: Pixels) -> tuple[int, Bools, Bools]:
+def _choose_grid(ink: Pixels, budget: int) -> tuple[int, Bools, Bools]:
     small = cv2.resize(ink, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     for grid in _GRIDS:
         inked = cv2.resize(small, (grid, grid), interpolation=cv2.INTER_AREA) > 2
         near = cv2.dilate(inked.view(np.uint8), _CROSS) > 0
-        if near.sum() <= _BUDGET:
+        if near.sum() <= budget:
             break
     return grid, inked, near
 

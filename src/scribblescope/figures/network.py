@@ -1,6 +1,6 @@
 """The trained part of the scorer, which turns the backbone's patches into probabilities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,8 @@ OUTPUTS = ("items", "kinds", "turns", "parts")
 KINDS = ("person", "shape", "several", "cut")
 
 _WORTH_TRYING = 0.1  # a turn this likely gets a look of its own
+_WORTH_TURNING = 0.2  # as the chance that it is a person at all
+_DETAILED = 17  # points; from here on, many items are too small for one look
 _UPRIGHT_ODDS = 2  # most pages come the right way up
 
 
@@ -44,10 +46,10 @@ class Network:
         self._backbone = backbone
         self._head = open_session(head_file.read_bytes())
 
-    def read(self, picture: Pixels, rotation: int = 0) -> Reading:
+    def read(self, picture: Pixels, rotation: int = 0, *, closely: bool = False) -> Reading:
         """Look at a picture, first turned clockwise by `rotation` degrees."""
         picture = rotate(picture, rotation)
-        tokens = self._backbone.encode(picture)
+        tokens = self._backbone.encode(picture, closely=closely)
         inputs = {"features": tokens.features[None], "places": tokens.places[None]}
         items, kinds, turns, parts = (output[0] for output in self._head.run(OUTPUTS, inputs))
         odds = np.exp(turns - turns.max())
@@ -64,14 +66,22 @@ class Network:
     def read_upright(self, picture: Pixels) -> Reading:
         """Look at a picture whichever way up it makes the best upright person."""
         first = self.read(picture)
-        if first.person < _WORTH_TRYING:
+        if first.person < _WORTH_TURNING:
             return first
         best, merit = first, _UPRIGHT_ODDS * first.person * first.turns[0] ** 2
         for turns in np.flatnonzero(first.turns[1:] > _WORTH_TRYING) + 1:
             other = self.read(picture, 360 - 90 * int(turns))
             if (rival := other.person * other.turns[0] * first.turns[turns]) > merit:
                 best, merit = other, rival
-        return best
+        # A second look must not be a second chance: a fish on its tail resembles a person.
+        return best if best is first else replace(best, person=min(first.person, best.person))
+
+    def refine(self, reading: Reading) -> Reading:
+        """Give a detailed figure a second look, mirrored and finer, and average the two."""
+        if to_probability(reading.items).sum() < _DETAILED:
+            return reading
+        second = self.read(reading.picture[:, ::-1], closely=True)
+        return replace(reading, items=(reading.items + second.items) / 2)
 
 
 def to_probability(log_odds: Floats) -> Floats:

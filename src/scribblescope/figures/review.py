@@ -23,7 +23,7 @@ def find_reasons(
         checks = {
             SEVERAL: people > 1 or reading.several > 0.5,
             CUT_OFF: _is_cut_off(figure, reading),
-            UNSURE: reading.person < 0.7,
+            UNSURE: reading.person < 0.8,
             UPRIGHT: reading.turns[0] < 0.3,
             BEYOND: total.score > highest,
         }

@@ -42,7 +42,7 @@ __all__ = [
 ]
 
 _BODY = [CODES.index("2"), CODES.index("4a")]
-_SURE = 0.8  # that a group of marks is a person
+_SURE = 0.9  # that a group of marks is a person
 
 
 class Scorer:
@@ -77,6 +77,7 @@ class Scorer:
                 model_version=self.version,
             )
         figure, reading, people = self._choose_figure(cleaned, turn=rotation is None)
+        reading = self._network.refine(reading)
         total = compute_total(reading.items, reading.person, reading.shape, self._calibration)
         reasons = find_reasons(
             cleaned, figure, reading, total, people=people, highest=self._calibration.highest
@@ -120,7 +121,7 @@ class Scorer:
             return *people[0], len(people)
         if len(looks) != 1:
             whole = cleaned.join_marks()
-            looks.append((whole, read(whole.picture)))
+            looks[1:] = [(whole, read(whole.picture))]
         return *max(looks, key=lambda look: look[1].person), 0
 
 
