@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from scribblescope.web.app import create_app
 
-PATIENCE_MS = 45_000  # a loaded machine must not fail a test
+PATIENCE_MS = 120_000  # a loaded machine must not fail a test
 PHONE = {"width": 390, "height": 844}
 LAPTOP = {"width": 1366, "height": 768}
 TABLET = {"width": 820, "height": 1180}

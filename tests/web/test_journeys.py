@@ -120,7 +120,7 @@ def test_a_researcher_records_rates_validates_and_exports(serve, open_page, tmp_
         expect(page.locator("main")).to_contain_text(re.compile("by 5 children, .* by 2 others"))
         press(page, "Use this model")
         submit(page, "Switch and read again")
-        expect(page.locator("#stage h2").first).to_contain_text(re.compile("tuned.*in use"))
+        expect(page.locator("#stage .card h2").first).to_contain_text(re.compile("tuned.*in use"))
         expect(page.locator("[data-working]")).to_have_count(0)
     else:
         expect(page.locator("main")).to_contain_text("--with train")

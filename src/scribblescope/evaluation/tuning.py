@@ -4,6 +4,7 @@ The model that is stored is the one that was tried: it never learns from the chi
 so its figures stay true of it.
 """
 
+import os
 from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
@@ -71,9 +72,12 @@ def _describe(judged: list[Judged], task: Task) -> Record:
 
 
 def _tune_strokes(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
+    import torch
+
     from scribblescope.evaluation.choosing import make_method
     from scribblescope.evaluation.stroke_data import from_study
 
+    torch.set_num_threads(max(1, (os.cpu_count() or 1) // 2))  # the studio stays in use meanwhile
     ids = {child["code"]: child["id"] for child in list_children(study)}
     lessons = [e for e in from_study(study.path) if e.child in ids and ids[e.child] not in apart]
     children = [ids[example.child] for example in lessons]

@@ -130,7 +130,7 @@ def store_model(study: Study, task: Task, files: Files, trial: Record | None = N
         for row in same:
             if _agrees(task, answers, row["probe"]):
                 return int(row["id"])
-        name = model.version + (f"-tuned-{digest[:6]}" if trial else "")
+        name = f"{task}-tuned-{digest[:10]}" if trial else model.version
         if study.value("SELECT 1 FROM models WHERE version = ?", name):
             name += f".{study.value('SELECT max(id) FROM models') + 1}"
         model_id = study.insert(
@@ -157,7 +157,11 @@ def adopt_model(study: Study, model_id: int) -> None:
         if row["task"] == "scribbles":
             study.run("UPDATE drawings SET reclassify = 1 WHERE kind != 'picture'")
         else:
-            study.run("UPDATE drawings SET scoring = 'waiting' WHERE scoring NOT NULL")
+            # The new revision voids an answer that the old model is working on just now.
+            study.run(
+                "UPDATE drawings SET scoring = 'waiting', revision = revision + 1"
+                " WHERE scoring NOT NULL"
+            )
 
 
 def discard_model(study: Study, model_id: int) -> None:
