@@ -25,11 +25,12 @@ def test_single_scribbles_stay_whole_with_the_same_answer(make_strokes):
     assert np.mean(same) >= 0.95
 
 
-def test_a_long_chain_is_split_throughout(make_strokes):
-    first, *others = map(to_path, make_strokes([12, 15, 7, 17] * 3, 1, seed=3)[0])
-    path = join(first, others.pop(0))
-    for other in others:
-        unit = join(other, other)[: len(other)]
-        path = np.r_[path, unit[1:] - unit[0] + path[-1]]
-    (parts,) = segment(Stroke(200 * path.real, 200 * path.imag))
-    assert 8 <= len(parts) <= 16
+def test_a_chain_of_five_is_split_throughout(make_strokes):
+    classes, right = [12, 15, 7, 17, 12], []
+    for seed in range(5):
+        path = np.zeros(1, dtype=complex)
+        for part in map(to_path, make_strokes(classes, 1, seed)[0]):
+            path = np.r_[path, part[1:] - part[0] + path[-1]]
+        (parts,) = segment(Drawing([Stroke(path.real, path.imag)], units="px"))
+        right.append([part.prediction.class_id for part in parts] == classes)
+    assert sum(right) >= 2

@@ -1,6 +1,8 @@
 """Split a stroke into the scribbles that follow one another in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -22,6 +24,9 @@ from scribblescope.scribbles.shapes import COMPOUND, SHAPE_OF, SHAPES, outline, 
 _SUSPECT_ABOVE = 0.1
 _CELLS = 14  # places to cut, in a stroke of ordinary length; no part spans more
 _CELL_RADII = 12  # a long stroke gets a place to cut each time it travels so far
+_CELL_TURNS = 1.5  # or turns so often
+_PLAIN_TURNS = 5  # the outline of an object seldom turns more
+_TURN_COST = 0.5
 _CUT_COST = 0.9
 _FINE_CUTS = 21
 
@@ -29,6 +34,8 @@ _FINE_CUTS = 21
 _PART_COST = np.zeros(len(SHAPES))
 _PART_COST[[SHAPE_OF[number] for number in (0, 2, 5, 10, 13, 19, 20)]] = 1.5
 _PART_COST[COMPOUND] = 6
+
+Score = Callable[[Ints, Ints], Floats]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,19 +74,21 @@ def segment(strokes: InkLike, *, model: StrokeModel | None = None) -> list[list[
 
 def _find_cuts(path: Path, model: Classifier) -> Ints:
     ends = np.array([0, len(path) - 1])
-    shapes = model.shapes(Paths.of([path]))[0][0]
-    if shapes[COMPOUND] < _SUSPECT_ABOVE:
+    shapes, along = model.shapes(Paths.of([path]))[0], arc_length(path)
+    turns = _count_turns(path, along)
+    if shapes[0, COMPOUND] < _SUSPECT_ABOVE and turns[-1] < 2 * _PLAIN_TURNS:
         return ends
-    along = arc_length(path)
-    cells = int(np.clip(along[-1] / path.std() / _CELL_RADII, _CELLS, max(_CELLS, len(path) / 8)))
+    wanted = max(along[-1] / path.std() / _CELL_RADII, turns[-1] / _CELL_TURNS)
+    cells = int(np.clip(wanted, _CELLS, max(_CELLS, len(path) / 8)))
     # Extra places near the ends, where a short scribble may lead into or out of a dense one.
     shares = np.r_[np.linspace(0, 1, cells + 1), 0.5 / cells, 1 - 0.5 / cells]
     places = np.union1d(np.searchsorted(along, shares * along[-1])[1:], ends)
-    cuts, score = _best_division(path, places, model)
-    if score <= np.log(shapes[:COMPOUND].max()):
+    score = partial(_score, path, turns, model)
+    cuts, total = _best_division(places, score)
+    if total <= _weigh(shapes, turns[-1:])[0, :COMPOUND].max():
         return ends
     for index in range(1, len(cuts) - 1):
-        cuts[index] = _refine(path, along, cuts[index - 1 : index + 2], 1.5 / cells, model)
+        cuts[index] = _refine(along, cuts[index - 1 : index + 2], 1.5 / cells, score)
     if len(cuts) > 2:
         named = model.shapes(_pieces(path, cuts[:-1], cuts[1:]))
         classes = to_classes(*named).argmax(axis=1)
@@ -87,42 +96,59 @@ def _find_cuts(path: Path, model: Classifier) -> Ints:
     return cuts
 
 
+def _count_turns(path: Path, along: Floats) -> Floats:
+    """Full turns of the pen's direction, either way, up to each point. Jitter is averaged out."""
+    smooth = Paths.of([path]).resample(max(len(path) // 4, 512))[0]
+    count = int(np.clip(16 * arc_length(smooth)[-1] / smooth.std(), 32, len(smooth)))
+    steps = np.diff(Paths.of([smooth]).resample(count)[0])
+    turns = np.cumsum(np.abs(np.angle(steps[1:] * steps[:-1].conj()))) / (2 * np.pi)
+    return np.interp(along, np.linspace(0, along[-1], len(turns)), turns)
+
+
+def _weigh(shapes: Floats, turns: Floats) -> Floats:
+    """Log probabilities. The more a piece turns, the more doubt and "none of these" cost it."""
+    weights: Floats = np.log(shapes + 1e-9) * np.maximum(turns / _PLAIN_TURNS / 2, 1)[:, None]
+    weights[:, [0, COMPOUND]] -= _TURN_COST * np.maximum(turns - _PLAIN_TURNS, 0)[:, None]
+    return weights
+
+
 def _pieces(path: Path, starts: Ints, ends: Ints) -> Paths:
     return Paths.of([path[start : end + 1] for start, end in zip(starts, ends, strict=True)])
 
 
-def _score(path: Path, starts: Ints, ends: Ints, model: Classifier) -> Floats:
+def _score(path: Path, turns: Floats, model: Classifier, starts: Ints, ends: Ints) -> Floats:
     """How well each piece passes for one scribble, as a log probability."""
-    scores = []
+    shapes = []
     for at in range(0, len(starts), 64):
         outlines = outline(_pieces(path, starts[at : at + 64], ends[at : at + 64]))
-        shapes = model.judge(outlines, second_look=False)
-        scores.append((np.log(shapes + 1e-9) - _PART_COST).max(axis=1))
-    return np.concatenate(scores)
+        shapes.append(model.judge(outlines, second_look=False))
+    weights = _weigh(np.concatenate(shapes), turns[ends] - turns[starts])
+    scores: Floats = (weights - _PART_COST).max(axis=1)
+    return scores
 
 
-def _best_division(path: Path, places: Ints, model: Classifier) -> tuple[Ints, float]:
+def _best_division(places: Ints, score: Score) -> tuple[Ints, float]:
     """Choose among the places by dynamic programming, each cut at a cost."""
     pairs = [(a, b) for b in range(1, len(places)) for a in range(max(0, b - _CELLS - 2), b)]
     first, last = np.array(pairs).T
-    scores = _score(path, places[first], places[last], model)
+    scores = score(places[first], places[last])
     best, before = np.full(len(places), -np.inf), np.zeros(len(places), dtype=int)
     best[0] = _CUT_COST
-    for (a, b), score in zip(pairs, scores, strict=True):
-        if best[a] + score - _CUT_COST > best[b]:
-            best[b], before[b] = best[a] + score - _CUT_COST, a
+    for (a, b), gain in zip(pairs, scores, strict=True):
+        if best[a] + gain - _CUT_COST > best[b]:
+            best[b], before[b] = best[a] + gain - _CUT_COST, a
     chosen = [len(places) - 1]
     while chosen[-1]:
         chosen.append(before[chosen[-1]])
     return places[chosen[::-1]], float(best[-1])
 
 
-def _refine(path: Path, along: Floats, cuts: Ints, reach: float, model: Classifier) -> int:
+def _refine(along: Floats, cuts: Ints, reach: float, score: Score) -> int:
     """Move the middle of three cuts to the centre of the places that suit both its parts."""
     start, cut, end = cuts
     nearby = along[cut] + np.linspace(-reach, reach, _FINE_CUTS) * along[-1]
     places = np.unique(np.clip(np.searchsorted(along, nearby), start + 1, end - 1))
-    scores = _score(path, np.full_like(places, start), places, model)
-    scores += _score(path, places, np.full_like(places, end), model)
+    scores = score(np.full_like(places, start), places)
+    scores += score(places, np.full_like(places, end))
     weights = np.cumsum(np.exp(4 * (scores - scores.max())))
     return int(places[np.searchsorted(weights, weights[-1] / 2)])
