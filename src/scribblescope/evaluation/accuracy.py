@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.evaluation.metrics import accuracy_interval
 from scribblescope.figures.goodenough import CODES
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.cases import Answer, Case
 from scribblescope.study.models import Task
 from scribblescope.study.reports import Ages, age_band, by_age
-from scribblescope.study.statistics import Estimate, resample_weights
+from scribblescope.study.statistics import Estimate, resample_weights, wilson
 
 Judged = tuple[Case, Answer, Answer]  # with the people's answer, then the model's
 
@@ -102,7 +101,9 @@ def _share_right(judged: list[Judged], at: int, *, baseline: bool = True) -> Res
     children = _children(judged)
     truths, answers = np.array([(a.values[at], b.values[at]) for _, a, b in judged]).T
     right = truths == answers
-    estimate = Estimate(float(right.mean()), *accuracy_interval(right, children))
+    share, *by_child = _mean(right.astype(float), children)
+    limits = [*wilson(share, len(right)), *(end for end in by_child if end is not None)]
+    estimate = Estimate(share, min(limits), max(limits))
     commonest = float(np.bincount(truths).max() / len(truths)) if baseline else None
     return Result(len(judged), int(children.max()) + 1, estimate, commonest)
 

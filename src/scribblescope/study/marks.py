@@ -34,7 +34,8 @@ class Mark:
 
 
 def make_mark(token: str) -> segno.QRCode:
-    return segno.make(_PREFIX + token, version=1, error="q", micro=False)
+    # The token is random, so the slow search for the best mask would gain little.
+    return segno.make(_PREFIX + token, version=1, error="q", mask=4, micro=False)
 
 
 # What all marks share: 1 for white, and where. These are the three corner squares and their

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import orjson
 
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.scribbles.kellogg import CLASSES
@@ -19,10 +18,11 @@ Ages = tuple[int, int] | None  # the first and last month of a band; None for an
 
 _DAYS_SHOWN = 5
 _FEWEST_FOR_QUARTILES = 5
-_COUNTED = "excluded IS NULL AND kind != 'collected' AND (kind = 'picture' OR strokes)"
-# One number for each stroke, so that a large study's strokes are read in a single pass.
-_MARKS = """(SELECT json_group_array(2 * class_id + unsure) FROM strokes
-    WHERE drawing_id = d.id AND left_out IS NULL AND class_id NOT NULL) AS marks"""
+_COUNTED = """excluded IS NULL AND kind != 'collected' AND (kind = 'picture'
+    OR EXISTS (SELECT 1 FROM strokes WHERE drawing_id = d.id AND left_out IS NULL))"""
+# One letter for each stroke, so that a large study's strokes are read in a single pass.
+_MARKS = """(SELECT ifnull(group_concat(char(65 + 2 * class_id + unsure), ''), '')
+    FROM strokes WHERE drawing_id = d.id AND left_out IS NULL AND class_id NOT NULL) AS marks"""
 
 
 @dataclass(frozen=True)
@@ -118,8 +118,8 @@ def report_group(study: Study, group: str | None = None) -> GroupReport:
 
 def _tally(drawings: Iterable[Record]) -> Ints:
     """Count strokes as (classes, 2): those that are sure or a person's, then the unsure ones."""
-    marks = [mark for drawing in drawings for mark in orjson.loads(drawing["marks"])]
-    return np.bincount(np.array(marks, dtype=int), minlength=2 * len(CLASSES)).reshape(-1, 2)
+    marks = np.frombuffer("".join(drawing["marks"] for drawing in drawings).encode(), np.uint8)
+    return np.bincount(marks - 65, minlength=2 * len(CLASSES)).reshape(-1, 2)
 
 
 def _kinds(tally: Ints) -> int:
@@ -157,7 +157,7 @@ def _shares_by_age(drawings: list[Record]) -> list[Shares]:
     """Average the children's own shares, so that one busy child does not speak for an age."""
     bands: dict[Ages, dict[int, list[Record]]] = defaultdict(lambda: defaultdict(list))
     for drawing in drawings:
-        if drawing["marks"] != "[]":
+        if drawing["marks"]:
             bands[age_band(drawing["age_months"])][drawing["child_id"]].append(drawing)
     columns = []
     for ages in sorted(bands, key=by_age):

@@ -5,11 +5,12 @@ from scribblescope.study.models import Task
 from scribblescope.study.store import Record, Study
 from scribblescope.study.wording import text
 
-_COUNTED = "d.excluded IS NULL AND d.kind != 'collected' AND d.child_id NOT NULL"
+_COUNTED = "d.excluded IS NULL AND d.kind != 'collected' AND v.child_id NOT NULL"
+_DRAWINGS = "drawings d JOIN visits v ON v.id = d.visit_id"
 _POPULATION = {
-    "scribbles": "SELECT d.id AS drawing_id, s.id AS stroke_id FROM drawing_details d"
-    f" JOIN strokes s ON s.drawing_id = d.id WHERE s.left_out IS NULL AND {_COUNTED}",
-    "figures": "SELECT d.id AS drawing_id, NULL AS stroke_id FROM drawing_details d"
+    "scribbles": f"SELECT d.id AS drawing_id, s.id AS stroke_id FROM {_DRAWINGS}"
+    f" CROSS JOIN strokes s ON s.drawing_id = d.id WHERE s.left_out IS NULL AND {_COUNTED}",
+    "figures": f"SELECT d.id AS drawing_id, NULL AS stroke_id FROM {_DRAWINGS}"
     f" WHERE d.scoring NOT NULL AND {_COUNTED}",
 }
 _ANSWERS = {
@@ -44,7 +45,7 @@ def list_sample(study: Study, task: Task, rater: str = "") -> list[Record]:
         f"SELECT p.*, {answers} a.blind AND a.author = ?) AS answered,"
         f" {answers} a.author_kind = 'settled') AS settled,"
         f" {answers} a.author_kind = 'settled' AND a.author = ?) AS settler"
-        " FROM sampled p JOIN drawing_details d ON d.id = p.drawing_id"
+        f" FROM sampled p CROSS JOIN {_DRAWINGS} AND d.id = p.drawing_id"
         " LEFT JOIN strokes s ON s.id = p.stroke_id"
         f" WHERE {_COUNTED} AND s.left_out IS NULL AND (p.stroke_id IS NULL) = ? ORDER BY p.id",
         *(rater, rater, task == "figures"),

@@ -176,7 +176,8 @@ CREATE TABLE model_files (
 
 MIGRATIONS = [_FIRST]
 
-# Views are made afresh for each connection, so they can change without a migration.
+# Views are made afresh for each connection, so they can change without a migration. CROSS JOIN
+# fixes the order of a join; left to itself, SQLite may go through all of an author's answers.
 VIEWS = """
 CREATE TEMP VIEW visit_details AS
 SELECT v.*, c.code, c.name, c.birth_date, c.group_name,
@@ -194,19 +195,19 @@ SELECT d.*, v.child_id, v.date, v.task, v.hand, v.device, v.screen_width_mm, v.s
        (SELECT kind = 'settled' FROM authors WHERE id = r.author_id) AS settled
 FROM drawings d
 JOIN visit_details v ON v.id = d.visit_id
-LEFT JOIN scores m ON m.id = (
+LEFT JOIN scores m ON d.scoring NOT NULL AND m.id = (
     SELECT max(s.id) FROM scores s JOIN authors a ON a.id = s.author_id
     WHERE s.drawing_id = d.id AND a.kind = 'model' AND NOT s.outdated)
-LEFT JOIN scores r ON r.id = (
+LEFT JOIN scores r ON d.scoring NOT NULL AND r.id = (
     SELECT s.id FROM scores s JOIN authors a ON a.id = s.author_id
     WHERE s.drawing_id = d.id AND s.status = 'reviewed' AND NOT s.outdated
     ORDER BY a.kind = 'settled' DESC, s.id DESC LIMIT 1);
 
 CREATE TEMP VIEW label_details AS
 SELECT l.*, a.kind AS author_kind, a.name AS author
-FROM labels l JOIN authors a ON a.id = l.author_id;
+FROM labels l CROSS JOIN authors a ON a.id = l.author_id;
 
 CREATE TEMP VIEW score_details AS
 SELECT s.*, a.kind AS author_kind, a.name AS author
-FROM scores s JOIN authors a ON a.id = s.author_id;
+FROM scores s CROSS JOIN authors a ON a.id = s.author_id;
 """

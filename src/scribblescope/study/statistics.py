@@ -1,9 +1,9 @@
 """Measures of agreement, each with its 95% interval."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import fdtri
 
 from scribblescope.core.arrays import Floats
 
@@ -28,6 +28,7 @@ def wilson(share: float, count: float) -> tuple[float, float]:
     return max((centre - reach) / scale, 0), min((centre + reach) / scale, 1)
 
 
+@lru_cache(maxsize=8)
 def resample_weights(groups: int) -> Floats | None:
     """How often each group is drawn in each bootstrap sample; None if there are too few."""
     if groups < _FEWEST_TO_RESAMPLE:
@@ -75,6 +76,8 @@ def clustered_kappa(tables: Floats, weights: Floats | None) -> Estimate | None:
 
 def intraclass_correlation(totals: Floats) -> Estimate | None:
     """ICC(2,1) of Shrout and Fleiss (1979), absolute agreement, from (cases, raters)."""
+    from scipy.special import fdtri
+
     n, k = totals.shape
     if n < 3 or not np.ptp(totals.mean(axis=1)):
         return None

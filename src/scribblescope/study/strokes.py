@@ -10,10 +10,12 @@ from scribblescope.ink.model import Drawing, Stroke
 from scribblescope.study.drawings import mark_changed
 from scribblescope.study.store import Record, Study
 
+# Not through label_details: to left-join a view of a join, SQLite first builds all of it.
 _STROKES = """
 SELECT s.id AS stroke_id, s.number, s.left_out, s.reason, s.label_id, s.class_id, s.unsure, e.data,
-       l.author_kind, l.author, l.confidence, l.second_class_id, l.second_confidence
-FROM strokes s JOIN events e ON e.id = s.id LEFT JOIN label_details l ON l.id = s.label_id
+       a.kind AS author_kind, a.name AS author, l.confidence, l.second_class_id, l.second_confidence
+FROM strokes s JOIN events e ON e.id = s.id
+LEFT JOIN labels l ON l.id = s.label_id LEFT JOIN authors a ON a.id = l.author_id
 """
 
 
