@@ -108,14 +108,8 @@ def _read_state(archive: zipfile.ZipFile) -> State:
         if kind in ("npy", "onnx"):
             with archive.open(part) as stream:
                 data = stream.read(part.file_size)
-            state[name] = _read_array(data) if kind == "npy" else _read_network(data)
+            state[name] = _read_array(data) if kind == "npy" else StoredNetwork(data)
     return state
-
-
-def _read_network(data: bytes) -> StoredNetwork:
-    if b"location" in data:  # ONNX's key for a tensor that is to be read from another file
-        raise InputError("the model's network refers to other files, so it is not safe to open")
-    return StoredNetwork(data)
 
 
 def _read_array(data: bytes) -> np.ndarray:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scribblescope.core.errors import InputError
+
 
 def open_session(model: bytes, weights: Iterable[tuple[str, NDArray[Any]]] = ()) -> Any:
     """Load a graph, binding `weights` to the external initializers of the same names.
@@ -29,4 +31,6 @@ def open_session(model: bytes, weights: Iterable[tuple[str, NDArray[Any]]] = ())
     }
     if bound:  # they are copied, so they need to live only until the session exists
         options.add_external_initializers(list(bound), list(bound.values()))
+    elif b"location" in model:  # ONNX's key for a tensor that is to be read from another file
+        raise InputError("it refers to other files, which is not safe")
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
