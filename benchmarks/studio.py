@@ -29,6 +29,7 @@ from scribblescope.web.exporting import export_study
 from tests.study import making as make
 from tests.web import driving
 
+LIVE_STROKES = 200
 STROKES_A_DRAWING = 20
 _NOW = "performance.timeOrigin + performance.now()"
 _PAGES = (
@@ -90,12 +91,15 @@ def time_live(browser: Browser, server: driving.Server) -> Iterator[tuple[str, .
         f"window.times = []; new MutationObserver(() => times.push({_NOW}))"
         ".observe(document.querySelector('#strokes'), {childList: true})"
     )
-    for number in range(300):
+    for number in range(LIVE_STROKES):
         hand.draw(make.shape(number % 21, 150 + 41 * number % 800, 37 * number % 450, every=5))
         time.sleep(0.25)  # the pen is in the air
-    observer.wait_for_selector("#stroke-300")
+    observer.wait_for_selector(f"#stroke-{LIVE_STROKES}")
     delays = np.subtract(observer.evaluate("times"), child.evaluate("times"))
-    for name, part in (("All 300", delays), ("The last 100, on a full page", delays[200:])):
+    for name, part in (
+        (f"All {LIVE_STROKES}", delays),
+        ("The last 40, on a full page", delays[-40:]),
+    ):
         yield name, *(f"{ms:.0f} ms" for ms in np.percentile(part, [50, 95]))
 
 

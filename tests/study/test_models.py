@@ -88,7 +88,7 @@ def test_a_model_that_newer_code_reads_differently_is_not_used(study, monkeypatc
 
 def test_a_stored_network_that_refers_to_other_files_is_refused(study):
     files = models.installed_files("scribbles") | {"path.onnx": b"location"}
-    with pytest.raises(InputError, match="damaged"):
+    with pytest.raises(InputError, match="other files"):
         models.store_model(study, "scribbles", files)
 
 

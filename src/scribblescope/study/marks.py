@@ -137,7 +137,7 @@ def _sharpen(seen: Floats) -> Iterator[Bools]:
 
 
 def _decode(white: Bools) -> str:
-    picture = np.kron(np.pad(white, 4, constant_values=True), np.full((4, 4), 255, np.uint8))
+    picture = np.kron(np.pad(white, 4, constant_values=True), np.full((4, 4), 255)).astype(np.uint8)
     corners = (_CORNERS * _MODULES + 4) * 4 - 0.5
     try:
         return str(cv2.QRCodeDetector().decode(picture, corners[None])[0])

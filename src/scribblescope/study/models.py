@@ -199,12 +199,9 @@ def _open(stored: _Stored) -> Any:
 def _load(task: Task, digest: str, content: _Content) -> tuple[Any, list[float]]:
     """Give a model and its answers to the probe. `digest` stands for the content in the cache."""
     files = content.files
-    graphs = {name.removesuffix(".onnx"): files[name] for name in files if name.endswith(".onnx")}
-    # "location" is ONNX's key for a tensor that is to be read from some other file.
-    if any(b"location" in graph for graph in graphs.values()):
-        raise InputError(text("model.damaged"))
     if task == "scribbles":
-        strokes = classifier.Classifier(**{name: StoredNetwork(graphs[name]) for name in graphs})
+        graphs = {name.removesuffix(".onnx"): StoredNetwork(files[name]) for name in files}
+        strokes = classifier.Classifier(**graphs)
         return strokes, strokes.probabilities([_probe()]).ravel().tolist()
     if not backbone_is_present():
         raise InputError(text("model.no_backbone"))

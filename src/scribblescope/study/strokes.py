@@ -43,14 +43,17 @@ def list_strokes(study: Study, drawing_id: int) -> list[Record]:
     return [_unpack(row) for row in rows]
 
 
-def list_changes(study: Study, drawing_id: int, after: int) -> tuple[int, list[Record]]:
-    """Give the latest event's id, and the strokes added or taken back since event `after`."""
+def list_changes(study: Study, drawing_id: int, after: int | None) -> tuple[int, list[Record]]:
+    """Give the latest event's id, and the strokes added or taken back since event `after`.
+
+    With no `after`, give those of the latest event.
+    """
     latest = study.value("SELECT max(id) FROM events WHERE drawing_id = ?", drawing_id) or 0
     rows = study.rows(
         f"{_STROKES} WHERE s.drawing_id = ? AND (s.id > ? OR e.uid IN ("
         " SELECT json_extract(data, '$.stroke') FROM events"
         " WHERE drawing_id = ? AND id > ? AND type IN ('undo', 'palm'))) ORDER BY s.number",
-        *(drawing_id, after) * 2,
+        *(drawing_id, latest - 1 if after is None else after) * 2,
     )
     return latest, [_unpack(row) for row in rows]
 

@@ -18,8 +18,9 @@ from scribblescope.study.children import require_child
 from scribblescope.study.fields import Day, Form, Line
 from scribblescope.study.models import DriftError, stroke_model
 from scribblescope.study.pictures import preview
-from scribblescope.study.store import Record, Study
+from scribblescope.study.store import Record
 from scribblescope.study.wording import catalogue, text
+from scribblescope.web.live import describe_changes, describe_strokes
 from scribblescope.web.rendering import as_picture, page, render
 from scribblescope.web.routes.recording import start_next_page
 from scribblescope.web.state import CurrentStudio, CurrentStudy
@@ -69,11 +70,10 @@ async def watch(studio: CurrentStudio, drawing_id: int, after: int = -1) -> Resp
     """Answer with what changed after an event, waiting a while if nothing has yet."""
     live, turned = studio.live, studio.live.next_page.get(drawing_id)
     signal = live.signal(drawing_id)
-    changes = await run_in_threadpool(_changes, studio.study, drawing_id, after)
+    changes = await run_in_threadpool(describe_changes, studio.study, drawing_id, after)
     if changes["latest"] <= after and not live.closing:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(signal.wait(), _WAIT_SECONDS)
-        changes = await run_in_threadpool(_changes, studio.study, drawing_id, after)
+        await asyncio.wait([signal], timeout=_WAIT_SECONDS)
+        changes = dict((signal.done() and signal.result()) or changes)
     if (following := live.next_page.get(drawing_id)) != turned:
         changes["go"] = f"/drawings/{following}"
     return Response(orjson.dumps(changes), media_type="application/json")
@@ -108,7 +108,7 @@ def movement(study: CurrentStudy, drawing_id: int) -> Record:
 def rate(study: CurrentStudy, drawing_id: int, number: int, form: Rating) -> Record:
     stroke_id = strokes.find_stroke(study, drawing_id, number)["stroke_id"]
     labels.add_rating(study, stroke_id, form.rater, form.class_id)
-    return _state(study, drawing_id, [strokes.find_stroke(study, drawing_id, number)])
+    return describe_strokes(study, drawing_id, [strokes.find_stroke(study, drawing_id, number)])
 
 
 @router.put("/api/drawings/{drawing_id}/strokes/{number}/exclusion")
@@ -116,7 +116,7 @@ def exclude_stroke(studio: CurrentStudio, drawing_id: int, number: int, form: Ex
     study = studio.study
     strokes.exclude_stroke(study, drawing_id, number, form.reason)
     studio.worker.wake()
-    return _state(study, drawing_id, [strokes.find_stroke(study, drawing_id, number)])
+    return describe_strokes(study, drawing_id, [strokes.find_stroke(study, drawing_id, number)])
 
 
 @router.put("/api/drawings/{drawing_id}/exclusion")
@@ -155,19 +155,6 @@ async def next_page(studio: CurrentStudio, drawing_id: int, view: View = "") -> 
     drawing = await run_in_threadpool(drawings.get_drawing, studio.study, drawing_id)
     following = await start_next_page(studio, drawing)
     return {"go": f"/drawings/{following['id']}?view={view}"}
-
-
-def _changes(study: Study, drawing_id: int, after: int) -> Record:
-    latest, changed = strokes.list_changes(study, drawing_id, after)
-    return _state(study, drawing_id, changed) | {"latest": latest}
-
-
-def _state(study: Study, drawing_id: int, changed: list[Record]) -> Record:
-    return {
-        "strokes": changed,
-        "counts": labels.count_classes(study, drawing_id),
-        "canvas": strokes.describe_page(drawings.get_drawing(study, drawing_id))["canvas"],
-    }
 
 
 def _spell(measures: Measures) -> list[tuple[str, str]]:

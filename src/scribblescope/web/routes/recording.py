@@ -1,5 +1,6 @@
 """The recorder's page and calls. Joined devices reach these too, so they reveal no result."""
 
+import asyncio
 from dataclasses import asdict
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from scribblescope.study.store import Record
 from scribblescope.study.strokes import list_strokes
 from scribblescope.study.wording import text
 from scribblescope.web.class_pictures import class_picture
+from scribblescope.web.live import describe_changes
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudio, Studio, device_of
 
@@ -64,7 +66,16 @@ async def save_event(
     """A device may still append to a page that it no longer holds: those are its late strokes."""
     if study != studio.study.uid:
         raise HTTPException(409, text("error.other_study"))
-    studio.live.announce(await run_in_threadpool(append_event, studio.study, uid, event))
+    loop = asyncio.get_running_loop()
+
+    def save() -> None:
+        # Observers hear before the disk is flushed, which is slow; the recorder only afterwards.
+        with studio.study.transaction():
+            drawing_id = append_event(studio.study, uid, event)
+            changes = describe_changes(studio.study, drawing_id)
+            loop.call_soon_threadsafe(studio.live.announce, drawing_id, changes)
+
+    await run_in_threadpool(save)
     return {"saved": event.id}
 
 

@@ -21,7 +21,7 @@ const list = find("#strokes");
 const strokes = new Map();
 const sheet = new Sheet(select);
 let selected = null;
-const inView = new IntersectionObserver(showMovement);
+const inView = new IntersectionObserver(showMovement, { rootMargin: "-80px" });
 let detailTimer;
 let movementTimer;
 
