@@ -23,7 +23,7 @@ CLEAN = "code,name,birth date,group\n007,Zoë Müller,2019-03-28,1A\nB2,Li Na,20
         CLEAN.encode("utf-8-sig"),
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace(",", ";").encode(),
-        f"Class list, autumn\n\n{CLEAN}\n,,,\n".encode(),
+        f"Class list, autumn\n\n{CLEAN}\n,,,\n---\n".encode(),
         "Pupil ID;First name;Surname;DOB (dd/mm/yyyy);CLASS\n007;Zoë;Müller;28.03.2019;1A\n"
         "B2;Li;Na;25/12/2018;\n".encode(),
         'ID,Name,Born,Room\n007,Zoë Müller,"March 28th, 2019",1A\nB2,Li Na,25-Dec-2018\n'.encode(),

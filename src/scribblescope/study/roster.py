@@ -137,7 +137,8 @@ def _read_rows(
     header: Line, rows: Iterator[Line], roles: dict[str, int], order: Order | None
 ) -> Iterator[tuple[int, Child]]:
     for line, cells in rows:
-        if cells == header[1]:  # repeated at the top of each printed page
+        # Headings recur at the top of each printed page, and a ruled line is no child.
+        if cells == header[1] or not any(map(str.isalnum, "".join(cells))):
             continue
         if any(cells[len(header[1]) :]):
             raise InputError(text("roster.extra_cells"), line=line)
