@@ -44,7 +44,7 @@ def group_marks(mask: Bools) -> list[Group]:
     outline = mask & (cv2.erode(mask.view(np.uint8), _CROSS, borderValue=(0,)) == 0)
     length = np.bincount(labels[outline], minlength=len(stats)) / 2
     plain = length < 1.3 * np.hypot(stats[:, 2], stats[:, 3])  # one stroke, hardly bent
-    written = np.bincount(labels[_find_writing(mask, labels)], minlength=len(stats)) > 0
+    written = np.bincount(labels[_find_writing(mask, labels.astype(int))], minlength=len(stats)) > 0
     free = np.arange(len(stats)) > 0
     groups: list[Group] = []
     while free.any() and len(groups) < _MAX_GROUPS:
