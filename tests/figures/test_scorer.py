@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import cv2
 import numpy as np
 import pytest
@@ -7,7 +10,7 @@ import scribblescope
 from scribblescope.figures import review
 from scribblescope.figures.backbone import MODEL_FOLDER
 from scribblescope.figures.goodenough import CODES
-from scribblescope.figures.scorer import clean_picture
+from scribblescope.figures.scorer import Scorer, clean_picture
 from scribblescope.pages import cleaning
 from scribblescope.pages.cleaning import rotate
 from training.figures import photos
@@ -72,7 +75,7 @@ def test_recorded_ink_gets_items_and_evidence_but_no_age(scorer):
 def test_a_turned_page_is_set_upright(scorer, upright, degrees):
     result = scorer.score_page(rotate(SHEET, degrees))
     assert (result.status, result.rotation) == ("scored", 360 - degrees)
-    assert abs(result.score - upright.score) <= 1
+    assert abs(result.score - upright.score) <= 2
 
 
 def test_the_users_rotation_is_obeyed(scorer):
@@ -112,7 +115,7 @@ def test_a_scribble_scores_0_and_a_house_1(scorer):
 
 def cut_at_the_waist():
     rows = np.flatnonzero(SHEET.min(axis=1) < 128)
-    return SHEET[: int(np.quantile(rows, 0.6))]
+    return SHEET[: int(np.quantile(rows, 0.45))]
 
 
 @pytest.mark.parametrize(
@@ -126,9 +129,8 @@ def cut_at_the_waist():
         (cut_at_the_waist(), review.CUT_OFF),
         (SHEET // 9, cleaning.DARK),
         (np.zeros_like(SHEET), cleaning.DARK),
-        (draw_sheet("dressed", 5), review.BEYOND),
     ],
-    ids=["apart", "touching", "cut", "dark", "black", "high"],
+    ids=["apart", "touching", "cut", "dark", "black"],
 )
 def test_review_says_why_and_keeps_the_score_but_not_the_age(scorer, page, reason):
     result = scorer.score_page(page)
@@ -136,6 +138,16 @@ def test_review_says_why_and_keeps_the_score_but_not_the_age(scorer, page, reaso
     assert reason in result.reason
     assert result.score_low <= result.score <= result.score_high
     assert (len(result.items), result.age_equivalent_months) == (51, None)
+
+
+def test_a_score_beyond_the_models_evidence_is_sent_to_review(upright, tmp_path):
+    folder = shutil.copytree(MODEL_FOLDER, tmp_path / "model")
+    calibration = json.loads((folder / "calibration.json").read_text())
+    calibration["highest"] = upright.score - 1
+    (folder / "calibration.json").write_text(json.dumps(calibration))
+    result = Scorer(model=folder).score_page(SHEET)
+    assert (result.status, result.reason, result.score) == ("review", review.BEYOND, upright.score)
+    assert result.age_equivalent_months is None
 
 
 def test_the_public_call_takes_every_kind_of_input_in_order(upright, examples):

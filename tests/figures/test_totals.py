@@ -45,6 +45,14 @@ def test_doubt_about_the_class_stretches_the_range_over_both():
     assert total.high >= 8
 
 
+def test_an_unclear_person_scores_less_than_a_clear_one_with_the_same_items():
+    odds = log_odds("1 2 3 4a 7a 7b 7c 8a")
+    clear, unclear = (compute_total(odds, person, 1, PLAIN) for person in (0.85, 0.6))
+    assert (clear.score, unclear.score) == (8, 6)
+    assert unclear.items.sum() == pytest.approx(6)
+    assert unclear.low <= 1 < 8 <= unclear.high
+
+
 def test_an_unlearned_item_counts_at_its_chance_and_widens_the_range():
     rare = "7d 7e 10b 10c 10d 13 14c 14f"
     odds = log_odds("1 2 3 4a 7a 7b 7c 8a 9a 10a", rare)

@@ -30,6 +30,7 @@ _ITEMS_OF_PART = {
 PARTS = tuple(_ITEMS_OF_PART)
 PART_OF_ITEM = {code: part for part, codes in _ITEMS_OF_PART.items() for code in codes.split()}
 
+_BESIDE_EYES = [PARTS.index(part) for part in ("brow", "nose", "mouth")]
 _SEEN = 0.3  # below this the model points at nothing, rather than at a guess
 
 
@@ -40,6 +41,10 @@ def locate_items(parts: Floats, places: Floats) -> dict[str, Point | None]:
     """
     distance = np.linalg.norm(places[:, None] - places, axis=2)
     support = parts * (1 + 0.3 * np.exp(-((distance / 0.1) ** 2)) @ parts)
+    # A belt is curved like a smile, but lies far from the eyes.
+    eyes = support[:, PARTS.index("eye")].argmax()
+    if parts[eyes, PARTS.index("eye")] >= _SEEN:
+        support[:, _BESIDE_EYES] *= np.exp(-((distance[eyes, :, None] / 0.35) ** 2))
     best = support.argmax(axis=0)
     found = {
         part: (round(float(places[patch, 0]), 3), round(float(places[patch, 1]), 3))

@@ -1,7 +1,7 @@
 """When a score must not be taken as it stands, and why."""
 
 from scribblescope.figures.network import Reading
-from scribblescope.figures.totals import Total
+from scribblescope.figures.totals import CLEARLY_A_PERSON, Total
 from scribblescope.pages.cleaning import SMALL, CleanPage, Figure
 
 SEVERAL = "there seem to be several figures; crop the picture to the one to be scored"
@@ -9,6 +9,8 @@ CUT_OFF = "the figure seems to run off the edge of the picture"
 UNSURE = "it is unclear whether this is a person"
 UPRIGHT = "it is unclear which way up the figure is"
 BEYOND = "the model has seen too few drawings that score this high"
+
+_CUT_DOUBT = (1, 0.3, 0.03, 0.005)  # by the most lines that cross one edge
 
 
 def find_reasons(
@@ -23,7 +25,7 @@ def find_reasons(
         checks = {
             SEVERAL: people > 1 or reading.several > 0.5,
             CUT_OFF: _is_cut_off(figure, reading),
-            UNSURE: reading.person < 0.8,
+            UNSURE: reading.person < CLEARLY_A_PERSON,
             UPRIGHT: reading.turns[0] < 0.3,
             BEYOND: total.score > highest,
         }
@@ -32,6 +34,8 @@ def find_reasons(
 
 
 def _is_cut_off(figure: Figure, reading: Reading) -> bool:
-    """A tightly cropped figure touches the edges too, so the network must agree."""
-    most = max(figure.crossings)
-    return most > 0 and reading.cut > (0.5 if most == 1 else 0.25 if most == 2 else 0.1)
+    """A tightly cropped figure touches the edges too, so the network must have some doubt.
+
+    Little is asked of it, because many of the figures that it learned from ran to the edge.
+    """
+    return reading.cut > _CUT_DOUBT[min(max(figure.crossings), 3)]

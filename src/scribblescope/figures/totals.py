@@ -12,6 +12,7 @@ from scribblescope.figures.goodenough import CODES, ITEMS, MAX_SCORE
 from scribblescope.figures.network import to_probability
 
 COVERAGE = 0.9
+CLEARLY_A_PERSON = 0.8  # under this chance, the items fade with it and a person must look
 
 _NEEDS = [(i, CODES.index(need)) for i, item in enumerate(ITEMS) for need in item.needs]
 _UNLEARNED_WEIGHT = 2  # an unlearned item's chance is itself a guess, so its variance counts twice
@@ -85,7 +86,6 @@ def compute_total(log_odds: Floats, person: float, shape: float, calibration: Ca
     at_most = weight * as_person + (1 - weight) * np.where(_EDGES < 1, 0.5, 1)
     low, high = np.minimum(np.searchsorted(at_most, [tail, 1 - tail]), MAX_SCORE).tolist()
     is_person = person >= calibration.person_threshold
-    score = max(1, round(expected)) if is_person else int(shape > 0.5)
-    return Total(
-        is_person, score, min(low, score), max(high, score), items if is_person else items * person
-    )
+    items = items * min(1, person / CLEARLY_A_PERSON)
+    score = max(1, round(float(items.sum()))) if is_person else int(shape > 0.5)
+    return Total(is_person, score, min(low, score), max(high, score), items)
