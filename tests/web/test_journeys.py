@@ -7,6 +7,7 @@ import zipfile
 from contextlib import closing
 from datetime import date
 
+import numpy as np
 import pypdfium2
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +16,7 @@ from scribblescope.core.errors import has_modules
 from scribblescope.core.networks import TRAINING_MODULES
 from scribblescope.study import labels, sampling
 from scribblescope.study.children import list_children
+from scribblescope.study.marks import find_marks, wipe_marks
 from scribblescope.study.store import Study
 from tests.study import making as make
 from tests.web.driving import (
@@ -160,6 +162,8 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
         page.get_by_label("Group").select_option("Oak")
     (label, sheet), _ = printed(page)
     assert "".join(label.split()) == "P1ZoëAdams"
+    [mark] = find_marks(np.asarray(sheet))
+    assert wipe_marks(np.asarray(sheet), [mark.area]).min() > 250
 
     # The phone joins from the studio's own button, and sends the first sheet, twice over.
     submit(page, "Devices")
