@@ -135,4 +135,4 @@ def _search_rows(trial: Trial) -> Iterator[Row]:
 
 
 def _number(value: Any) -> float | None:
-    return None if np.isnan(value) else round(float(value), 4)
+    return None if np.isnan(value) else round(float(value), 6)
