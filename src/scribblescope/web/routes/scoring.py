@@ -47,7 +47,9 @@ def pile(request: Request, studio: CurrentStudio, all: bool = False) -> Response
     to_do = [row for row in counted if not (row["review_id"] and row["child_id"] and row["date"])]
     listing = list_rows(request, queue if all else to_do, "id", size=60)
     listing.rows[:] = [get_drawing(studio.study, row["id"]) for row in listing.rows]
-    sittings = Counter((row["child_id"], row["date"]) for row in counted if row["child_id"])
+    sittings = Counter(
+        (row["child_id"], row["date"]) for row in counted if row["child_id"] and row["date"]
+    )
     tally = {
         "total": len(queue),
         "to_do": len(to_do),

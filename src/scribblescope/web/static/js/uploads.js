@@ -4,8 +4,10 @@ import { data, element, find, findAll, request, text } from "./page.js";
 
 /** Send one file, and say whether its line needs no reading. */
 async function upload(form, fields, file, line, retry) {
-  const say = (className, words) =>
-    Object.assign(line, { className, textContent: `${file.name}: ${words}` });
+  const say = (className, words) => {
+    const textContent = words.startsWith(file.name) ? words : `${file.name}: ${words}`;
+    Object.assign(line, { className, textContent });
+  };
   say("", text("upload_sending"));
   try {
     if (file.size > data.uploadLimit)
