@@ -25,8 +25,8 @@ def test_a_perfect_small_sample_leaves_doubt():
 
 
 def test_few_children_widen_the_interval():
-    right = np.repeat([True, True, True, False], 50)
-    alone, together = (np.ptp(accuracy_interval(right, np.arange(200) // n)) for n in (1, 50))
+    right = np.repeat([True, True, True, False, False], 50)
+    alone, together = (np.ptp(accuracy_interval(right, np.arange(250) // n)) for n in (1, 50))
     assert together > 3 * alone
 
 

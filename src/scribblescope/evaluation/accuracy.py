@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scribblescope.core.arrays import Floats, Ints
+from scribblescope.core.arrays import Ints
+from scribblescope.evaluation.metrics import accuracy_interval
 from scribblescope.figures.goodenough import CODES
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.cases import Answer, Case
 from scribblescope.study.models import Task
 from scribblescope.study.reports import Ages, age_band, by_age
-from scribblescope.study.statistics import Estimate, resample_weights, wilson
+from scribblescope.study.statistics import Estimate, mean_by_group
 
 Judged = tuple[Case, Answer, Answer]  # with the people's answer, then the model's
 
@@ -79,7 +80,7 @@ def judge(judged: list[Judged], task: Task) -> Result:
     return Result(
         len(judged),
         int(children.max()) + 1,
-        _mean(np.abs(totals - truths), children),
+        mean_by_group(np.abs(totals - truths), children),
         baseline=float(np.abs(truths - np.median(truths)).mean()),
         bias=float((totals - truths).mean()),
         in_range=float(((low <= truths) & (truths <= high)).mean()),
@@ -101,18 +102,9 @@ def _share_right(judged: list[Judged], at: int, *, baseline: bool = True) -> Res
     children = _children(judged)
     truths, answers = np.array([(a.values[at], b.values[at]) for _, a, b in judged]).T
     right = truths == answers
-    share, *by_child = _mean(right.astype(float), children)
-    limits = [*wilson(share, len(right)), *(end for end in by_child if end is not None)]
-    estimate = Estimate(share, min(limits), max(limits))
+    estimate = Estimate(float(right.mean()), *accuracy_interval(right, children))
     commonest = float(np.bincount(truths).max() / len(truths)) if baseline else None
     return Result(len(judged), int(children.max()) + 1, estimate, commonest)
-
-
-def _mean(values: Floats, children: Ints) -> Estimate:
-    if (weights := resample_weights(int(children.max()) + 1)) is None:
-        return Estimate(float(values.mean()), None, None)
-    means = weights @ np.bincount(children, values) / (weights @ np.bincount(children))
-    return Estimate(float(values.mean()), *np.percentile(means, [2.5, 97.5]).tolist())
 
 
 def _children(judged: list[Judged]) -> Ints:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats, Ints
-
-_RESAMPLES = 2000
+from scribblescope.study.statistics import mean_by_group, wilson
 
 
 @dataclass(frozen=True)
@@ -62,14 +61,9 @@ def accuracy_interval(right: Bools, groups: Ints) -> tuple[float, float]:
     One child's samples are not independent, which Wilson's ignores; and the bootstrap shrinks to
     a point when every answer is right.
     """
-    places = np.unique(groups, return_inverse=True)[1]
-    hits, sizes, rng = np.bincount(places, right), np.bincount(places), np.random.default_rng(0)
-    draws = (rng.integers(len(sizes), size=len(sizes)) for _ in range(_RESAMPLES))
-    low, high = np.percentile([hits[draw].sum() / sizes[draw].sum() for draw in draws], [2.5, 97.5])
-    n, share, z = len(right), right.mean(), 1.96
-    centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
-    reach = z * np.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
-    return float(max(0, min(low, centre - reach))), float(min(1, max(high, centre + reach)))
+    share, *by_group = mean_by_group(right.astype(float), np.unique(groups, return_inverse=True)[1])
+    limits = [*wilson(share, len(right)), *(end for end in by_group if end is not None)]
+    return min(limits), max(limits)
 
 
 def calibration_error(confidence: Floats, right: Bools, bins: int = 15) -> float:

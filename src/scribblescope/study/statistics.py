@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scribblescope.core.arrays import Floats
+from scribblescope.core.arrays import Floats, Ints
 
 _Z = 1.959964
 _RESAMPLES = 1000
@@ -34,10 +34,18 @@ def resample_weights(groups: int) -> Floats | None:
     if groups < _FEWEST_TO_RESAMPLE:
         return None
     rng = np.random.default_rng(0)
-    draws = (
-        rng.integers(groups, size=(_RESAMPLES, groups)) + groups * np.arange(_RESAMPLES)[:, None]
-    )
-    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(float)
+    weights = np.empty((_RESAMPLES, groups), dtype=np.float32)
+    for row in weights:
+        row[:] = np.bincount(rng.integers(groups, size=groups), minlength=groups)
+    return weights
+
+
+def mean_by_group(values: Floats, groups: Ints) -> Estimate:
+    """The mean, with the limits of a bootstrap of whole groups, which are numbered from 0."""
+    if (weights := resample_weights(int(groups.max()) + 1)) is None:
+        return Estimate(float(values.mean()), None, None)
+    means = weights @ np.bincount(groups, values) / (weights @ np.bincount(groups))
+    return Estimate(float(values.mean()), *np.percentile(means, [2.5, 97.5]).tolist())
 
 
 def cohens_kappa(table: Floats) -> Estimate | None:
