@@ -1,7 +1,8 @@
 """Speed and memory of `score`: python -m benchmarks.score
 
-The pages are drawn afresh from a seed that training does not use. The peer is the same backbone
-and nothing else, in PyTorch at 32 bits, on pictures that are already in memory at 224 pixels.
+The pages are drawn afresh from a seed that training does not use. Most are plain figures, as most
+of the real ones are; detailed figures get a second look, and have a row of their own. The peer is
+the same backbone and nothing else, in PyTorch at 32 bits, on pictures in memory at 224 pixels.
 """
 
 import argparse
@@ -25,12 +26,14 @@ from training.figures.generator import generate_figure
 
 _DISTINCT = 100  # drawings; nothing is cached between pages, so repeats cost as much
 _BATCH = 16
+_KINDS = {"face": 0.1, "tadpole": 0.2, "stick": 0.35, "simple": 0.3, "dressed": 0.05}
 
 
-def draw_scan(number: int) -> Pixels:
+def draw_scan(number: int, kind: str | None = None) -> Pixels:
     """A grey A4 sheet at 150 dots an inch."""
     rng = np.random.default_rng([2024, number])
-    return photos.lay_on_sheet(generate_figure(rng).pixels, rng, 1754)
+    kind = kind or str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
+    return photos.lay_on_sheet(generate_figure(rng, kind).pixels, rng, 1754)
 
 
 def draw_photo(number: int) -> Pixels:
@@ -88,10 +91,12 @@ def measure(options: argparse.Namespace, folder: Path) -> Iterator[tuple[object,
         "",
     )
     few = max(1, options.scans // 10)
+    dressed = [draw_scan(number, "dressed") for number in range(min(few, 20))]
     for name, count, path in (
         ("One scan", 1, write_pictures(folder / "one", scans, 1, ".png")),
         ("Scans, PNG", few, write_pictures(folder / "few", scans, few, ".png")),
         ("Scans, PNG", options.scans, write_pictures(folder / "all", scans, options.scans, ".png")),
+        ("Scans of detailed figures", few, write_pictures(folder / "fine", dressed, few, ".png")),
         ("Scans in one PDF", few, write_pdf(folder / "scans.pdf", scans, few)),
         (
             "12-megapixel photos, JPEG",
