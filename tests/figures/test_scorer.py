@@ -4,7 +4,7 @@ import shutil
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 import scribblescope
 from scribblescope.figures import review
@@ -13,6 +13,7 @@ from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.scorer import Scorer, clean_picture
 from scribblescope.pages import cleaning
 from scribblescope.pages.cleaning import rotate
+from tests.study.making import marked_sheet, person_page
 from training.figures import photos
 from training.figures.generator import generate_figure
 from training.figures.samples import draw_sheet
@@ -182,3 +183,12 @@ def test_real_photos_are_scored_upright(scorer, shared_data):
     for result in results:
         assert (result.status, result.rotation) == ("scored", 0)
         assert {"1", "2", "3", "4a", "7a", "7c", "8a"} <= set(result.passed)
+
+
+def test_a_printed_sheets_mark_changes_no_answer(scorer):
+    sheet = marked_sheet("00112233FF")
+    assert scorer.score_page(sheet).status == "blank"
+    plain, marked = person_page(1, Image.new("RGB", sheet.size, "white")), person_page(1, sheet)
+    assert scorer.score_page(marked).items == scorer.score_page(plain).items
+    ImageDraw.Draw(marked).line((120, 130, 330, 400), "black", 3)
+    assert "corner mark" in scorer.score_page(marked).reason

@@ -10,11 +10,11 @@ from pydantic import TypeAdapter
 
 from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.result import FigureScore
+from scribblescope.pages.marks import make_mark
 from scribblescope.study.children import Child, save_child
 from scribblescope.study.drawings import get_drawing, start_recording
 from scribblescope.study.events import Event, append_event
 from scribblescope.study.labels import reclassify_next
-from scribblescope.study.marks import make_mark
 from scribblescope.study.models import figure_model
 from scribblescope.study.pictures import add_pictures
 from scribblescope.study.reviews import Review, save_review

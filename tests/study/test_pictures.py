@@ -4,8 +4,9 @@ import segno
 from PIL import ExifTags, Image, ImageDraw
 
 from scribblescope.core.errors import InputError
+from scribblescope.pages import marks
 from scribblescope.pages.reading import read_pages
-from scribblescope.study import marks, pictures
+from scribblescope.study import pictures
 from scribblescope.study.children import get_child
 from scribblescope.study.drawings import delete_drawing, get_drawing
 from scribblescope.study.visits import Visit

@@ -14,9 +14,9 @@ from playwright.sync_api import expect
 
 from scribblescope.core.errors import has_modules
 from scribblescope.core.networks import TRAINING_MODULES
+from scribblescope.pages.marks import find_marks, wipe_marks
 from scribblescope.study import labels, sampling
 from scribblescope.study.children import list_children
-from scribblescope.study.marks import find_marks, wipe_marks
 from scribblescope.study.store import Study
 from tests.study import making as make
 from tests.web.driving import (

@@ -27,6 +27,7 @@ from scribblescope.figures.review import find_reasons
 from scribblescope.figures.totals import Calibration, compute_total
 from scribblescope.ink.model import Drawing
 from scribblescope.pages.cleaning import CleanPage, Figure, clean_page
+from scribblescope.pages.marks import Area, find_marks, is_drawn_into, wipe_marks
 from scribblescope.pages.model import Box, Page, Pixels
 
 __all__ = [
@@ -60,13 +61,18 @@ class Scorer:
         *,
         rotation: int | None = None,
         crop: Box | None = None,
+        marks: list[Area] | None = None,
     ) -> FigureScore:
         """Score one page, finding its figure and which way up it is unless told.
 
         `rotation` turns the page clockwise by 0, 90, 180 or 270 degrees. `crop` is (left, top,
-        right, bottom) in fractions of the page as it was read, before any rotation.
+        right, bottom) in fractions of the page as it was read, before any rotation. A printed
+        sheet's marks are wiped; `marks` gives their areas if they have been found already.
         """
         page = to_page(page)
+        if marks is None:
+            marks = [] if page.recorded else [mark.area for mark in find_marks(page.pixels)]
+        page = replace(page, pixels=wipe_marks(page.pixels, marks))
         cleaned = clean_page(page, rotation=rotation, crop=crop)
         if not cleaned.figures and not cleaned.problem:
             return FigureScore(
@@ -82,6 +88,8 @@ class Scorer:
         reasons = find_reasons(
             cleaned, figure, reading, total, people=people, highest=self._calibration.highest
         )
+        if any(is_drawn_into(page.pixels, area) for area in marks):
+            reasons.append("the drawing runs into the corner mark, which was wiped")
         status: Status = "review" if reasons else "scored" if total.is_person else "not_a_person"
         if status == "review" and not total.is_person:  # a bad picture may hide any drawing
             total = replace(total, high=MAX_SCORE)

@@ -15,13 +15,13 @@ from PIL import ExifTags, Image
 from scribblescope.core.errors import InputError
 from scribblescope.ink.formats.svg import write_svg
 from scribblescope.pages.cleaning import clean_page, crop_pixels, rotate
+from scribblescope.pages.marks import Mark, find_marks, wipe_marks
 from scribblescope.pages.model import Box, Page, Pixels
 from scribblescope.pages.reading import decoding, read_page_bytes
 from scribblescope.pages.rendering import render_drawing
 from scribblescope.study.drawings import get_drawing, mark_changed
 from scribblescope.study.fields import MAX_TEXT, one_line
 from scribblescope.study.imports import Imported
-from scribblescope.study.marks import Mark, find_marks, wipe_marks
 from scribblescope.study.store import Record, Study
 from scribblescope.study.strokes import counted_ink, list_strokes
 from scribblescope.study.visits import Visit, open_visit

@@ -1,6 +1,6 @@
 """Draw-a-Person scores. The model's answers and each rater's are stored apart, and all are kept."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import orjson
 
@@ -8,7 +8,6 @@ from scribblescope.core.errors import InputError
 from scribblescope.figures.goodenough import MAX_SCORE, age_equivalent_months
 from scribblescope.figures.result import FigureScore
 from scribblescope.study.drawings import get_drawing
-from scribblescope.study.marks import is_drawn_into
 from scribblescope.study.models import SOFTWARE, FigureScorer
 from scribblescope.study.pictures import encode, framing, load_page, mark_areas, renew_thumbnail
 from scribblescope.study.store import Record, Study
@@ -97,13 +96,8 @@ def next_waiting(study: Study) -> Record | None:
 
 
 def score_drawing(study: Study, scorer: FigureScorer, drawing: Record) -> None:
-    page = load_page(study, drawing)
-    result = scorer.score_page(page, **framing(drawing))
-    touched = any(is_drawn_into(page.pixels, area) for area in mark_areas(study, drawing))
-    if touched and result.status != "blank":
-        reason = "; ".join(filter(None, [result.reason, text("sheets.drawn_into")]))
-        result = replace(result, status="review", reason=reason)
-    save_model_score(study, drawing, result)
+    page, marks = load_page(study, drawing, with_marks=True), mark_areas(study, drawing)
+    save_model_score(study, drawing, scorer.score_page(page, marks=marks, **framing(drawing)))
 
 
 def save_model_score(study: Study, drawing: Record, result: FigureScore) -> None:

@@ -16,6 +16,8 @@ from scribblescope.core.arrays import Bools, Floats
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import to_grey
 
+Area = list[list[float]]
+
 _PREFIX = "SCRB"
 _MODULES = 21
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
@@ -30,7 +32,7 @@ class Mark:
     """`token` is None for a mark too blurred to read. `area` has four corners, in pixels."""
 
     token: str | None
-    area: list[list[float]]
+    area: Area
 
 
 def make_mark(token: str) -> segno.QRCode:
@@ -48,6 +50,9 @@ _FIXED[:10, :10] = _FIXED[:10, -10:] = _FIXED[-10:, :10] = _FIXED[8] = _FIXED[:,
 def find_marks(pixels: Pixels) -> list[Mark]:
     """Find the studio's marks. A drawing that resembles one is passed over."""
     grey = to_grey(pixels)
+    cell = max(grey.shape) // 60 + 1  # a mark is half black and several times as wide
+    if cv2.blur(grey, (cell, cell)).min() > 175:
+        return []
     for strength in (0, 3):  # a soft photo's mark is found only after sharpening
         sharp = cv2.addWeighted(grey, 1 + strength, cv2.GaussianBlur(grey, (0, 0), 2), -strength, 0)
         try:
@@ -60,7 +65,7 @@ def find_marks(pixels: Pixels) -> list[Mark]:
     return []
 
 
-def wipe_marks(pixels: Pixels, areas: list[list[list[float]]]) -> Pixels:
+def wipe_marks(pixels: Pixels, areas: list[Area]) -> Pixels:
     """Fill each area with the colour of the paper around it."""
     pixels = pixels.copy() if areas else pixels
     for area in areas:
@@ -78,7 +83,7 @@ def wipe_marks(pixels: Pixels, areas: list[list[list[float]]]) -> Pixels:
     return pixels
 
 
-def is_drawn_into(pixels: Pixels, area: list[list[float]]) -> bool:
+def is_drawn_into(pixels: Pixels, area: Area) -> bool:
     """Whether a line runs up to an area, so that wiping it may have taken some of the drawing."""
     corners = np.array(area)
     corners += 0.06 * (corners - corners.mean(axis=0))
