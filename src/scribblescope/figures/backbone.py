@@ -82,7 +82,8 @@ class Backbone:
         }
         rows = len(cells) + 1
         layers = [layer[0, :rows] for layer in self._session.run(None, inputs)]
-        places = np.vstack([[0.5, 0.5, 1 / grid], _locate(patches[cells], cells, grid)])
+        centre = np.array([0.5, 0.5, 1 / grid])
+        places = np.vstack([centre, _locate(patches[cells], cells, grid)])
         return Tokens(np.hstack([*layers, pixels[:rows]]), places.astype(np.float32), cells, grid)
 
 
@@ -135,11 +136,12 @@ def _stand_in(far: Bools) -> tuple[Ints, Ints]:
     row, column = np.divmod(cells, len(far))
     blocks = row // _BLOCK * len(far) + column // _BLOCK
     _, block, counts = np.unique(blocks, return_inverse=True, return_counts=True)
-    away = sum((axis - (np.bincount(block, axis) / counts)[block]) ** 2 for axis in (row, column))
+    down, across = (axis - (np.bincount(block, axis) / counts)[block] for axis in (row, column))
+    away = down**2 + across**2
     return cells[np.lexsort((away, block))[np.cumsum(counts) - counts]], counts
 
 
-def _locate(patches: Pixels, cells: Ints, grid: int) -> Floats:
+def _locate(patches: NDArray[Any], cells: Ints, grid: int) -> Floats:
     mass = patches.reshape(-1, PATCH, PATCH) + 1e-3
     steps = (np.arange(PATCH) + 0.5) / PATCH
     x, y = ((mass.sum(axis=axis) * steps).sum(axis=1) / mass.sum(axis=(1, 2)) for axis in (1, 2))

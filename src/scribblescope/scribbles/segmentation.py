@@ -102,7 +102,8 @@ def _count_turns(path: Path, along: Floats) -> Floats:
     count = int(np.clip(16 * arc_length(smooth)[-1] / smooth.std(), 32, len(smooth)))
     steps = np.diff(Paths.of([smooth]).resample(count)[0])
     turns = np.cumsum(np.abs(np.angle(steps[1:] * steps[:-1].conj()))) / (2 * np.pi)
-    return np.interp(along, np.linspace(0, along[-1], len(turns)), turns)
+    by_point: Floats = np.interp(along, np.linspace(0, along[-1], len(turns)), turns)
+    return by_point
 
 
 def _weigh(shapes: Floats, turns: Floats) -> Floats:
