@@ -18,7 +18,7 @@ _COPIES = 20  # the thesis went from 7,037 strokes to 21 times as many, and test
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--method", nargs="+", default=["forest:trees=100", "cnn0:epochs=10"])
+    parser.add_argument("--method", nargs="+", default=["forest:trees=50", "cnn0:epochs=3"])
     options = parser.parse_args()
     data, rng = load_dataset("scribbles", options.data), np.random.default_rng(0)
     paths = [normalise(to_path(drawing.strokes[0])) for drawing in data.samples()]
