@@ -1,6 +1,7 @@
 """`classify` through the command and Python, beside aeon's MiniRocket."""
 
 import tempfile
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -50,6 +51,7 @@ def measure(strokes: list[Stroke], folder: Path) -> Iterator[list[str]]:
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", module="aeon")  # it remarks on every straight line
     strokes = get_strokes(make_parser(__doc__).parse_args().data, COUNT)
     with tempfile.TemporaryDirectory() as folder:
         print_table(("Job", "Measured", "Times the peer"), measure(strokes, Path(folder)))

@@ -38,8 +38,8 @@ def compare(name: str, queries: list, references: list, peak: float) -> list[str
 
 def time_large(angles: list) -> Iterator[list[str]]:
     rng = np.random.default_rng(1)
-    longer = [rng.uniform(-1, 1, size) for size in rng.integers(20, LENGTH + 1, 10_000)]
-    for name, own in (("Strokes' angle vectors", angles), ("20 to 500 points", longer)):
+    longer = [rng.uniform(-1, 1, size) for size in rng.integers(20, 201, 10_000)]
+    for name, own in (("Strokes' angle vectors", angles), ("20 to 200 points", longer)):
         pair = own[:3300], own[3300:]
         seconds = best_time(lambda pair=pair: dtw_matrix(*pair), 1)
         yield [f"{name}, 3,300 x 6,700", f"{count_cells(*pair) / 1e9:,.0f}", f"{seconds:.1f}"]

@@ -127,7 +127,7 @@ def test_one_point_repeated_points_and_a_very_long_stroke_are_ordinary():
 
 def test_an_answer_does_not_depend_on_its_batch(make_strokes):
     drawings = [Drawing([stroke]) for stroke in make_strokes(range(21), 7)[0]]
-    together = [answer.probabilities for answer in classify(drawings)]
+    together = [answer.probabilities for answer in classify(drawings * 20)[-len(drawings) :]]
     alone = [classify(drawing)[0].probabilities for drawing in drawings]
     assert np.array(alone) == pytest.approx(np.array(together), abs=1e-3)
 

@@ -13,7 +13,7 @@ COUNT_COLUMNS = ("class", "mean_words", "deviation", "upper_limit")
 
 
 def plot_key_points(method: CountingKeyPoints, data: Dataset) -> str:
-    figure = new_figure(1.5 * len(data.classes) + 0.5, 3.5)
+    figure = new_figure(1.5 * len(data.classes) + 0.5, 3.9)
     for axes, label in zip(figure.subplots(1, len(data.classes)), data.classes, strict=True):
         (sample,) = data.samples(np.flatnonzero(data.labels == label)[:1])
         places = method.key_points(sample)[0]

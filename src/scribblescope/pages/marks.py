@@ -50,7 +50,7 @@ _FIXED[:10, :10] = _FIXED[:10, -10:] = _FIXED[-10:, :10] = _FIXED[8] = _FIXED[:,
 def find_marks(pixels: Pixels) -> list[Mark]:
     """Find the studio's marks. A drawing that resembles one is passed over."""
     grey = to_grey(pixels)
-    cell = max(grey.shape) // 60 + 1  # a mark is half black and several times as wide
+    cell = max(grey.shape) // 25 + 1  # on a white scan, a mark is half black and wider than this
     if cv2.blur(grey, (cell, cell)).min() > 175:
         return []
     for strength in (0, 3):  # a soft photo's mark is found only after sharpening

@@ -11,6 +11,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.networks import Network, StoredNetwork
+from scribblescope.core.parallel import map_in_threads
 from scribblescope.core.probabilities import softmax
 from scribblescope.ink.dots import sizes_in_dots
 from scribblescope.ink.geometry import Path, Paths, arc_length, respace
@@ -32,6 +33,7 @@ TODDLER_NOTE = "The model was not validated on toddlers: check a sample of its a
 
 _BATCH_STROKES = 256
 _BATCH_POINTS = 200_000
+_BATCHES_WORTH_THREADS = 8
 _GLANCE_SURE = 0.9
 _SECOND_LOOK_BELOW = 0.9
 _LONGEST_OUTLINE = 170  # in mean radii: some 50 passes or 27 turns; more blur in one outline
@@ -94,8 +96,11 @@ class Classifier:
         dot = dot_probability(sizes_in_dots(drawings, paths))
         result = np.zeros((len(strokes), len(CLASSES)))
         shaped = np.flatnonzero(dot < 1 - 1e-9)
-        for part in _split(paths.counts[shaped].tolist()):
-            result[shaped[part]] = to_classes(*self.shapes(paths.take(shaped[part])))
+        parts = [shaped[part] for part in _split(paths.counts[shaped].tolist())]
+        spread = map_in_threads if len(parts) > _BATCHES_WORTH_THREADS else map
+        answers = spread(lambda part: to_classes(*self.shapes(paths.take(part))), parts)
+        for part, answer in zip(parts, answers, strict=True):
+            result[part] = answer
         result *= 1 - dot[:, None]
         result[:, DOT] = dot
         return result
@@ -116,9 +121,12 @@ class Classifier:
         logits = np.zeros((len(posed), len(SHAPES)), dtype=np.float32)
         if self.glance and (plain := is_plain(outlines)).any():
             logits[plain] = self.glance(posed[plain])
-        if (doubtful := softmax(logits).max(axis=1) < _GLANCE_SURE).any():
+        glanced = softmax(logits)
+        if (doubtful := glanced.max(axis=1) < _GLANCE_SURE).any():
             logits[doubtful] = self.path(posed[doubtful])
-        doubtful &= softmax(logits).max(axis=1) < _SECOND_LOOK_BELOW
+        followed = softmax(logits)
+        doubtful &= followed.max(axis=1) < _SECOND_LOOK_BELOW
+        doubtful &= np.minimum(glanced, followed).max(axis=1) < UNSURE_BELOW  # unless both agree
         if second_look and doubtful.any():
             logits[doubtful] = (logits[doubtful] + self.picture(posed[doubtful])) / 2
         return softmax(logits)

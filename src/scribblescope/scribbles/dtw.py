@@ -8,6 +8,7 @@ longer DTW; its measurements came from libraries that use the standard form.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.errors import InputError
-from scribblescope.core.parallel import map_in_threads
+from scribblescope.core.parallel import WORKERS, map_in_threads
 from scribblescope.scribbles.dtw_kernels import LANES, fill_columns, find_nearest
 
 Cost = Literal["absolute", "squared"]
@@ -70,13 +71,18 @@ def dtw_matrix(
     rows, columns = (columns, rows) if swap else (rows, columns)
     result = np.empty((len(rows), len(columns)))
 
-    def fill(at: int) -> None:
-        members = columns.by_length[at : at + LANES]
+    # With few blocks of columns, the rows are shared out too, so that every core has work.
+    blocks = range(0, len(columns), LANES)
+    step = max(1, len(rows) * len(blocks) // (8 * WORKERS))
+
+    def fill(task: tuple[int, int]) -> None:
+        at, first = task
+        members, starts = columns.by_length[at : at + LANES], rows.starts[first : first + step + 1]
         fill_columns(
-            rows.values, rows.starts, columns.values, columns.starts, members, *settings, result
+            rows.values, starts, columns.values, columns.starts, members, *settings, result[first:]
         )
 
-    list(map_in_threads(fill, range(0, len(columns), LANES)))
+    list(map_in_threads(fill, product(blocks, range(0, len(rows), step))))
     return result.T if swap else result
 
 

@@ -27,7 +27,7 @@ class CountingKeyPoints(FigureMethod):
     )
 
     points: int = setting(2000, least=1, most=100_000)
-    """X, the most ORB key points to look for. At this size ORB finds about 200, or none."""
+    """X, the most ORB key points to look for. At this size it finds hundreds, or none."""
 
     words: int = setting(800, least=1, most=100_000)
     """Y, the size of the vocabulary."""

@@ -48,7 +48,7 @@ class ThesisMethod(StrokeMethod):
     source: ClassVar[str] = "Vaitkevicius (2019), section 3"
 
     augment: int = setting(0, most=1000)
-    """Copies to add of each training stroke. The thesis added 20."""
+    """Copies to add of each training stroke. The thesis made 21 of each."""
 
     def _prepare(self, sample: Any) -> Path:
         return normalise(to_path(as_single(sample).strokes[0]))
