@@ -76,6 +76,7 @@ def main(arguments):
         set_up(["test"])
         if not shutil.which("chromium"):
             subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"])
+        os.environ["OMP_NUM_THREADS"] = "1"  # PyTorch's threads crawl when they share a core
         spread = ["-n", "2", "--dist", "loadfile"]
         return subprocess.call([PYTHON, "-m", "pytest", *spread, *arguments[1:]], cwd=ROOT)
     set_up()
