@@ -93,3 +93,10 @@ def test_scoring_needs_no_pytorch(backbone, examples):
     modules = subprocess.run(line, capture_output=True, text=True, check=True).stdout.split()
     assert "onnxruntime" in modules
     assert not {"torch", "sklearn", "matplotlib"} & set(modules)
+
+
+def test_the_rows_do_not_depend_on_the_number_of_threads(command, backbone, examples):
+    """A cluster's workers have one thread each, and must give what a local run gives."""
+    line = ["score", examples / "figures/scan.png", "--format", "csv"]
+    one, two = (command(*line, env=os.environ | {"OPENBLAS_NUM_THREADS": n}) for n in "12")
+    assert one.stdout == two.stdout != ""

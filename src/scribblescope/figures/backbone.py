@@ -116,8 +116,9 @@ def convert_weights(weights: dict[str, Floats]) -> Iterator[tuple[str, NDArray[A
 def _resample(positions: Floats, grid: int) -> Floats:
     side = round(len(positions) ** 0.5)
     mix = cv2.resize(np.eye(side, dtype=np.float32), (side, grid), interpolation=cv2.INTER_CUBIC)
-    rows = (mix @ positions.reshape(side, -1)).reshape(grid, side, WIDTH)
-    return np.asarray((mix @ rows).reshape(-1, WIDTH))
+    # In 32 bits the rounding depends on the number of threads, and the 8-bit layers magnify it.
+    rows = (mix.astype(np.float64) @ positions.reshape(side, -1)).reshape(grid, side, WIDTH)
+    return np.asarray((mix @ rows).reshape(-1, WIDTH), dtype=np.float32)
 
 
 def _choose_grid(ink: Pixels, budget: int) -> tuple[int, Bools, Bools]:
