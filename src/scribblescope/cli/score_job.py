@@ -41,9 +41,10 @@ class ScoreJob:
     def split(self, path: Path) -> Iterator[Piece]:
         """A photo goes as it is, for a worker to decode. Other files go a page at a time."""
         if not is_ink_file(path) and path.stat().st_size < _SENT_WHOLE_BYTES:
-            data = path.read_bytes()
-            if any(signature in data[:8] for signature in _ONE_PAGE):
-                yield Piece(data)
+            with path.open("rb") as stream:
+                head = stream.read(8)
+            if any(signature in head for signature in _ONE_PAGE):
+                yield Piece(path.read_bytes())
                 return
         yield from map(Piece, read_file(path))
 

@@ -105,7 +105,8 @@ def _tune_figures(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
     base = models.figure_model(study).base
 
     def read(drawing: Record) -> FigureScore:
-        return base.score_page(load_page(study, drawing), **framing(drawing))
+        wiped = load_page(study, drawing)
+        return base.score_page(wiped, marks=[], **framing(drawing))
 
     reviewed = "reviewed_score NOT NULL AND excluded IS NULL AND child_id NOT NULL"
     samples, years, children = [], [], []

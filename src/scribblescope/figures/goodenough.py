@@ -76,10 +76,6 @@ MAX_SCORE = len(ITEMS)
 TOP_OF_NORMS = 40  # this score and all above it mean "13 or above"
 
 UNREVIEWED_NORMS = "1926 norms, unreviewed"
-CLASS_A = (
-    "A drawing that cannot be recognised as a person is not scored by items: it gets 0 for an "
-    "aimless scribble, and 1 for controlled lines that come near a shape."
-)
 LIMITS: tuple[str, ...] = (
     "The score counts the details in one drawing. It is not an IQ, a diagnosis or an all-clear.",
     "Drawings follow age well and intelligence poorly. A low score does not show a problem, and "

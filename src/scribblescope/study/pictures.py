@@ -15,7 +15,7 @@ from PIL import ExifTags, Image
 from scribblescope.core.errors import InputError
 from scribblescope.ink.formats.svg import write_svg
 from scribblescope.pages.cleaning import clean_page, crop_pixels, rotate
-from scribblescope.pages.marks import Mark, find_marks, wipe_marks
+from scribblescope.pages.marks import Area, Mark, find_marks, wipe_marks
 from scribblescope.pages.model import Box, Page, Pixels
 from scribblescope.pages.reading import decoding, read_page_bytes
 from scribblescope.pages.rendering import render_drawing
@@ -94,7 +94,7 @@ def load_page(study: Study, drawing: Record, *, with_marks: bool = False) -> Pag
     return Page(1, pixels, recorded=not drawing["on_paper"])
 
 
-def mark_areas(study: Study, drawing: Record) -> list[list[list[float]]]:
+def mark_areas(study: Study, drawing: Record) -> list[Area]:
     found = study.value("SELECT marks FROM pictures WHERE drawing_id = ?", drawing["id"])
     return list(orjson.loads(found or "[]"))
 

@@ -79,7 +79,8 @@ def build_tables(
     }
     flagged["sampled"] = {row["stroke_id"] for row in study.rows("SELECT stroke_id FROM sampled")}
     drawn = (_about_drawing(study, drawing, flagged, wanted) for drawing in each_drawing(study))
-    for records in chain([_codebook(layouts), _people(study), _agreement(study), more], drawn):
+    agreement = _agreement(study) if "agreement" in wanted else ()
+    for records in chain([_codebook(layouts), _people(study), agreement, more], drawn):
         for name, record in records:
             if name in tables:
                 _append(tables, name, record)
