@@ -28,7 +28,7 @@ SYSTEMS = {
     },
 }
 COPIED = ("run.py", "start-*", "README.md", "LICENSE*", "docs", "examples")
-FETCH_BACKBONE = "from scribblescope.figures.download import download_backbone as d; print(d())"
+FETCH_BACKBONE = "from scribblescope.pages.download import download_backbone as d; print(d())"
 
 
 def python(*arguments):

@@ -8,9 +8,9 @@ import numpy as np
 
 from benchmarks.timing import print_table
 from scribblescope import load_dataset
-from scribblescope.evaluation.audit import rank_suspects
-from scribblescope.evaluation.choosing import parse_method
-from scribblescope.evaluation.trials import run_trial
+from scribblescope.evaluation.comparison.audit import rank_suspects
+from scribblescope.evaluation.comparison.choosing import parse_method
+from scribblescope.evaluation.comparison.trials import run_trial
 
 
 def main() -> None:

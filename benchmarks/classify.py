@@ -13,7 +13,7 @@ from benchmarks.timing import CORES, best_time, print_table, run_command
 from scribblescope import Stroke, classify
 from scribblescope.ink.geometry import Paths
 from scribblescope.scribbles.shapes import outline
-from scribblescope.scribbles.synthesis import generate_stroke
+from scribblescope.scribbles.synthesis.generator import generate_stroke
 
 COUNT = 100_000
 

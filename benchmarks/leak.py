@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks.timing import print_table
 from scribblescope import Stroke, load_dataset
-from scribblescope.core.method import split_by_group
-from scribblescope.evaluation.choosing import parse_method
+from scribblescope.evaluation.comparison.choosing import parse_method
 from scribblescope.ink.geometry import to_path
+from scribblescope.learning.method import split_by_group
 from scribblescope.scribbles.methods.thesis import augment_path, normalise
 
 _COPIES = 20  # the thesis went from 7,037 strokes to 21 times as many, and tested on a third

@@ -19,7 +19,7 @@ from transformers import Dinov2Config, Dinov2Model
 
 from benchmarks.timing import CORES, Run, best_time, print_table, run_command
 from scribblescope.core.parallel import map_in_threads
-from scribblescope.figures.download import download_backbone
+from scribblescope.pages.download import download_backbone
 from scribblescope.pages.model import Pixels
 from training.figures import photos
 from training.figures.generator import generate_figure

@@ -8,8 +8,8 @@ import numpy as np
 import orjson
 
 from scribblescope import Stroke
-from scribblescope.evaluation.stroke_data import read_records
-from scribblescope.scribbles.synthesis import generate_stroke
+from scribblescope.evaluation.datasets.stroke_data import read_records
+from scribblescope.scribbles.synthesis.generator import generate_stroke
 
 PER_DRAWING = 8
 

@@ -17,14 +17,15 @@ from benchmarks.timing import best_time, print_table
 from scribblescope.ink.formats.recording import read_stroke
 from scribblescope.ink.options import ReadOptions
 from scribblescope.scribbles.classifier import classify
-from scribblescope.study import labels, sampling
-from scribblescope.study.imports import import_ink
 from scribblescope.study.models import stroke_model
-from scribblescope.study.pictures import add_pictures
-from scribblescope.study.roster import import_roster, read_roster
-from scribblescope.study.store import Study
-from scribblescope.study.strokes import add_stroke
-from scribblescope.study.visits import Visit
+from scribblescope.study.rating import sampling
+from scribblescope.study.records import labels
+from scribblescope.study.records.imports import import_ink
+from scribblescope.study.records.pictures import add_pictures
+from scribblescope.study.records.roster import import_roster, read_roster
+from scribblescope.study.records.strokes import add_stroke
+from scribblescope.study.records.visits import Visit
+from scribblescope.study.store.database import Study
 from scribblescope.web.exporting import export_study
 from tests.study import making as make
 from tests.web import driving

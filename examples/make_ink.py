@@ -11,7 +11,7 @@ import numpy as np
 
 from scribblescope import Drawing, Stroke, write_inkml
 from scribblescope.ink.geometry import arc_length, to_path
-from scribblescope.scribbles.synthesis import generate_stroke
+from scribblescope.scribbles.synthesis.generator import generate_stroke
 
 FOLDER = Path(__file__).parent / "ink"
 RATE_HZ = 60

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from scribblescope.ink.geometry import respace, to_path
-from scribblescope.scribbles.synthesis import generate_stroke
+from scribblescope.scribbles.synthesis.generator import generate_stroke
 
 CLASSES = (2, 5, 7, 12, 15, 20) * 2
 

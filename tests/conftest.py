@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from scribblescope.scribbles.synthesis import generate_stroke
+from scribblescope.scribbles.synthesis.generator import generate_stroke
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -8,37 +8,37 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scribblescope.core.errors import InputError as InputError
-    from scribblescope.evaluation.choosing import make_method as make_method
-    from scribblescope.evaluation.loading import load_dataset as load_dataset
+    from scribblescope.evaluation.comparison.choosing import make_method as make_method
+    from scribblescope.evaluation.datasets.loading import load_dataset as load_dataset
     from scribblescope.figures.methods.trained import load_figure_model as load_figure_model
     from scribblescope.figures.scorer import score as score
     from scribblescope.ink.formats.inkml import write_inkml as write_inkml
     from scribblescope.ink.formats.svg import write_svg as write_svg
-    from scribblescope.ink.kinematics import measure_drawing as measure_drawing
-    from scribblescope.ink.kinematics import measure_strokes as measure_strokes
     from scribblescope.ink.model import Drawing as Drawing
     from scribblescope.ink.model import Stroke as Stroke
+    from scribblescope.ink.movement.kinematics import measure_drawing as measure_drawing
+    from scribblescope.ink.movement.kinematics import measure_strokes as measure_strokes
     from scribblescope.ink.options import ReadOptions as ReadOptions
     from scribblescope.ink.reading import read_ink as read_ink
     from scribblescope.scribbles.classifier import classify as classify
-    from scribblescope.scribbles.dtw import dtw_matrix as dtw_matrix
-    from scribblescope.scribbles.dtw import dtw_neighbours as dtw_neighbours
+    from scribblescope.scribbles.dtw.distances import dtw_matrix as dtw_matrix
+    from scribblescope.scribbles.dtw.distances import dtw_neighbours as dtw_neighbours
     from scribblescope.scribbles.segmentation import segment as segment
     from scribblescope.scribbles.trained import load_stroke_model as load_stroke_model
 
 _HOMES = {
     "load_stroke_model": "scribbles.trained",
     "load_figure_model": "figures.methods.trained",
-    "load_dataset": "evaluation.loading",
-    "make_method": "evaluation.choosing",
+    "load_dataset": "evaluation.datasets.loading",
+    "make_method": "evaluation.comparison.choosing",
     "Drawing": "ink.model",
     "InputError": "core.errors",
     "Stroke": "ink.model",
     "classify": "scribbles.classifier",
-    "dtw_matrix": "scribbles.dtw",
-    "dtw_neighbours": "scribbles.dtw",
-    "measure_drawing": "ink.kinematics",
-    "measure_strokes": "ink.kinematics",
+    "dtw_matrix": "scribbles.dtw.distances",
+    "dtw_neighbours": "scribbles.dtw.distances",
+    "measure_drawing": "ink.movement.kinematics",
+    "measure_strokes": "ink.movement.kinematics",
     "ReadOptions": "ink.options",
     "segment": "scribbles.segmentation",
     "write_inkml": "ink.formats.inkml",

@@ -7,15 +7,15 @@ from python_calamine import CalamineWorkbook
 from typer.testing import CliRunner
 
 from scribblescope.cli.app import app
-from scribblescope.core import workbook
 from scribblescope.core.errors import InputError
-from scribblescope.evaluation import figure_data, stroke_data
+from scribblescope.evaluation.datasets import figure_data, stroke_data
+from scribblescope.export.tables import TABLES
 from scribblescope.ink.reading import read_ink
-from scribblescope.study import labels, strokes
-from scribblescope.study.pictures import add_pictures
-from scribblescope.study.store import Study
-from scribblescope.study.tables import TABLES
-from scribblescope.study.visits import Visit
+from scribblescope.study.records import labels, strokes
+from scribblescope.study.records.pictures import add_pictures
+from scribblescope.study.records.visits import Visit
+from scribblescope.study.store.database import Study
+from scribblescope.tables import workbook
 from tests.study import making as make
 
 FORMULA = "=1+1"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from scribblescope.ink.measures import COLUMNS
+from scribblescope.ink.movement.measures import COLUMNS
 
 SVC = "3\n0 0 0 1 9 9 5\n30 0 0.1 1 9 9 6\n60 0 0.2 1 9 9 7\n"
 

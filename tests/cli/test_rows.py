@@ -9,9 +9,9 @@ import time
 
 import pytest
 
+from scribblescope.batch import tasks as batches
 from scribblescope.cli import rows
 from scribblescope.cli.classify import classify
-from scribblescope.core import batches
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ import sys
 import pytest
 from PIL import Image
 
-from scribblescope.figures.download import FOLDER_VARIABLE, BackboneError, download_backbone
 from scribblescope.figures.goodenough import CODES
+from scribblescope.pages.download import FOLDER_VARIABLE, BackboneError, download_backbone
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from scribblescope.cli.app import app
-from scribblescope.study.store import Study
+from scribblescope.study.store.database import Study
 from scribblescope.web.server import run_studio
 from tests.web.driving import Server
 

@@ -8,10 +8,10 @@ from PIL import Image, ImageDraw
 
 import scribblescope
 from scribblescope.figures import review
-from scribblescope.figures.backbone import MODEL_FOLDER
 from scribblescope.figures.goodenough import CODES
-from scribblescope.figures.scorer import Scorer, clean_picture
+from scribblescope.figures.scorer import MODEL_FOLDER, Scorer, clean_picture
 from scribblescope.pages import cleaning
+from scribblescope.pages.backbone import GRAPH
 from scribblescope.pages.cleaning import rotate
 from tests.study.making import marked_sheet, person_page
 from training.figures import photos
@@ -174,7 +174,7 @@ def test_the_public_call_refuses_what_is_not_a_picture(scorer, bad):
 
 
 def test_the_package_holds_no_backbone_weights_and_under_20_mb():
-    assert (MODEL_FOLDER / "backbone.onnx").stat().st_size < 100_000
+    assert GRAPH.stat().st_size < 100_000
     assert sum(path.stat().st_size for path in MODEL_FOLDER.iterdir()) < 20e6
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from scribblescope.figures.backbone import MODEL_FOLDER
 from scribblescope.figures.goodenough import CODES, ITEMS
+from scribblescope.figures.scorer import MODEL_FOLDER
 from scribblescope.figures.totals import Calibration, compute_items, compute_total
 from training.figures.calibration import fit_calibration
 from training.figures.data import Sample

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from scribblescope.figures.backbone import Backbone
-from scribblescope.figures.download import download_backbone
 from scribblescope.figures.goodenough import CODES, keep_consistent
+from scribblescope.pages.backbone import Backbone
+from scribblescope.pages.download import download_backbone
 from training.figures.data import load_samples
 from training.figures.generator import generate_figure
 from training.figures.views import View, encode_view
@@ -61,7 +61,7 @@ def test_muon_moves_every_direction_about_equally():
 
 def test_a_head_learns_its_views_and_is_exported_unchanged(scorer, tmp_path):
     pytest.importorskip("torch", reason="training needs the [train] extra")
-    from scribblescope.figures.network import Network
+    from scribblescope.figures.network import ItemNetwork
     from scribblescope.figures.scorer import clean_picture
     from training.figures.cache import fill_cache
     from training.figures.examples import load_example
@@ -82,5 +82,5 @@ def test_a_head_learns_its_views_and_is_exported_unchanged(scorer, tmp_path):
     trained = predict(head, examples[:1])["items"][0]
     assert np.mean((trained > 0) == samples[0].items) > 0.85
     export_heads([head], tmp_path / "head.onnx")
-    shipped = Network(backbone, tmp_path / "head.onnx").read(clean_picture(samples[0].read()))
+    shipped = ItemNetwork(backbone, tmp_path / "head.onnx").read(clean_picture(samples[0].read()))
     assert shipped.items == pytest.approx(trained, abs=0.05)

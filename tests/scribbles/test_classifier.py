@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scribblescope import Drawing, InputError, Stroke, classify
-from scribblescope.evaluation.stroke_data import from_records
+from scribblescope.evaluation.datasets.stroke_data import from_records
 from scribblescope.ink.geometry import respace, to_path
 from scribblescope.scribbles.classifier import MODEL_FOLDER
 

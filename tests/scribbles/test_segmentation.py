@@ -4,7 +4,7 @@ import numpy as np
 
 from scribblescope import Drawing, Stroke, classify, segment
 from scribblescope.ink.geometry import to_path
-from scribblescope.scribbles.augmentation import join
+from scribblescope.scribbles.synthesis.augmentation import join
 
 
 def test_joined_scribbles_come_apart_in_order(make_strokes):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from scribblescope import classify, load_stroke_model
-from scribblescope.study.schema import MIGRATIONS
+from scribblescope.study.store.schema import MIGRATIONS
 
 
 @pytest.mark.parametrize(

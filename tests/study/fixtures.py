@@ -2,8 +2,8 @@
 
 import pytest
 
-from scribblescope.figures.download import BackboneError, download_backbone
-from scribblescope.study.store import Study
+from scribblescope.pages.download import BackboneError, download_backbone
+from scribblescope.study.store.database import Study
 
 
 @pytest.fixture

@@ -11,16 +11,16 @@ from pydantic import TypeAdapter
 from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.result import FigureScore
 from scribblescope.pages.marks import make_mark
-from scribblescope.study.children import Child, save_child
-from scribblescope.study.drawings import get_drawing, start_recording
-from scribblescope.study.events import Event, append_event
-from scribblescope.study.labels import reclassify_next
 from scribblescope.study.models import figure_model
-from scribblescope.study.pictures import add_pictures
-from scribblescope.study.reviews import Review, save_review
-from scribblescope.study.scores import next_waiting, save_model_score, score_drawing
-from scribblescope.study.strokes import list_strokes
-from scribblescope.study.visits import Visit, open_visit
+from scribblescope.study.rating.reviews import Review, save_review
+from scribblescope.study.records.children import Child, save_child
+from scribblescope.study.records.drawings import get_drawing, start_recording
+from scribblescope.study.records.events import Event, append_event
+from scribblescope.study.records.labels import reclassify_next
+from scribblescope.study.records.pictures import add_pictures
+from scribblescope.study.records.scores import next_waiting, save_model_score, score_drawing
+from scribblescope.study.records.strokes import list_strokes
+from scribblescope.study.records.visits import Visit, open_visit
 from scribblescope.web.class_pictures import example_stroke
 
 DOT, VERTICAL, HORIZONTAL, DIAGONAL, ZIGZAG, LOOPS, SPIRAL = 1, 2, 3, 4, 12, 14, 15

@@ -2,8 +2,8 @@
 
 import pytest
 
-from scribblescope.study import strokes
-from scribblescope.study.store import Study
+from scribblescope.study.records import strokes
+from scribblescope.study.store.database import Study
 from scribblescope.web.exporting import PARTS, export_study
 from tests.study import making as make
 

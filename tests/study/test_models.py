@@ -6,14 +6,15 @@ import orjson
 import pytest
 
 from scribblescope.core.errors import InputError
-from scribblescope.evaluation import tuning
-from scribblescope.evaluation.accuracy import measure_accuracy
-from scribblescope.evaluation.tuning import fine_tune
+from scribblescope.evaluation.validation import tuning
+from scribblescope.evaluation.validation.accuracy import measure_accuracy
+from scribblescope.evaluation.validation.tuning import fine_tune
+from scribblescope.export.provenance import describe_export
 from scribblescope.scribbles import classifier
-from scribblescope.study import labels, models, strokes
-from scribblescope.study.cases import list_cases
-from scribblescope.study.drawings import get_drawing
-from scribblescope.study.provenance import describe_export
+from scribblescope.study import models
+from scribblescope.study.rating.cases import list_cases
+from scribblescope.study.records import labels, strokes
+from scribblescope.study.records.drawings import get_drawing
 from tests.study import making as make
 
 

@@ -8,8 +8,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from scribblescope import web
-from scribblescope.study import labels, sampling
-from scribblescope.study.wording import catalogue
+from scribblescope.core.wording import catalogue
+from scribblescope.study.rating import sampling
+from scribblescope.study.records import labels
 from scribblescope.web import security
 from scribblescope.web.app import create_app, create_device_app
 from tests.study import making as make

@@ -13,11 +13,12 @@ import pytest
 from playwright.sync_api import expect
 
 from scribblescope.core.errors import has_modules
-from scribblescope.core.networks import TRAINING_MODULES
+from scribblescope.learning.networks import TRAINING_MODULES
 from scribblescope.pages.marks import find_marks, wipe_marks
-from scribblescope.study import labels, sampling
-from scribblescope.study.children import list_children
-from scribblescope.study.store import Study
+from scribblescope.study.rating import sampling
+from scribblescope.study.records import labels
+from scribblescope.study.records.children import list_children
+from scribblescope.study.store.database import Study
 from tests.study import making as make
 from tests.web.driving import (
     PHONE,

@@ -9,7 +9,7 @@ import safetensors.numpy
 from tqdm import tqdm
 
 from scribblescope.core.files import replacing
-from scribblescope.figures.backbone import Backbone
+from scribblescope.pages.backbone import Backbone
 from training.figures.data import Sample
 from training.figures.views import View, encode_view
 

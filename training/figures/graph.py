@@ -7,7 +7,7 @@ import onnx
 import safetensors.numpy
 from onnx import TensorProto, helper, numpy_helper
 
-from scribblescope.figures.backbone import (
+from scribblescope.pages.backbone import (
     FLOAT_LAYERS,
     LAYERS,
     PATCH,

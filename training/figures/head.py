@@ -9,10 +9,10 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scribblescope.figures.backbone import FEATURES
 from scribblescope.figures.evidence import PART_OF_ITEM, PARTS
 from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.network import KINDS, OUTPUTS
+from scribblescope.pages.backbone import FEATURES
 from training.figures.data import CHECKLIST
 from training.figures.generator import RATIOS
 

@@ -14,8 +14,9 @@ import orjson
 import torch
 
 from scribblescope.core.arrays import Floats
-from scribblescope.figures.backbone import MODEL_FOLDER, Backbone
-from scribblescope.figures.download import download_backbone
+from scribblescope.figures.scorer import MODEL_FOLDER
+from scribblescope.pages.backbone import GRAPH, Backbone
+from scribblescope.pages.download import download_backbone
 from training.figures.cache import fill_cache, plan_views
 from training.figures.calibration import fit_calibration
 from training.figures.data import Sample, load_samples
@@ -45,7 +46,7 @@ def main() -> None:
     cv2.setNumThreads(1)
 
     weights = download_backbone()
-    write_backbone_graph(weights, MODEL_FOLDER / "backbone.onnx")
+    write_backbone_graph(weights, GRAPH)
     samples = load_samples(options.data)
     views = list(plan_views(samples, options.rounds))
     cache = options.work / f"views-{options.seed}"

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from scribblescope.core.arrays import Floats
-from scribblescope.figures.backbone import Backbone, Tokens
 from scribblescope.figures.evidence import PARTS
+from scribblescope.pages.backbone import Backbone, Tokens
 from scribblescope.pages.cleaning import clean_page, rotate
 from scribblescope.pages.model import Page, Pixels
 from scribblescope.pages.pixels import shrink, to_grey

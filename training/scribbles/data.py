@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.evaluation.stroke_data import read_records
+from scribblescope.evaluation.datasets.stroke_data import read_records
 from scribblescope.ink import geometry
 from scribblescope.scribbles.kellogg import DOT
 from scribblescope.scribbles.lessons import one_hot
@@ -25,13 +25,13 @@ Votes = Sequence[tuple[int, float]]  # class and weight
 
 @dataclass(frozen=True)
 class Strokes:
-    paths: list[geometry.Path]
+    paths: list[geometry.Polyline]
     targets: Floats
     weights: Floats
     folds: Ints
 
 
-def to_path(record: Record) -> geometry.Path:
+def to_path(record: Record) -> geometry.Polyline:
     return np.array(record["x"]) + 1j * np.array(record["y"])
 
 

@@ -12,16 +12,16 @@ import numpy as np
 
 from benchmarks.timing import print_table
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.evaluation.metrics import Metrics, calibration_error
+from scribblescope.evaluation.comparison.metrics import Metrics, calibration_error
 from scribblescope.ink import geometry
 from scribblescope.ink.model import Drawing, Stroke, Units
-from scribblescope.scribbles.augmentation import join
 from scribblescope.scribbles.classifier import UNSURE_BELOW, Classifier
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.segmentation import segment
+from scribblescope.scribbles.synthesis.augmentation import join
 from training.scribbles.data import FOLDS, read, to_path
 
-Change = Callable[[geometry.Path], geometry.Path]
+Change = Callable[[geometry.Polyline], geometry.Polyline]
 
 FAMILIES = ((6, 7, 8), (12,), (15,), (16, 17))
 CHANGES: dict[str, tuple[Change, Units | None]] = {
@@ -38,7 +38,7 @@ CHANGES: dict[str, tuple[Change, Units | None]] = {
 }
 
 
-def as_drawing(path: geometry.Path, units: Units | None = None) -> Drawing:
+def as_drawing(path: geometry.Polyline, units: Units | None = None) -> Drawing:
     return Drawing([Stroke(path.real, path.imag)], units=units)
 
 

@@ -18,10 +18,10 @@ import torch
 
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.files import replacing
-from scribblescope.core.networks import TrainedNetwork, seeded
-from scribblescope.core.probabilities import fit_temperature, softmax
 from scribblescope.core.progress import showing_progress
-from scribblescope.ink.geometry import Path as Outlines
+from scribblescope.ink.geometry import Polyline as Outlines
+from scribblescope.learning.networks import TrainedNetwork, seeded
+from scribblescope.learning.probabilities import fit_temperature, softmax
 from scribblescope.scribbles import lessons
 from scribblescope.scribbles.classifier import MODEL_FOLDER, Classifier
 from scribblescope.scribbles.lessons import Pool

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from scribblescope.cli import bench, ink
+from scribblescope.cli import ink, labelled
 from scribblescope.cli.console import say
 from scribblescope.core.progress import showing_progress
 
@@ -12,22 +12,22 @@ _USUAL = {"scribbles": "knn-dtw-aligned", "figures": "default"}  # the best that
 
 
 def audit(
-    task: bench.TaskArgument,
-    data: bench.DataArgument,
-    output: bench.FolderOption,
-    method: Annotated[str | None, typer.Option(metavar="NAME", help=bench.METHOD_HELP)] = None,
-    classes: bench.ClassesOption = "4",
-    folds: bench.FoldsOption = 5,
-    seed: bench.SeedOption = 0,
+    task: labelled.TaskArgument,
+    data: labelled.DataArgument,
+    output: labelled.FolderOption,
+    method: Annotated[str | None, typer.Option(metavar="NAME", help=labelled.METHOD_HELP)] = None,
+    classes: labelled.ClassesOption = "4",
+    folds: labelled.FoldsOption = 5,
+    seed: labelled.SeedOption = 0,
     columns: ink.ColumnsOption = "",
     svc_order: ink.SvcOrderOption = None,
 ) -> None:
     """Show the samples most likely to be mislabelled, as a gallery."""
-    from scribblescope.evaluation.audit import write_audit
-    from scribblescope.evaluation.trials import run_trial
+    from scribblescope.evaluation.comparison.audit import write_audit
+    from scribblescope.evaluation.comparison.trials import run_trial
 
-    chosen = bench.choose(task, method or _USUAL[task], seed=seed)
-    dataset = bench.load(task, data, classes, columns, svc_order)
+    chosen = labelled.choose(task, method or _USUAL[task], seed=seed)
+    dataset = labelled.load(task, data, classes, columns, svc_order)
     splits = dataset.splits(folds, seed)
     output.mkdir(parents=True, exist_ok=True)
     with showing_progress():

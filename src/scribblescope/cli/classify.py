@@ -10,12 +10,12 @@ import typer
 
 from scribblescope.cli import ink, rows
 from scribblescope.cli.console import align, printable
-from scribblescope.core.writing import Row
 from scribblescope.ink.options import ReadOptions
 from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.tables.writing import Row
 
 if TYPE_CHECKING:
-    from scribblescope.cli.ink_jobs import InkResult
+    from scribblescope.batch.ink_jobs import InkResult
 
 _COLUMNS = {"file": str, "drawing": str, "stroke": int, "class_id": int, "class_name": str}
 _COLUMNS |= {"confidence": float, "second_class_id": int, "second_confidence": float}
@@ -37,7 +37,7 @@ def classify(
     units: ink.UnitsOption = None,
 ) -> None:
     """Name each pen stroke as one of Kellogg's 20 basic scribbles, or as none of them."""
-    from scribblescope.cli.ink_jobs import ClassifyJob
+    from scribblescope.batch.ink_jobs import ClassifyJob
 
     options = ReadOptions(columns=ink.parse_columns(columns), svc_order=svc_order, units=units)
     batch = rows.Batch(paths, form, output, plot, scheduler)

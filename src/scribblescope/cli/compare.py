@@ -4,33 +4,33 @@ from typing import Annotated
 
 import typer
 
-from scribblescope.cli import bench, ink
+from scribblescope.cli import ink, labelled
 from scribblescope.cli.console import align, say
 from scribblescope.core.errors import has_modules, how_to_install
 from scribblescope.core.progress import showing_progress
 
 
 def compare(
-    task: bench.TaskArgument,
-    data: bench.DataArgument,
-    output: bench.FolderOption,
+    task: labelled.TaskArgument,
+    data: labelled.DataArgument,
+    output: labelled.FolderOption,
     method: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help=f"Repeat it to choose several. {bench.METHOD_HELP}"),
+        typer.Option(metavar="NAME", help=f"Repeat it to choose several. {labelled.METHOD_HELP}"),
     ] = None,
-    classes: bench.ClassesOption = "4",
-    search: bench.SearchOption = False,
-    folds: bench.FoldsOption = 5,
-    seed: bench.SeedOption = 0,
+    classes: labelled.ClassesOption = "4",
+    search: labelled.SearchOption = False,
+    folds: labelled.FoldsOption = 5,
+    seed: labelled.SeedOption = 0,
     columns: ink.ColumnsOption = "",
     svc_order: ink.SvcOrderOption = None,
 ) -> None:
     """Compare methods on your labelled drawings, with children kept apart, and write a report."""
-    from scribblescope.core.networks import TRAINING_MODULES
-    from scribblescope.evaluation.choosing import REGISTRIES
-    from scribblescope.evaluation.comparison import write_comparison
-    from scribblescope.evaluation.pages import SEEN_NOTE
-    from scribblescope.evaluation.trials import run_baseline, run_trial
+    from scribblescope.evaluation.comparison.choosing import REGISTRIES
+    from scribblescope.evaluation.comparison.html import SEEN_NOTE
+    from scribblescope.evaluation.comparison.report import write_comparison
+    from scribblescope.evaluation.comparison.trials import run_baseline, run_trial
+    from scribblescope.learning.networks import TRAINING_MODULES
 
     registry = REGISTRIES[task]
     names = method or list(registry.homes)
@@ -39,8 +39,8 @@ def compare(
         names = [name for name in names if name not in missing]
         say(f"Left out {', '.join(missing)}: they need scribblescope's [train] extra.")
         say(how_to_install("train"))
-    methods = {name: bench.choose(task, name, search=search, seed=seed) for name in names}
-    dataset = bench.load(task, data, classes, columns, svc_order)
+    methods = {name: labelled.choose(task, name, search=search, seed=seed) for name in names}
+    dataset = labelled.load(task, data, classes, columns, svc_order)
     if dataset.trained_shipped and not method and "default" in methods:
         del methods["default"]
         say("Left out default: it learned from these very drawings. See its model card.")

@@ -39,9 +39,9 @@ def export(
     ] = False,
 ) -> None:
     """Write a study's tables, drawings or reports."""
-    from scribblescope.study.store import Study
-    from scribblescope.study.tables import TABLES
-    from scribblescope.study.wording import text
+    from scribblescope.core.wording import text
+    from scribblescope.export.tables import TABLES
+    from scribblescope.study.store.database import Study
     from scribblescope.web.exporting import PARTS, SINGLE_FILES, USUAL_PARTS, export_study
 
     suffix = output.suffix.lower()

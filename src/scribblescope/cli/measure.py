@@ -9,12 +9,12 @@ import typer
 
 from scribblescope.cli import ink, rows
 from scribblescope.cli.console import align, printable
-from scribblescope.core.writing import Row
-from scribblescope.ink.measures import COLUMNS
+from scribblescope.ink.movement.measures import COLUMNS
 from scribblescope.ink.options import ReadOptions
+from scribblescope.tables.writing import Row
 
 if TYPE_CHECKING:
-    from scribblescope.cli.ink_jobs import InkResult
+    from scribblescope.batch.ink_jobs import InkResult
 
 _TYPES: dict[str, type] = dict.fromkeys(COLUMNS, float) | {"points": int, "pauses": int}
 _TYPES |= {"units": str, "turning_direction": str}
@@ -42,7 +42,7 @@ def measure(
     units: ink.UnitsOption = None,
 ) -> None:
     """Measure movement: size, time, speed, smoothness, pressure and turning."""
-    from scribblescope.cli.ink_jobs import MeasureJob
+    from scribblescope.batch.ink_jobs import MeasureJob
 
     options = ReadOptions(
         columns=ink.parse_columns(columns), svc_order=svc_order, time_unit=time_unit, units=units
@@ -61,7 +61,7 @@ def measure(
 
 
 def _plot(result: "InkResult", title: str, path: Path) -> None:
-    from scribblescope.ink.plotting import plot_movement
+    from scribblescope.ink.movement.plotting import plot_movement
 
     assert result.drawing is not None
     plot_movement(result.drawing, title, path)

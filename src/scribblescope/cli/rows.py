@@ -17,10 +17,10 @@ from scribblescope.cli.console import printable, say
 from scribblescope.core.errors import require_extra
 from scribblescope.core.files import find_files, replacing, safe_filename
 from scribblescope.core.progress import Meter, showing_progress
-from scribblescope.core.writing import Row, write_csv, write_json, write_parquet
+from scribblescope.tables.writing import Row, write_csv, write_json, write_parquet
 
 if TYPE_CHECKING:
-    from scribblescope.core.batches import Job, Outcome, Position
+    from scribblescope.batch.tasks import Job, Outcome, Position
 
 
 class Format(StrEnum):
@@ -110,7 +110,7 @@ class Batch:
             raise typer.Exit(1)
 
     def _run_resumably(self, job: "Job", view: View, output: Path) -> None:
-        from scribblescope.core.journal import open_journal
+        from scribblescope.batch.journal import open_journal
 
         fingerprint = sha256(ascii((job, job.version(), list(view.columns))).encode())
         for file in self._files:
@@ -129,7 +129,7 @@ class Batch:
     def _work(
         self, job: "Job", view: View, start: "Position" = (0, 0)
     ) -> Iterator[tuple["Outcome", "Position"]]:
-        from scribblescope.core.batches import run_job
+        from scribblescope.batch.tasks import run_job
 
         with showing_progress():
             meter = Meter("Working")

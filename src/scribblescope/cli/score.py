@@ -10,8 +10,8 @@ import typer
 
 from scribblescope.cli import rows
 from scribblescope.cli.console import align
-from scribblescope.core.writing import Row
 from scribblescope.figures.goodenough import CODES, LIMITS
+from scribblescope.tables.writing import Row
 
 if TYPE_CHECKING:
     from scribblescope.figures.result import FigureScore
@@ -40,7 +40,7 @@ def score(
     backbone: BackboneOption = None,
 ) -> None:
     """Score Draw-a-Person photos, scans, PDFs or recordings on Goodenough's 51 items."""
-    from scribblescope.cli.score_job import ScoreJob
+    from scribblescope.batch.score_job import ScoreJob
 
     # Remarks on a photo's metadata or a missing glyph are nothing that the user can act on.
     warnings.filterwarnings("ignore", module=r"PIL\.")

@@ -36,8 +36,8 @@ def serve(
     import threading
     import webbrowser
 
-    from scribblescope.study.store import Study
-    from scribblescope.study.wording import text
+    from scribblescope.core.wording import text
+    from scribblescope.study.store.database import Study
     from scribblescope.web.server import AlreadyOpenError, run_studio
 
     if lan_address:

@@ -5,33 +5,33 @@ from typing import Annotated
 
 import typer
 
-from scribblescope.cli import bench, ink
+from scribblescope.cli import ink, labelled
 from scribblescope.cli.console import say
 from scribblescope.core.progress import showing_progress
 
 
 def train(
-    task: bench.TaskArgument,
-    data: bench.DataArgument,
+    task: labelled.TaskArgument,
+    data: labelled.DataArgument,
     output: Annotated[
         Path,
         typer.Option("--output", "-o", metavar="MODEL", dir_okay=False, help="The file to save."),
     ],
-    method: Annotated[str, typer.Option(metavar="NAME", help=bench.METHOD_HELP)] = "default",
-    classes: bench.ClassesOption = "4",
-    search: bench.SearchOption = False,
-    seed: bench.SeedOption = 0,
+    method: Annotated[str, typer.Option(metavar="NAME", help=labelled.METHOD_HELP)] = "default",
+    classes: labelled.ClassesOption = "4",
+    search: labelled.SearchOption = False,
+    seed: labelled.SeedOption = 0,
     columns: ink.ColumnsOption = "",
     svc_order: ink.SvcOrderOption = None,
 ) -> None:
     """Train a method on your own labelled drawings, for classify or score to use."""
-    from scribblescope.core.model_files import is_model_file, save_model
+    from scribblescope.learning.model_files import is_model_file, save_model
 
     if output.exists() and output.stat().st_size and not is_model_file(output):
         message = f"{output} is not a model, and would be overwritten; choose another name"
         raise typer.BadParameter(message, param_hint="--output")
-    chosen = bench.choose(task, method, search=search, seed=seed)
-    dataset = bench.load(task, data, classes, columns, svc_order)
+    chosen = labelled.choose(task, method, search=search, seed=seed)
+    dataset = labelled.load(task, data, classes, columns, svc_order)
     output.parent.mkdir(parents=True, exist_ok=True)
     say(f"Training {chosen.name}...")
     with showing_progress():

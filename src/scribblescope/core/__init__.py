@@ -1,1 +1,1 @@
-"""Errors, limits, tables and files: what every other layer stands on."""
+"""Errors, files, parallel work, statistics and wording: what every other layer stands on."""

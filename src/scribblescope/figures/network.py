@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from scribblescope.core.arrays import Floats
-from scribblescope.core.sessions import open_session
-from scribblescope.figures.backbone import Backbone
+from scribblescope.learning.sessions import open_session
+from scribblescope.pages.backbone import Backbone
 from scribblescope.pages.cleaning import rotate
 from scribblescope.pages.model import Pixels
 
@@ -41,7 +41,7 @@ class Reading:
     places: Floats
 
 
-class Network:
+class ItemNetwork:
     def __init__(self, backbone: Backbone, head_file: Path) -> None:
         self._backbone = backbone
         self._head = open_session(head_file.read_bytes())

@@ -9,8 +9,17 @@ from pathlib import Path
 from PIL import Image
 
 from scribblescope.core.parallel import map_in_threads
-from scribblescope.figures.backbone import MODEL_FOLDER, Backbone
-from scribblescope.figures.download import (
+from scribblescope.figures.evidence import locate_items
+from scribblescope.figures.goodenough import CODES, MAX_SCORE, age_equivalent_months
+from scribblescope.figures.inputs import Source, gather_pages, to_page
+from scribblescope.figures.network import ItemNetwork, Reading
+from scribblescope.figures.result import FigureScore, Status
+from scribblescope.figures.review import find_reasons
+from scribblescope.figures.totals import Calibration, compute_total
+from scribblescope.ink.model import Drawing
+from scribblescope.pages.backbone import Backbone
+from scribblescope.pages.cleaning import CleanPage, Figure, clean_page
+from scribblescope.pages.download import (
     BACKBONE_BYTES,
     REPOSITORY,
     BackboneError,
@@ -18,15 +27,6 @@ from scribblescope.figures.download import (
     download_backbone,
     find_backbone,
 )
-from scribblescope.figures.evidence import locate_items
-from scribblescope.figures.goodenough import CODES, MAX_SCORE, age_equivalent_months
-from scribblescope.figures.inputs import Source, gather_pages, to_page
-from scribblescope.figures.network import Network, Reading
-from scribblescope.figures.result import FigureScore, Status
-from scribblescope.figures.review import find_reasons
-from scribblescope.figures.totals import Calibration, compute_total
-from scribblescope.ink.model import Drawing
-from scribblescope.pages.cleaning import CleanPage, Figure, clean_page
 from scribblescope.pages.marks import Area, find_marks, is_drawn_into, wipe_marks
 from scribblescope.pages.model import Box, Page, Pixels
 
@@ -42,6 +42,7 @@ __all__ = [
     "score",
 ]
 
+MODEL_FOLDER = Path(__file__).with_name("model")
 _BODY = [CODES.index("2"), CODES.index("4a")]
 _SURE = 0.9  # that a group of marks is a person
 
@@ -51,7 +52,9 @@ class Scorer:
 
     def __init__(self, backbone: Path | None = None, *, model: Path = MODEL_FOLDER) -> None:
         """`backbone` is a folder with its weights; without one they are downloaded if need be."""
-        self._network = Network(Backbone(download_backbone(folder=backbone)), model / "head.onnx")
+        self._network = ItemNetwork(
+            Backbone(download_backbone(folder=backbone)), model / "head.onnx"
+        )
         self._calibration = Calibration.load(model / "calibration.json")
         self.version = self._calibration.version
 

@@ -13,20 +13,20 @@ from numpy.typing import NDArray
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.ink.model import Stroke
 
-Path = NDArray[np.complexfloating]
+Polyline = NDArray[np.complexfloating]
 
 
-def to_path(stroke: Stroke) -> Path:
+def to_path(stroke: Stroke) -> Polyline:
     return stroke.x + 1j * stroke.y
 
 
-def arc_length(path: Path) -> Floats:
+def arc_length(path: Polyline) -> Floats:
     """The distance travelled up to each point, along the last axis."""
     steps: Floats = np.abs(np.diff(path, prepend=path[..., :1]))
     return np.cumsum(steps, axis=-1)
 
 
-def extent(path: Path) -> float:
+def extent(path: Polyline) -> float:
     """The longer side of the bounding box."""
     return float(max(np.ptp(path.real), np.ptp(path.imag)))
 
@@ -35,11 +35,11 @@ def extent(path: Path) -> float:
 class Paths:
     """Paths of any lengths, laid end to end in one array."""
 
-    points: Path
+    points: Polyline
     counts: Ints
 
     @classmethod
-    def of(cls, paths: Sequence[Path]) -> "Paths":
+    def of(cls, paths: Sequence[Polyline]) -> "Paths":
         return cls(np.concatenate(paths), np.array([len(path) for path in paths]))
 
     @classmethod
@@ -69,7 +69,7 @@ class Paths:
         starts = self.starts
         return np.minimum.reduceat(xy, starts, 1).T, np.maximum.reduceat(xy, starts, 1).T
 
-    def resample(self, count: int) -> Path:
+    def resample(self, count: int) -> Polyline:
         """Space `count` points evenly along each path: (paths, count), of length 1, from 0.
 
         Each inner point is the path's mean position over its own stretch. That is exact for a
@@ -101,11 +101,11 @@ class Paths:
         return result
 
 
-def respace(paths: Path, count: int) -> Path:
+def respace(paths: Polyline, count: int) -> Polyline:
     """Interpolate `count` evenly spaced points along each row of (paths, points)."""
     along = arc_length(paths).astype(np.float64)
     offsets = 2.0 * np.arange(len(paths))[:, None]
     along = along / np.maximum(along[:, -1:], 1e-300) + offsets
     wanted = offsets + np.linspace(0, 1, count) * (along[:, -1:] - offsets)
-    result: Path = np.interp(wanted, along.ravel(), paths.ravel())
+    result: Polyline = np.interp(wanted, along.ravel(), paths.ravel())
     return result

@@ -15,7 +15,7 @@ from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
 
 if TYPE_CHECKING:
-    from scribblescope.core.tables import Table
+    from scribblescope.tables.reading import Table
 
 MAX_FILE_BYTES = 200_000_000  # ndjson and text tables are streamed, and have no such limit
 
@@ -126,10 +126,10 @@ def _is_archive(head: bytes, suffix: str) -> bool:
 def _read_other(
     stream: IO[bytes], start: bytes, suffix: str, size: int, options: ReadOptions
 ) -> Iterable[Drawing | InputError]:
-    from scribblescope.core.sheets import is_workbook
-    from scribblescope.core.tables import read_tables, stream_table
     from scribblescope.core.text import decode_text
     from scribblescope.ink.formats import svc
+    from scribblescope.tables.reading import read_tables, stream_table
+    from scribblescope.tables.sheets import is_workbook
 
     def whole() -> bytes:
         if size > MAX_FILE_BYTES:
@@ -180,9 +180,9 @@ def _read_xml(text: str, options: ReadOptions) -> list[Drawing]:
 
 
 def _read_table(table: "Table", options: ReadOptions) -> Iterable[Drawing]:
-    from scribblescope.core.tables import find_header
     from scribblescope.ink.formats import jspsych
     from scribblescope.ink.formats.table import read_table
+    from scribblescope.tables.reading import find_header
 
     header, rows = find_header(table, jspsych.is_header)
     if header:

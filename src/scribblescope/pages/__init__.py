@@ -1,1 +1,1 @@
-"""From a photo, a scan, a PDF page or recorded ink to a clean picture of the figure."""
+"""From a photo, a scan, a PDF page or recorded ink to a clean picture, and the backbone."""

@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from hashlib import sha256
-from pathlib import Path as FilePath
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
 from scribblescope.core.arrays import Floats
-from scribblescope.core.networks import Network, StoredNetwork
 from scribblescope.core.parallel import map_in_threads
-from scribblescope.core.probabilities import softmax
 from scribblescope.ink.dots import sizes_in_dots
-from scribblescope.ink.geometry import Path, Paths, arc_length, respace
+from scribblescope.ink.geometry import Paths, Polyline, arc_length, respace
 from scribblescope.ink.inputs import InkLike, as_drawings
 from scribblescope.ink.model import Drawing
+from scribblescope.learning.networks import Network, StoredNetwork
+from scribblescope.learning.probabilities import softmax
 from scribblescope.scribbles.kellogg import CLASSES, DOT
 from scribblescope.scribbles.shapes import (
     SHAPES,
@@ -27,7 +27,7 @@ from scribblescope.scribbles.shapes import (
     to_classes,
 )
 
-MODEL_FOLDER = FilePath(__file__).parent / "model"
+MODEL_FOLDER = Path(__file__).parent / "model"
 UNSURE_BELOW = 0.7
 TODDLER_NOTE = "The model was not validated on toddlers: check a sample of its answers by eye."
 
@@ -79,7 +79,7 @@ class Classifier:
     """Answers for plain strokes, at a thirtieth of the cost. A fine-tuned pair goes without."""
 
     @classmethod
-    def load(cls, folder: FilePath) -> "Classifier":
+    def load(cls, folder: Path) -> "Classifier":
         files = (folder / f"{name}.onnx" for name in ("path", "picture", "glance"))
         return cls(*(StoredNetwork(file.read_bytes()) for file in files))
 
@@ -105,7 +105,7 @@ class Classifier:
         result[:, DOT] = dot
         return result
 
-    def shapes(self, paths: Paths) -> tuple[Floats, Path]:
+    def shapes(self, paths: Paths) -> tuple[Floats, Polyline]:
         """The probability of each shape, (paths, shapes), and the outlines that were judged."""
         outlines = outline(paths)
         result = self.judge(outlines)
@@ -115,7 +115,7 @@ class Classifier:
             outlines[index] = piece_outlines[len(piece_outlines) // 2]
         return result, outlines
 
-    def judge(self, outlines: Path, *, second_look: bool = True) -> Floats:
+    def judge(self, outlines: Polyline, *, second_look: bool = True) -> Floats:
         """Glance at each outline. While in doubt, follow its path, then look at its picture."""
         posed = pose(outlines)
         logits = np.zeros((len(posed), len(SHAPES)), dtype=np.float32)

@@ -9,17 +9,17 @@ import numpy as np
 from numpy.random import Generator
 
 from scribblescope.core.arrays import Bools, Floats, Ints
-from scribblescope.core.networks import train_network
-from scribblescope.ink.geometry import Path, Paths
-from scribblescope.scribbles.augmentation import (
+from scribblescope.ink.geometry import Paths, Polyline
+from scribblescope.learning.networks import train_network
+from scribblescope.scribbles.shapes import COMPOUND, POINTS, SHAPE_OF, SHAPES, outline, pose
+from scribblescope.scribbles.synthesis.augmentation import (
     distort,
     join,
     record,
     to_unit_size,
     turn_and_mirror,
 )
-from scribblescope.scribbles.shapes import COMPOUND, POINTS, SHAPE_OF, SHAPES, outline, pose
-from scribblescope.scribbles.synthesis import generate_path
+from scribblescope.scribbles.synthesis.generator import generate_path
 
 if TYPE_CHECKING:
     from torch import nn
@@ -31,7 +31,7 @@ _SMOOTHING = 0.02
 
 @dataclass(frozen=True)
 class Pool:
-    outlines: Path
+    outlines: Polyline
     targets: Floats
     """(outlines, shapes), each row summing to 1."""
 
@@ -51,17 +51,17 @@ def one_hot(shapes: Sequence[int] | Ints) -> Floats:
     return rows
 
 
-def outlines_of(paths: Iterable[Path]) -> Path:
+def outlines_of(paths: Iterable[Polyline]) -> Polyline:
     rest = iter(paths)
     batches = iter(lambda: list(islice(rest, 256)), [])
     empty = np.empty((0, POINTS), dtype=np.complex64)
     return np.concatenate([empty, *(outline(Paths.of(batch)) for batch in batches)])
 
 
-def varied(paths: Sequence[Path], targets: Floats, copies: int, rng: Generator) -> Pool:
+def varied(paths: Sequence[Polyline], targets: Floats, copies: int, rng: Generator) -> Pool:
     """The paths, then `copies` rounds of them as other hands and devices might have made them."""
 
-    def vary(path: Path) -> Path:
+    def vary(path: Polyline) -> Polyline:
         if len(path) < 60:  # a bend of the page must be able to bend the long sides too
             path = np.interp(np.arange(3 * len(path) - 2) / 3, range(len(path)), path)
         path = distort(to_unit_size(path), rng)
@@ -83,7 +83,7 @@ def compounds(parts: Pool, count: int, rng: Generator) -> Pool:
     sure = {shape: np.flatnonzero(parts.targets[:, shape] > 0.9) for shape in _JOINED_SHAPES}
     rings = {SHAPE_OF[16], SHAPE_OF[17]}
 
-    def chain() -> Path:
+    def chain() -> Polyline:
         wanted, shapes = 2 + (rng.random() < 0.15), [rng.choice(_JOINED_SHAPES)]
         while len(shapes) < wanted:
             shape = rng.choice(_JOINED_SHAPES)

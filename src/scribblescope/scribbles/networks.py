@@ -5,7 +5,7 @@ from pathlib import Path
 from safetensors.torch import load_file, save
 from torch import nn
 
-from scribblescope.core.networks import TrainedNetwork
+from scribblescope.learning.networks import TrainedNetwork
 from scribblescope.scribbles.classifier import Classifier
 from scribblescope.scribbles.path_network import PathNetwork
 from scribblescope.scribbles.picture_network import PictureNetwork

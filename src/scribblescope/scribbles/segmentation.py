@@ -8,7 +8,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.errors import InputError
-from scribblescope.ink.geometry import Path, Paths, arc_length, to_path
+from scribblescope.ink.geometry import Paths, Polyline, arc_length, to_path
 from scribblescope.ink.inputs import InkLike, as_drawings
 from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.classifier import (
@@ -72,7 +72,7 @@ def segment(strokes: InkLike, *, model: StrokeModel | None = None) -> list[list[
     return result
 
 
-def _find_cuts(path: Path, model: Classifier) -> Ints:
+def _find_cuts(path: Polyline, model: Classifier) -> Ints:
     ends = np.array([0, len(path) - 1])
     shapes, along = model.shapes(Paths.of([path]))[0], arc_length(path)
     turns = _count_turns(path, along)
@@ -96,7 +96,7 @@ def _find_cuts(path: Path, model: Classifier) -> Ints:
     return cuts
 
 
-def _count_turns(path: Path, along: Floats) -> Floats:
+def _count_turns(path: Polyline, along: Floats) -> Floats:
     """Full turns of the pen's direction, either way, up to each point. Jitter is averaged out."""
     smooth = Paths.of([path]).resample(max(len(path) // 4, 512))[0]
     count = int(np.clip(16 * arc_length(smooth)[-1] / smooth.std(), 32, len(smooth)))
@@ -113,11 +113,11 @@ def _weigh(shapes: Floats, turns: Floats) -> Floats:
     return weights
 
 
-def _pieces(path: Path, starts: Ints, ends: Ints) -> Paths:
+def _pieces(path: Polyline, starts: Ints, ends: Ints) -> Paths:
     return Paths.of([path[start : end + 1] for start, end in zip(starts, ends, strict=True)])
 
 
-def _score(path: Path, turns: Floats, model: Classifier, starts: Ints, ends: Ints) -> Floats:
+def _score(path: Polyline, turns: Floats, model: Classifier, starts: Ints, ends: Ints) -> Floats:
     """How well each piece passes for one scribble, as a log probability."""
     shapes = []
     for at in range(0, len(starts), 64):

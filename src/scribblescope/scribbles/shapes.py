@@ -8,7 +8,7 @@ slant of to-and-fro passes, and whether the stroke is small enough to be a dot.
 import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats
-from scribblescope.ink.geometry import Path, Paths, respace
+from scribblescope.ink.geometry import Paths, Polyline, respace
 from scribblescope.scribbles.kellogg import CLASSES
 
 POINTS = 129
@@ -32,17 +32,17 @@ _SLANT_SOFTNESS = {LINE: 1.2, PASSES: 2.5}  # degrees; passes scatter, so theirs
 _SIZE_SOFTNESS = 0.12  # on a log scale: a stroke within a tenth of a dot's limit is unsure
 
 
-def outline(paths: Paths) -> Path:
+def outline(paths: Paths) -> Polyline:
     """Reduce each path to (paths, POINTS) evenly spaced points, centred, at unit mean radius."""
     # Jitter lengthens a path unevenly, so the spacing is redone once it is averaged out.
     points = respace(paths.resample(193), POINTS)
     points -= points.mean(axis=1, keepdims=True)
     radius = np.sqrt(np.mean(points.real**2 + points.imag**2, axis=1, keepdims=True))
-    scaled: Path = (points * (1 / np.maximum(radius, 1e-12))).astype(np.complex64)
+    scaled: Polyline = (points * (1 / np.maximum(radius, 1e-12))).astype(np.complex64)
     return scaled
 
 
-def pose(outlines: Path) -> Floats:
+def pose(outlines: Polyline) -> Floats:
     """Turn each outline to one standard rotation, mirror and direction: (paths, 2, POINTS).
 
     A mirrored or reversed copy of a stroke therefore reaches the network as the same numbers.
@@ -59,13 +59,13 @@ def pose(outlines: Path) -> Floats:
     return posed
 
 
-def is_plain(outlines: Path, margin: float = 0) -> Bools:
+def is_plain(outlines: Polyline, margin: float = 0) -> Bools:
     """Whether each outline is no longer than a turn and a half of a circle of its size."""
     plain: Bools = np.abs(np.diff(outlines)).sum(axis=1) < 3 * np.pi + margin
     return plain
 
 
-def slants(outlines: Path) -> dict[int, Floats]:
+def slants(outlines: Polyline) -> dict[int, Floats]:
     """Degrees from level, 0 to 90: of each outline's long axis, and of its prevailing travel."""
     # Squaring a direction doubles its angle, so that there and back count as the same.
     doubled = {LINE: outlines**2, PASSES: np.diff(outlines) ** 2}
@@ -75,7 +75,7 @@ def slants(outlines: Path) -> dict[int, Floats]:
     }
 
 
-def to_classes(shapes: Floats, outlines: Path) -> Floats:
+def to_classes(shapes: Floats, outlines: Polyline) -> Floats:
     """Share the probabilities of shapes (paths, shapes) among the 21 classes: (paths, 21)."""
     result = np.zeros((len(shapes), len(CLASSES)))
     for shape, numbers in enumerate(SHAPES):

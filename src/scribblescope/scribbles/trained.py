@@ -10,10 +10,10 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
-from scribblescope.core.method import Method
-from scribblescope.core.model_files import load_model
 from scribblescope.ink.dots import split_strokes
 from scribblescope.ink.model import Drawing
+from scribblescope.learning.method import Method
+from scribblescope.learning.model_files import load_model
 from scribblescope.scribbles.classifier import StrokeModel
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.methods import METHODS

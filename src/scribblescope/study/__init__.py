@@ -1,1 +1,1 @@
-"""A study: its SQLite file, and the reports and exports made from it."""
+"""A study: its SQLite file, and all the SQL on it."""

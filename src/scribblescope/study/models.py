@@ -16,16 +16,15 @@ import numpy as np
 import orjson
 
 from scribblescope.core.errors import InputError, ScribblescopeError
-from scribblescope.core.networks import StoredNetwork
-from scribblescope.figures import backbone
-from scribblescope.figures.download import backbone_is_present
+from scribblescope.core.wording import text
 from scribblescope.figures.result import FigureScore
-from scribblescope.figures.scorer import Scorer
+from scribblescope.figures.scorer import MODEL_FOLDER, Scorer
 from scribblescope.ink.model import Drawing, Stroke
+from scribblescope.learning.networks import StoredNetwork
+from scribblescope.pages.download import backbone_is_present
 from scribblescope.pages.model import Page
 from scribblescope.scribbles import classifier
-from scribblescope.study.store import Record, Study
-from scribblescope.study.wording import text
+from scribblescope.study.store.database import Record, Study
 
 if TYPE_CHECKING:
     from scribblescope.figures.methods.trained import FigureModel
@@ -39,7 +38,7 @@ TUNED_FILE = "tuned.model"
 
 _INSTALLED = {
     "scribbles": (classifier.MODEL_FOLDER, ("path.onnx", "picture.onnx", "glance.onnx")),
-    "figures": (backbone.MODEL_FOLDER, ("head.onnx", "calibration.json")),
+    "figures": (MODEL_FOLDER, ("head.onnx", "calibration.json")),
 }
 # Summed over the probe's probabilities. Processors differ a little in their rounding.
 _DRIFT = {"scribbles": 0.2, "figures": 2.0}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from scribblescope.core.arrays import Ints
-from scribblescope.study.scores import READING_MARGIN
-from scribblescope.study.statistics import wilson
-from scribblescope.study.store import Record, Study
+from scribblescope.core.statistics import wilson
+from scribblescope.study.records.scores import READING_MARGIN
+from scribblescope.study.store.database import Record, Study
 
 FEWEST = 20
 WITHIN_MONTHS = 12

@@ -8,11 +8,11 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.study.children import get_child
-from scribblescope.study.drawings import list_drawings
 from scribblescope.study.norms import Norms, Rank
-from scribblescope.study.scores import standing
-from scribblescope.study.store import Record, Study
+from scribblescope.study.records.children import get_child
+from scribblescope.study.records.drawings import list_drawings
+from scribblescope.study.records.scores import standing
+from scribblescope.study.store.database import Record, Study
 
 Ages = tuple[int, int] | None  # the first and last month of a band; None for an unknown age
 

@@ -15,10 +15,10 @@ from starlette.requests import ClientDisconnect
 from starlette.staticfiles import StaticFiles
 
 from scribblescope.core.errors import ScribblescopeError
-from scribblescope.study.fields import explain
-from scribblescope.study.store import NotFoundError, StorageError
-from scribblescope.study.wording import text
-from scribblescope.web.network import Network
+from scribblescope.core.wording import text
+from scribblescope.study.records.fields import explain
+from scribblescope.study.store.database import NotFoundError, StorageError
+from scribblescope.web.device_server import DeviceServer
 from scribblescope.web.rendering import page
 from scribblescope.web.routes import (
     children,
@@ -41,7 +41,7 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
     own = (children, drawings, scoring, reports, files, validation, rating, devices)
     app = _assemble(studio, *(module.router for module in own))
-    app.state.network = Network(partial(create_device_app, studio), lan_address)
+    app.state.network = DeviceServer(partial(create_device_app, studio), lan_address)
     app.add_middleware(Guard, hosts=("127.0.0.1", "localhost"))
     return app
 

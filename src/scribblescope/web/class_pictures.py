@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scribblescope.ink.formats.svg import write_svg
-from scribblescope.ink.geometry import Path, extent
+from scribblescope.ink.geometry import Polyline, extent
 from scribblescope.ink.model import Drawing, Stroke
 
 _U = np.linspace(0, 1, 220)
-_TURN: Path = 2j * np.pi * _U.astype(complex)
+_TURN: Polyline = 2j * np.pi * _U.astype(complex)
 
 
-def _through(*points: complex, smooth: bool = False) -> Path:
+def _through(*points: complex, smooth: bool = False) -> Polyline:
     path: NDArray[Any] = np.interp(_U, np.linspace(0, 1, len(points)), np.array(points, complex))
     for _ in range(3 if smooth else 0):
         path = np.convolve(np.pad(path, 8, "edge"), np.ones(17) / 17, "valid")

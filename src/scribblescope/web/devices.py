@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 from scribblescope.core.errors import InputError
-from scribblescope.study.wording import text
+from scribblescope.core.wording import text
 
 MAX_DEVICES = 50
 _QUIET_SECONDS = 10

@@ -7,14 +7,15 @@ from tempfile import TemporaryDirectory
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import replacing
-from scribblescope.evaluation.accuracy import measure_accuracy
-from scribblescope.study import exports, tables
-from scribblescope.study.backups import back_up
-from scribblescope.study.cases import list_cases
+from scribblescope.core.wording import text
+from scribblescope.evaluation.validation.accuracy import measure_accuracy
+from scribblescope.export import files as exports
+from scribblescope.export import tables
+from scribblescope.export.provenance import as_text, describe_export
 from scribblescope.study.models import TASKS
-from scribblescope.study.provenance import as_text, describe_export
-from scribblescope.study.store import Record, Study
-from scribblescope.study.wording import text
+from scribblescope.study.rating.cases import list_cases
+from scribblescope.study.store.backups import back_up
+from scribblescope.study.store.database import Record, Study
 from scribblescope.web.report_files import export_reports
 
 _FOLDERS: dict[str, Callable[[Study, Path, bool], None]] = {

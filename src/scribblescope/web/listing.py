@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import Request
 
 from scribblescope.core.files import natural_key
-from scribblescope.study.store import Record
+from scribblescope.study.store.database import Record
 
 PAGE_ROWS = 100
 

@@ -3,10 +3,10 @@
 import asyncio
 import time
 
-from scribblescope.study.drawings import get_drawing
-from scribblescope.study.labels import count_classes
-from scribblescope.study.store import Record, Study
-from scribblescope.study.strokes import describe_page, list_changes
+from scribblescope.study.records.drawings import get_drawing
+from scribblescope.study.records.labels import count_classes
+from scribblescope.study.records.strokes import describe_page, list_changes
+from scribblescope.study.store.database import Record, Study
 
 _PAUSE_SECONDS = 30
 

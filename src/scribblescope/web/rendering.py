@@ -9,15 +9,15 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from scribblescope.core.wording import catalogue, text
 from scribblescope.figures import goodenough
 from scribblescope.scribbles.classifier import TODDLER_NOTE
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study import norms
-from scribblescope.study.fields import one_line
 from scribblescope.study.models import SOFTWARE
-from scribblescope.study.pictures import media_type
-from scribblescope.study.scores import standing
-from scribblescope.study.wording import catalogue, text
+from scribblescope.study.records.fields import one_line
+from scribblescope.study.records.pictures import media_type
+from scribblescope.study.records.scores import standing
 from scribblescope.web.security import MAX_UPLOAD_BYTES
 
 

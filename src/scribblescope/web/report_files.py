@@ -4,12 +4,12 @@ import base64
 from importlib.resources import files
 from pathlib import Path
 
-from scribblescope.study.children import list_children, list_groups
-from scribblescope.study.exports import file_stem
+from scribblescope.export.files import file_stem
 from scribblescope.study.norms import Norms
-from scribblescope.study.pictures import figure_alone, media_type, preview
+from scribblescope.study.records.children import list_children, list_groups
+from scribblescope.study.records.pictures import figure_alone, media_type, preview
 from scribblescope.study.reports import report_child, report_group
-from scribblescope.study.store import Record, Study
+from scribblescope.study.store.database import Record, Study
 from scribblescope.web.class_pictures import class_picture
 from scribblescope.web.rendering import render
 

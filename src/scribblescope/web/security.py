@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from scribblescope.study.wording import text
+from scribblescope.core.wording import text
 
 MAX_BACKUP_BYTES = 50_000_000_000
 MAX_UPLOAD_BYTES = 200_000_000

@@ -10,9 +10,9 @@ from filelock import FileLock, Timeout
 
 from scribblescope.core.errors import ScribblescopeError
 from scribblescope.study.models import stroke_model
-from scribblescope.study.store import Study
+from scribblescope.study.store.database import Study
 from scribblescope.web.app import create_app
-from scribblescope.web.network import Network, configure, listen
+from scribblescope.web.device_server import DeviceServer, configure, listen
 from scribblescope.web.state import Studio
 
 DEFAULT_PORT = 8765
@@ -57,7 +57,7 @@ class _Server(uvicorn.Server):
     ) -> None:
         app = create_app(studio, address)
         super().__init__(configure(app))
-        self._network: Network = app.state.network
+        self._network: DeviceServer = app.state.network
         self._live, self._lan, self._ready = studio.live, lan, ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:

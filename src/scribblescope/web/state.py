@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from scribblescope.study.store import Study
+from scribblescope.study.store.database import Study
 from scribblescope.web.devices import Device, Devices
 from scribblescope.web.live import Live
 from scribblescope.web.worker import Tuner, Worker

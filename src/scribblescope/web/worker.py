@@ -6,13 +6,13 @@ import time
 from dataclasses import dataclass
 
 from scribblescope.core.errors import InputError, ScribblescopeError
-from scribblescope.evaluation.tuning import choose_tests, fine_tune
-from scribblescope.figures.download import BACKBONE_BYTES, backbone_is_present, download_backbone
-from scribblescope.study.labels import reclassify_next
+from scribblescope.core.wording import text
+from scribblescope.evaluation.validation.tuning import choose_tests, fine_tune
+from scribblescope.pages.download import BACKBONE_BYTES, backbone_is_present, download_backbone
 from scribblescope.study.models import FigureScorer, Task, figure_model
-from scribblescope.study.scores import next_waiting, save_failure, score_drawing
-from scribblescope.study.store import NotFoundError, Record, StorageError, Study
-from scribblescope.study.wording import text
+from scribblescope.study.records.labels import reclassify_next
+from scribblescope.study.records.scores import next_waiting, save_failure, score_drawing
+from scribblescope.study.store.database import NotFoundError, Record, StorageError, Study
 
 _RETRY_SECONDS = 10
 

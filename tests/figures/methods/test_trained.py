@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from scribblescope import load_figure_model, make_method
-from scribblescope.core.model_files import save_model
 from scribblescope.figures.methods.base import FigureSample
 from scribblescope.figures.result import FigureScore
+from scribblescope.learning.model_files import save_model
 
 
 def stripes(gap):

@@ -1,6 +1,6 @@
 """Trainable figure classifiers: scikit-learn estimators from drawings to age classes."""
 
-from scribblescope.core.registry import Registry
+from scribblescope.learning.registry import Registry
 
 METHODS = Registry(
     __name__,

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.method import Method, estimator
 from scribblescope.figures.inputs import gather_pages
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.scorer import clean_picture, load_scorer
+from scribblescope.learning.method import Method, estimator
 from scribblescope.pages.model import Pixels
 
 PAPER = "Rakhmanov (2020)"

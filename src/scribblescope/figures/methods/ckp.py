@@ -9,8 +9,8 @@ from sklearn.metrics import pairwise_distances_argmin
 
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.errors import InputError
-from scribblescope.core.method import State, estimator, setting
 from scribblescope.figures.methods.base import PAPER, FigureMethod, FigureSample
+from scribblescope.learning.method import State, estimator, setting
 
 SIZE = (120, 240)
 _REFERENCE_FROM = 10  # the paper's reference set is its 10- and 11-year classes

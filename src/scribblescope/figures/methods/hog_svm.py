@@ -3,9 +3,9 @@
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.learners import learn_svm, svm_scores
-from scribblescope.core.method import State, estimator, setting
 from scribblescope.figures.methods.base import PAPER, FigureMethod, FigureSample
+from scribblescope.learning.learners import learn_svm, svm_scores
+from scribblescope.learning.method import State, estimator, setting
 
 _CELL, _DIRECTIONS = 20, 9
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.learners import learn_linear, linear_scores
-from scribblescope.core.method import State, estimator
 from scribblescope.figures.methods.base import FigureMethod, FigureSample
+from scribblescope.learning.learners import learn_linear, linear_scores
+from scribblescope.learning.method import State, estimator
 
 
 @estimator

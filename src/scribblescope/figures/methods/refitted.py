@@ -3,10 +3,10 @@
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.learners import learn_linear, linear_scores
-from scribblescope.core.method import State, estimator
 from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.methods.base import FigureMethod, FigureSample
+from scribblescope.learning.learners import learn_linear, linear_scores
+from scribblescope.learning.method import State, estimator
 
 
 @estimator

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.convnets import learn_network, network_scores
-from scribblescope.core.method import State, estimator, setting
 from scribblescope.figures.methods.base import PAPER, FigureMethod, FigureSample
+from scribblescope.learning.convnets import learn_network, network_scores
+from scribblescope.learning.method import State, estimator, setting
 
 if TYPE_CHECKING:
     from torch import nn

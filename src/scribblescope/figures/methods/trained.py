@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.method import Method
-from scribblescope.core.model_files import load_model
 from scribblescope.figures.goodenough import age_equivalent_months
 from scribblescope.figures.methods import METHODS
 from scribblescope.figures.methods.age_classes import SCORES_PER_YEAR, YEARS, lowest_score
 from scribblescope.figures.methods.base import FigureSample
 from scribblescope.figures.result import FigureScore
+from scribblescope.learning.method import Method
+from scribblescope.learning.model_files import load_model
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
-from scribblescope.core.numbers import choose_decimal_mark, parse_numbers
-from scribblescope.core.tables import Columns, Line, TextRows
 from scribblescope.ink.formats.columns import ROLES, UNUSED, Column
 from scribblescope.ink.formats.samples import epoch_ms, find_changes
+from scribblescope.tables.numbers import choose_decimal_mark, parse_numbers
+from scribblescope.tables.reading import Columns, Line, TextRows
 
 Samples = dict[str, NDArray[Any]]
 """A column for each role, numbers as floats and labels as text, and each row's `line`."""

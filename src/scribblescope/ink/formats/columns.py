@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tables import MAX_COLUMNS, column_key
+from scribblescope.tables.reading import MAX_COLUMNS, column_key
 
 _COORDINATE = "{0} pos{0} {0}pos {0}position position{0} {0}coord {0}coordinate coord{0} point{0}"
 _COORDINATE += " coordinate{0} {0}koordinate pen{0} spline{0} canvas{0} offset{0} client{0} page{0}"

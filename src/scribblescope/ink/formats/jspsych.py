@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tables import Line, column_key
 from scribblescope.ink.formats.quickdraw import parse_json
 from scribblescope.ink.model import Drawing, Stroke
+from scribblescope.tables.reading import Line, column_key
 
 _WHO = ("subject", "subject_id", "participant", "participant_id", "run_id")
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, dropwhile, islice, pairwise
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.numbers import is_number
-from scribblescope.core.tables import Line, Table, find_header
 from scribblescope.ink.formats.cells import CLOCK, Layout
 from scribblescope.ink.formats.columns import UNUSED, Column, match_columns
 from scribblescope.ink.formats.pen_states import SPLITTING, is_event
+from scribblescope.tables.numbers import is_number
+from scribblescope.tables.reading import Line, Table, find_header
 
 _THESIS_COLUMNS = ("x", "y", "pressure", "dt")
 _SAMPLE_ROWS = 100

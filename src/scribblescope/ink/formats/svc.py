@@ -7,7 +7,6 @@ from typing import IO
 import numpy as np
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tables import split_lines
 from scribblescope.core.text import stream_text
 from scribblescope.ink.formats.cells import Layout, join_blocks, read_blocks
 from scribblescope.ink.formats.columns import Column
@@ -21,6 +20,7 @@ from scribblescope.ink.formats.samples import (
 from scribblescope.ink.formats.table import MAX_DRAWING_ROWS
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
+from scribblescope.tables.reading import split_lines
 
 _FIELDS = ("time", "pen down", "azimuth", "tilt", "the pressure")
 _ORDER_NOTE = (

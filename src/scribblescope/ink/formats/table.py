@@ -7,7 +7,6 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats
 from scribblescope.core.errors import InputError
-from scribblescope.core.tables import Table
 from scribblescope.ink.formats.cells import CLOCK, Samples, join_blocks, read_blocks
 from scribblescope.ink.formats.layout import Body, find_body
 from scribblescope.ink.formats.pen_states import SPLITTING, find_strokes
@@ -20,6 +19,7 @@ from scribblescope.ink.formats.samples import (
 )
 from scribblescope.ink.model import CHANNELS, Drawing, Units
 from scribblescope.ink.options import ReadOptions
+from scribblescope.tables.reading import Table
 
 MAX_DRAWING_ROWS = 3_000_000
 CHUNK_ROWS = 200_000

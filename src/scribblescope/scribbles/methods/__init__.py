@@ -1,6 +1,6 @@
 """Trainable stroke classifiers: scikit-learn estimators whose samples are strokes."""
 
-from scribblescope.core.registry import Registry
+from scribblescope.learning.registry import Registry
 
 METHODS = Registry(
     __name__,

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.method import Method, estimator
 from scribblescope.ink.inputs import as_drawings
 from scribblescope.ink.model import Drawing
+from scribblescope.learning.method import Method, estimator
 from scribblescope.scribbles.kellogg import CLASSES
 
 

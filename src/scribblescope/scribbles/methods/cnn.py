@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.convnets import learn_network, network_scores
-from scribblescope.core.method import State, estimator, setting
-from scribblescope.ink.geometry import Path
+from scribblescope.ink.geometry import Polyline
+from scribblescope.learning.convnets import learn_network, network_scores
+from scribblescope.learning.method import State, estimator, setting
 from scribblescope.scribbles.methods.thesis import LENGTH, ThesisMethod, angle_vector, fix_length
 
 if TYPE_CHECKING:
@@ -31,12 +31,12 @@ class _Cnn(ThesisMethod):
     def build(self, classes: int) -> "nn.Module":
         raise NotImplementedError
 
-    def _pictures(self, paths: list[Path]) -> Floats:
+    def _pictures(self, paths: list[Polyline]) -> Floats:
         fixed = np.array([fix_length(path) for path in paths])
         rows = [fixed.real, fixed.imag, *([angle_vector(fixed)] if self.angle else [])]
         return np.stack(rows, axis=1, dtype=np.float32)[:, None]
 
-    def _learn(self, samples: list[Path], labels: Ints) -> State:
+    def _learn(self, samples: list[Polyline], labels: Ints) -> State:
         paths, labels = self._augmented(samples, labels)
         return learn_network(
             lambda: self.build(len(self.classes_)),
@@ -46,7 +46,7 @@ class _Cnn(ThesisMethod):
             seed=self.seed,
         )
 
-    def _scores(self, samples: list[Path]) -> Floats:
+    def _scores(self, samples: list[Polyline]) -> Floats:
         return network_scores(self.state_, self._pictures(samples))
 
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.method import State, estimator, setting
-from scribblescope.core.networks import seeded
 from scribblescope.ink.geometry import to_path
 from scribblescope.ink.model import Drawing
+from scribblescope.learning.method import State, estimator, setting
+from scribblescope.learning.networks import seeded
 from scribblescope.scribbles.classifier import MODEL_FOLDER, Classifier
 from scribblescope.scribbles.kellogg import DOT
 from scribblescope.scribbles.methods.base import StrokeMethod, as_single

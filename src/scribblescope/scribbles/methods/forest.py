@@ -5,9 +5,9 @@ from typing import Any
 from sklearn.model_selection import ParameterSampler
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.learners import forest_scores, learn_forest
-from scribblescope.core.method import State, estimator, setting
-from scribblescope.ink.geometry import Path
+from scribblescope.ink.geometry import Polyline
+from scribblescope.learning.learners import forest_scores, learn_forest
+from scribblescope.learning.method import State, estimator, setting
 from scribblescope.scribbles.methods.thesis import ANGLE_GUESS, ThesisMethod, angle_features
 
 
@@ -26,10 +26,10 @@ class Forest(ThesisMethod):
         space = {"trees": [10, 100, 500, 1700], "depth": [0, 20, 30, 40]}
         return list(ParameterSampler(space, 6, random_state=self.seed))
 
-    def _learn(self, samples: list[Path], labels: Ints) -> State:
+    def _learn(self, samples: list[Polyline], labels: Ints) -> State:
         paths, labels = self._augmented(samples, labels)
         features = angle_features(paths)
         return learn_forest(features, labels, trees=self.trees, depth=self.depth, seed=self.seed)
 
-    def _scores(self, samples: list[Path]) -> Floats:
+    def _scores(self, samples: list[Polyline]) -> Floats:
         return forest_scores(self.state_, angle_features(samples))

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.method import State, estimator, setting
-from scribblescope.ink.geometry import Path
-from scribblescope.scribbles.dtw import dtw_matrix, dtw_neighbours
+from scribblescope.ink.geometry import Polyline
+from scribblescope.learning.method import State, estimator, setting
+from scribblescope.scribbles.dtw.distances import dtw_matrix, dtw_neighbours
 from scribblescope.scribbles.methods.thesis import ThesisMethod, angle_vector, augment_path
 
 _QUERIES_AT_ONCE = 512
@@ -38,7 +38,7 @@ class KnnDtw(ThesisMethod):
         labels = self._neighbours(self.prepare(X), max(ks))
         return [self.classes_[self._vote(labels[:, :k]).argmax(axis=1)] for k in ks]
 
-    def _learn(self, samples: list[Path], labels: Ints) -> State:
+    def _learn(self, samples: list[Polyline], labels: Ints) -> State:
         paths, labels = self._augmented(samples, labels)
         if self.per_class:
             rng, drawn = np.random.default_rng(self.seed), []
@@ -52,7 +52,7 @@ class KnnDtw(ThesisMethod):
         points = np.concatenate(paths)
         return {"points": np.c_[points.real, points.imag], "counts": counts, "labels": labels}
 
-    def _scores(self, samples: list[Path]) -> Floats:
+    def _scores(self, samples: list[Polyline]) -> Floats:
         return self._vote(self._neighbours(samples, self.k))
 
     def _vote(self, labels: Ints) -> Floats:
@@ -61,7 +61,7 @@ class KnnDtw(ThesisMethod):
         votes: Floats = np.einsum("qkc,k->qc", np.eye(len(self.classes_))[labels], weights) / k
         return votes
 
-    def _neighbours(self, queries: list[Path], k: int) -> Ints:
+    def _neighbours(self, queries: list[Polyline], k: int) -> Ints:
         points = self.state_["points"] @ np.array([1, 1j])
         references = np.split(points, np.cumsum(self.state_["counts"])[:-1])
         k = min(k, len(references))
@@ -80,5 +80,5 @@ class KnnDtw(ThesisMethod):
         return labels
 
 
-def _as_rows(path: Path) -> Floats:
+def _as_rows(path: Polyline) -> Floats:
     return np.column_stack([path.real, path.imag])

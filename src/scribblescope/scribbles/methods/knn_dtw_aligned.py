@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.method import State, estimator, setting
 from scribblescope.ink.dots import sizes_in_dots
-from scribblescope.ink.geometry import Path, Paths, respace
-from scribblescope.scribbles.dtw import dtw_matrix
+from scribblescope.ink.geometry import Paths, Polyline, respace
+from scribblescope.learning.method import State, estimator, setting
+from scribblescope.scribbles.dtw.distances import dtw_matrix
 from scribblescope.scribbles.kellogg import DOT, SLANTED
 from scribblescope.scribbles.methods.base import StrokeMethod, as_single
 from scribblescope.scribbles.shapes import SHAPE_OF, SHAPES, outline, to_classes
@@ -25,7 +25,7 @@ _BAND = 5
 _QUERIES_AT_ONCE = 512
 _BARRED = 2.0  # added to the log distance of a class that the stroke's slant or size rules out
 
-Sample = tuple[Path, bool]  # the outline, and whether it is as small as a dot
+Sample = tuple[Polyline, bool]  # the outline, and whether it is as small as a dot
 
 
 @estimator
@@ -82,7 +82,7 @@ class KnnDtwAligned(StrokeMethod):
         return scores
 
 
-def _describe(outlines: Path) -> list[Floats]:
+def _describe(outlines: Polyline) -> list[Floats]:
     """Per outline, (points, channels): position, heading and turning, starting on the left."""
     steps = np.diff(outlines)
     turns = np.angle(steps[:, 1:] * steps[:, :-1].conj())

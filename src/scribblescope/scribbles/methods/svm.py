@@ -3,9 +3,9 @@
 from typing import Any
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.learners import learn_svm, svm_scores
-from scribblescope.core.method import State, estimator, setting
-from scribblescope.ink.geometry import Path
+from scribblescope.ink.geometry import Polyline
+from scribblescope.learning.learners import learn_svm, svm_scores
+from scribblescope.learning.method import State, estimator, setting
 from scribblescope.scribbles.methods.thesis import ANGLE_GUESS, ThesisMethod, angle_features
 
 
@@ -22,9 +22,9 @@ class Svm(ThesisMethod):
     def candidates(self) -> list[dict[str, Any]]:
         return [{"c": c, "gamma": g} for c in (1.0, 15.0, 30.0) for g in (0.01, 0.04, 0.1, 0.15)]
 
-    def _learn(self, samples: list[Path], labels: Ints) -> State:
+    def _learn(self, samples: list[Polyline], labels: Ints) -> State:
         paths, labels = self._augmented(samples, labels)
         return learn_svm(angle_features(paths), labels, c=self.c, gamma=self.gamma)
 
-    def _scores(self, samples: list[Path]) -> Floats:
+    def _scores(self, samples: list[Polyline]) -> Floats:
         return svm_scores(self.state_, angle_features(samples))

@@ -8,16 +8,21 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 from pydantic import Field
 
+from scribblescope.core.wording import text
 from scribblescope.ink.options import ReadOptions, TimeUnit
-from scribblescope.study import children, visits
-from scribblescope.study.dates import Order
-from scribblescope.study.drawings import list_drawings, start_recording
-from scribblescope.study.fields import Day, Form, Line
-from scribblescope.study.imports import import_ink
-from scribblescope.study.labels import ClassId, count_examples
-from scribblescope.study.roster import AmbiguousDatesError, import_roster, plan_roster, read_roster
-from scribblescope.study.store import Record
-from scribblescope.study.wording import text
+from scribblescope.study.records import children, visits
+from scribblescope.study.records.dates import Order
+from scribblescope.study.records.drawings import list_drawings, start_recording
+from scribblescope.study.records.fields import Day, Form, Line
+from scribblescope.study.records.imports import import_ink
+from scribblescope.study.records.labels import ClassId, count_examples
+from scribblescope.study.records.roster import (
+    AmbiguousDatesError,
+    import_roster,
+    plan_roster,
+    read_roster,
+)
+from scribblescope.study.store.database import Record
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page, render
 from scribblescope.web.routes.uploads import describe_upload

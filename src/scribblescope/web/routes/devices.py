@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from starlette.requests import HTTPConnection
 
-from scribblescope.study.store import Record
+from scribblescope.study.store.database import Record
 from scribblescope.web.rendering import page, render
 from scribblescope.web.security import refusal
 from scribblescope.web.state import CurrentStudio, device_of

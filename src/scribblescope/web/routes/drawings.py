@@ -10,16 +10,16 @@ from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 from starlette.concurrency import run_in_threadpool
 
-from scribblescope.ink.kinematics import Measures, measure_drawing, measure_strokes
+from scribblescope.core.wording import catalogue, text
+from scribblescope.ink.movement.kinematics import Measures, measure_drawing, measure_strokes
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.segmentation import Segment, segment
-from scribblescope.study import drawings, labels, strokes
-from scribblescope.study.children import require_child
-from scribblescope.study.fields import Day, Form, Line
 from scribblescope.study.models import DriftError, stroke_model
-from scribblescope.study.pictures import preview
-from scribblescope.study.store import Record
-from scribblescope.study.wording import catalogue, text
+from scribblescope.study.records import drawings, labels, strokes
+from scribblescope.study.records.children import require_child
+from scribblescope.study.records.fields import Day, Form, Line
+from scribblescope.study.records.pictures import preview
+from scribblescope.study.store.database import Record
 from scribblescope.web.live import describe_changes, describe_strokes
 from scribblescope.web.rendering import as_picture, page, render
 from scribblescope.web.routes.recording import start_next_page

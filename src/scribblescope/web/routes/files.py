@@ -11,10 +11,10 @@ from starlette.concurrency import run_in_threadpool
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import safe_filename
-from scribblescope.study.backups import back_up, restore
-from scribblescope.study.fields import Form
-from scribblescope.study.store import Record
-from scribblescope.study.wording import text
+from scribblescope.core.wording import text
+from scribblescope.study.records.fields import Form
+from scribblescope.study.store.backups import back_up, restore
+from scribblescope.study.store.database import Record
 from scribblescope.web.exporting import PARTS, USUAL_PARTS, export_study
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudio, CurrentStudy

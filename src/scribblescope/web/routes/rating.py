@@ -9,18 +9,19 @@ from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import CODES, keep_consistent
 from scribblescope.ink.formats.svg import write_svg
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.study import labels, pictures, reviews
-from scribblescope.study.cases import Case, list_cases, list_disputes
-from scribblescope.study.drawings import get_drawing
-from scribblescope.study.fields import Form, Line
 from scribblescope.study.models import Task
-from scribblescope.study.sampling import list_sample, next_to_rate
-from scribblescope.study.store import NotFoundError, Record, Study
-from scribblescope.study.strokes import stroke_alone
-from scribblescope.study.wording import text
+from scribblescope.study.rating import reviews
+from scribblescope.study.rating.cases import Case, list_cases, list_disputes
+from scribblescope.study.rating.sampling import list_sample, next_to_rate
+from scribblescope.study.records import labels, pictures
+from scribblescope.study.records.drawings import get_drawing
+from scribblescope.study.records.fields import Form, Line
+from scribblescope.study.records.strokes import stroke_alone
+from scribblescope.study.store.database import NotFoundError, Record, Study
 from scribblescope.web.rendering import as_picture, page, rater_of
 from scribblescope.web.routes.scoring import describe_form
 from scribblescope.web.state import CurrentStudy

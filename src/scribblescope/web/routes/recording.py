@@ -8,13 +8,13 @@ from fastapi import APIRouter, Body, HTTPException, Query, Request
 from fastapi.responses import Response
 from starlette.concurrency import run_in_threadpool
 
+from scribblescope.core.wording import text
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.study.drawings import find_recording, turn_page
-from scribblescope.study.events import Event, append_event
-from scribblescope.study.labels import ClassId
-from scribblescope.study.store import Record
-from scribblescope.study.strokes import list_strokes
-from scribblescope.study.wording import text
+from scribblescope.study.records.drawings import find_recording, turn_page
+from scribblescope.study.records.events import Event, append_event
+from scribblescope.study.records.labels import ClassId
+from scribblescope.study.records.strokes import list_strokes
+from scribblescope.study.store.database import Record
 from scribblescope.web.class_pictures import class_picture
 from scribblescope.web.live import describe_changes
 from scribblescope.web.rendering import page

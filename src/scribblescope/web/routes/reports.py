@@ -4,9 +4,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from scribblescope.pages.marks import make_mark
-from scribblescope.study.children import list_children, list_groups
+from scribblescope.study.records.children import list_children, list_groups
 from scribblescope.study.reports import report_child, report_group
-from scribblescope.study.store import Record
+from scribblescope.study.store.database import Record
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudy

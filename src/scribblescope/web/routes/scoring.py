@@ -7,14 +7,15 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response
 from pydantic import Field, field_validator
 
+from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import ITEMS
 from scribblescope.pages.model import Box
-from scribblescope.study import pictures, reviews, scores
-from scribblescope.study.children import list_children
-from scribblescope.study.drawings import date_pictures, get_drawing
-from scribblescope.study.fields import Day, Form
-from scribblescope.study.store import Record
-from scribblescope.study.wording import text
+from scribblescope.study.rating import reviews
+from scribblescope.study.records import pictures, scores
+from scribblescope.study.records.children import list_children
+from scribblescope.study.records.drawings import date_pictures, get_drawing
+from scribblescope.study.records.fields import Day, Form
+from scribblescope.study.store.database import Record
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import as_picture, page, rater_of
 from scribblescope.web.state import CurrentStudio, CurrentStudy

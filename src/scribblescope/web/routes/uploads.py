@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter, HTTPException, Request
 
-from scribblescope.study.imports import Imported
-from scribblescope.study.pictures import add_pictures
-from scribblescope.study.store import Record
-from scribblescope.study.visits import Visit
-from scribblescope.study.wording import text
+from scribblescope.core.wording import text
+from scribblescope.study.records.imports import Imported
+from scribblescope.study.records.pictures import add_pictures
+from scribblescope.study.records.visits import Visit
+from scribblescope.study.store.database import Record
 from scribblescope.web.state import CurrentStudio, FileBody, device_of
 
 router = APIRouter()

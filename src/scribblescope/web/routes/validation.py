@@ -9,15 +9,16 @@ from fastapi.responses import RedirectResponse, Response
 from pydantic import Field
 
 from scribblescope.core.errors import has_modules, require_extra
-from scribblescope.core.networks import TRAINING_MODULES
-from scribblescope.evaluation.accuracy import measure_accuracy
-from scribblescope.study import models, sampling
-from scribblescope.study.agreement import compare_raters
-from scribblescope.study.cases import list_cases, list_disputes
-from scribblescope.study.fields import Form, Line
+from scribblescope.core.wording import text
+from scribblescope.evaluation.validation.accuracy import measure_accuracy
+from scribblescope.learning.networks import TRAINING_MODULES
+from scribblescope.study import models
 from scribblescope.study.models import Task
-from scribblescope.study.store import Record, Study
-from scribblescope.study.wording import text
+from scribblescope.study.rating import sampling
+from scribblescope.study.rating.agreement import compare_raters
+from scribblescope.study.rating.cases import list_cases, list_disputes
+from scribblescope.study.records.fields import Form, Line
+from scribblescope.study.store.database import Record, Study
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.routes.rating import onward

@@ -1,0 +1,1 @@
+"""The resumable runner for many files, and its jobs."""

@@ -1,0 +1,66 @@
+"""What `train`, `compare` and `audit` share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from scribblescope.cli.console import say
+from scribblescope.cli.ink import parse_columns
+from scribblescope.core.errors import InputError
+from scribblescope.core.progress import showing_progress
+from scribblescope.figures.methods import METHODS as FIGURE_METHODS
+from scribblescope.ink.options import ReadOptions
+from scribblescope.scribbles.methods import METHODS as STROKE_METHODS
+
+if TYPE_CHECKING:
+    from scribblescope.evaluation.datasets.dataset import Dataset
+    from scribblescope.learning.method import Method
+
+METHOD_HELP = (
+    f"For scribbles: {', '.join(STROKE_METHODS.homes)}. "
+    f"For figures: {', '.join(FIGURE_METHODS.homes)}. "
+    "Settings follow a colon, as in svm:c=10,augment=5."
+)
+
+Task = Literal["scribbles", "figures"]
+TaskArgument = Annotated[Task, typer.Argument(help="What the data shows.")]
+DataArgument = Annotated[
+    Path, typer.Argument(help="A folder per class, a label table, or a study file.")
+]
+FolderOption = Annotated[
+    Path, typer.Option("--output", "-o", metavar="DIR", file_okay=False, help="Write here.")
+]
+ClassesOption = Annotated[
+    Literal["4", "8"], typer.Option(help="For figures: 8 single years, or 4 pairs of years.")
+]
+SearchOption = Annotated[
+    bool, typer.Option("--search", help="Search the settings of svm, forest and ckp. Slow.")
+]
+FoldsOption = Annotated[int, typer.Option(min=2, help="Folds, unless the data has its own.")]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For every random choice.")]
+
+
+def choose(task: Task, text: str, **shared: Any) -> "Method":
+    from scribblescope.evaluation.comparison.choosing import parse_method
+
+    try:
+        method = parse_method(task, text, **shared)
+    except InputError as error:
+        raise typer.BadParameter(str(error), param_hint="--method") from None
+    method.check_settings()
+    return method
+
+
+def load(
+    task: Task, path: Path, classes: str, columns: str, svc_order: Literal["xy", "yx"] | None
+) -> "Dataset":
+    from scribblescope.evaluation.datasets.loading import load_dataset
+
+    options = ReadOptions(columns=parse_columns(columns), svc_order=svc_order)
+    with showing_progress():
+        data = load_dataset(task, path, classes=int(classes), options=options)
+    say(f"Read {len(data.examples):,} samples in {len(data.classes)} classes.")
+    for note in data.notes:
+        say(f"Note: {note}")
+    return data

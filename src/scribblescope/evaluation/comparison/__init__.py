@@ -1,0 +1,1 @@
+"""Methods tried side by side on held-out data, and the audit of labels."""

@@ -1,0 +1,1 @@
+"""Labelled strokes and figures, from wherever the user keeps them."""

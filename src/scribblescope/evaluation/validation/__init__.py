@@ -1,0 +1,1 @@
+"""A study's model, measured and tuned on that study's own children."""

@@ -1,0 +1,111 @@
+"""How often a study's model is right about a random sample that people rated blind."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from scribblescope.core.arrays import Ints
+from scribblescope.core.statistics import Estimate, mean_by_group
+from scribblescope.evaluation.comparison.metrics import accuracy_interval
+from scribblescope.figures.goodenough import CODES
+from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.study.models import Task
+from scribblescope.study.rating.cases import Answer, Case
+from scribblescope.study.reports import Ages, age_band, by_age
+
+Judged = tuple[Case, Answer, Answer]  # with the people's answer, then the model's
+
+
+@dataclass(frozen=True)
+class Result:
+    """The share right, or for totals the mean error in points.
+
+    `baseline` is the same for always giving the commonest answer, or the median total. `bias` is
+    how many points too high the model is, and `in_range` how often its range holds the total.
+    """
+
+    cases: int
+    children: int
+    estimate: Estimate
+    baseline: float | None = None
+    bias: float | None = None
+    in_range: float | None = None
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """`parts` is by the people's class, or by item. `sure` leaves out the model's unsure guesses.
+
+    Of the cases rated, `undecided` had no sure answer from people, and `unfair` none from a model
+    that had not learned from the child. `disputed` are in, with the first rater's answer.
+    """
+
+    overall: Result
+    sure: Result | None
+    ages: dict[Ages, Result]
+    parts: dict[str, Result]
+    undecided: int
+    unfair: int
+    disputed: int
+
+
+def measure_accuracy(cases: list[Case], task: Task) -> Accuracy | None:
+    rated = [case for case in cases if case.blind]
+    decided = [(case, truth) for case in rated if (truth := case.reference)]
+    judged = [(case, truth, case.model) for case, truth in decided if case.model]
+    if not judged:
+        return None
+    bands = defaultdict(list)
+    for entry in judged:
+        bands[age_band(entry[0].about["age_months"])].append(entry)
+    sure = [entry for entry in judged if not entry[2].doubted]
+    return Accuracy(
+        overall=judge(judged, task),
+        sure=judge(sure, task) if sure and task == "scribbles" else None,
+        ages={ages: judge(bands[ages], task) for ages in sorted(bands, key=by_age)},
+        parts=_by_class(judged) if task == "scribbles" else _by_item(judged),
+        undecided=len(rated) - len(decided),
+        unfair=len(decided) - len(judged),
+        disputed=sum(case.disputed for case, *_ in judged),
+    )
+
+
+def judge(judged: list[Judged], task: Task) -> Result:
+    if task == "scribbles":
+        return _share_right(judged, 0)
+    children = _children(judged)
+    truths, totals = np.array([(truth.total, own.total) for _, truth, own in judged], float).T
+    low, high = np.array([own.span for *_, own in judged], float).T
+    return Result(
+        len(judged),
+        int(children.max()) + 1,
+        mean_by_group(np.abs(totals - truths), children),
+        baseline=float(np.abs(truths - np.median(truths)).mean()),
+        bias=float((totals - truths).mean()),
+        in_range=float(((low <= truths) & (truths <= high)).mean()),
+    )
+
+
+def _by_class(judged: list[Judged]) -> dict[str, Result]:
+    classes = (entry.id for entry in (*CLASSES[1:], CLASSES[0]))
+    groups = {n: [entry for entry in judged if entry[1].values == (n,)] for n in classes}
+    return {str(n): _share_right(own, 0, baseline=False) for n, own in groups.items() if own}
+
+
+def _by_item(judged: list[Judged]) -> dict[str, Result]:
+    known = ([e for e in judged if e[1].values[at] is not None] for at in range(len(CODES)))
+    return {CODES[at]: _share_right(own, at) for at, own in enumerate(known) if own}
+
+
+def _share_right(judged: list[Judged], at: int, *, baseline: bool = True) -> Result:
+    children = _children(judged)
+    truths, answers = np.array([(a.values[at], b.values[at]) for _, a, b in judged]).T
+    right = truths == answers
+    estimate = Estimate(float(right.mean()), *accuracy_interval(right, children))
+    commonest = float(np.bincount(truths).max() / len(truths)) if baseline else None
+    return Result(len(judged), int(children.max()) + 1, estimate, commonest)
+
+
+def _children(judged: list[Judged]) -> Ints:
+    return np.unique([case.about["child_id"] or 0 for case, *_ in judged], return_inverse=True)[1]

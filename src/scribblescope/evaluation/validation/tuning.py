@@ -1,0 +1,130 @@
+"""Fine-tuning a study's model on its own labels, and trying it on children kept apart.
+
+The model that is stored is the one that was tried: it never learns from the children kept apart,
+so its figures stay true of it.
+"""
+
+import os
+from dataclasses import asdict
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scribblescope.core.errors import InputError
+from scribblescope.core.wording import text
+from scribblescope.evaluation.validation.accuracy import Judged, judge
+from scribblescope.figures.result import FigureScore
+from scribblescope.ink.dots import split_strokes
+from scribblescope.scribbles.classifier import Classifier, classify
+from scribblescope.study import models
+from scribblescope.study.models import Files, Task
+from scribblescope.study.rating.cases import Answer, Case, list_cases
+from scribblescope.study.records.children import list_children
+from scribblescope.study.records.drawings import get_drawing
+from scribblescope.study.records.pictures import framing, load_page
+from scribblescope.study.records.strokes import counted_ink, list_strokes
+from scribblescope.study.store.database import Record, Study
+
+FEWEST_CHILDREN = 6
+FEWEST_CASES = 20
+
+Tuned = tuple[Files, list[Answer], list[int]]  # its answers to the tests, and each lesson's child
+
+
+def fine_tune(study: Study, task: Task) -> int:
+    """Store a fine-tuned model with its trial, without using it, and give its id."""
+    tests = choose_tests(study, task)
+    apart = {case.about["child_id"] for case in tests}
+    tune = _tune_strokes if task == "scribbles" else _tune_figures
+    files, answers, lessons = tune(study, tests, apart)
+    before: list[Judged] = [(c, c.reference, c.model) for c in tests if c.reference and c.model]
+    after = [(case, truth, own) for (case, truth, _), own in zip(before, answers, strict=True)]
+    trial = {
+        "learned_from": sorted(set(lessons)),
+        "lessons": len(lessons),
+        "against": (models.pinned_model(study, task) or {}).get("version"),
+        "before": _describe(before, task),
+        "after": _describe(after, task),
+    }
+    return models.store_model(study, task, files, trial)
+
+
+def choose_tests(study: Study, task: Task) -> list[Case]:
+    """Give the blind sample's cases from a third of its children, always the same where possible.
+
+    Corrections made in the open would not do: they are mostly the present model's mistakes.
+    """
+    if models.count_pending(study, task):
+        raise InputError(text("tuning.wait"))
+    rated = [case for case in list_cases(study, task) if case.reference and case.about["child_id"]]
+    children = {case.about["child_id"] for case in rated}
+    unseen = {case.about["child_id"] for case in rated if case.model}
+    if len(children) < FEWEST_CHILDREN or len(rated) < FEWEST_CASES or not unseen:
+        raise InputError(text("tuning.too_few", cases=FEWEST_CASES, children=FEWEST_CHILDREN))
+    by_lot = sorted(unseen, key=lambda child: sha256(f"{study.uid}{child}".encode()).digest())
+    apart = by_lot[: len(children) // 3]
+    return [case for case in rated if case.model and case.about["child_id"] in apart]
+
+
+def _describe(judged: list[Judged], task: Task) -> Record:
+    result = judge(judged, task)
+    return asdict(result) | {"estimate": result.estimate._asdict()}
+
+
+def _tune_strokes(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
+    import torch
+
+    from scribblescope.evaluation.comparison.choosing import make_method
+    from scribblescope.evaluation.datasets.stroke_data import from_study
+
+    torch.set_num_threads(max(1, (os.cpu_count() or 1) // 2))  # the studio stays in use meanwhile
+    ids = {child["code"]: child["id"] for child in list_children(study)}
+    lessons = [e for e in from_study(study.path) if e.child in ids and ids[e.child] not in apart]
+    children = [ids[example.child] for example in lessons]
+    method = make_method("scribbles", "default")
+    method.fit([e.sample for e in lessons], [e.label for e in lessons], children)
+    model: Classifier = method.classifier()
+    answers = []
+    for case in tests:
+        page = get_drawing(study, case.about["drawing_id"])
+        strokes = [stroke for stroke in list_strokes(study, page["id"]) if not stroke["left_out"]]
+        at = [stroke["stroke_id"] for stroke in strokes].index(case.key)
+        single = split_strokes(counted_ink(page, strokes))[at]
+        answers.append(Answer((classify(single, model=model)[0].class_id,)))
+    return {"path.onnx": model.path.onnx, "picture.onnx": model.picture.onnx}, answers, children
+
+
+def _tune_figures(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
+    """The network stays as it is. What is learned is how its items and total map to a score."""
+    from scribblescope.evaluation.comparison.choosing import make_method
+    from scribblescope.figures.methods.age_classes import YEARS, year_of_score
+    from scribblescope.figures.methods.base import FigureSample
+    from scribblescope.figures.methods.trained import FigureModel
+    from scribblescope.learning.model_files import save_model
+
+    base = models.figure_model(study).base
+
+    def read(drawing: Record) -> FigureScore:
+        wiped = load_page(study, drawing)
+        return base.score_page(wiped, marks=[], **framing(drawing))
+
+    reviewed = "reviewed_score NOT NULL AND excluded IS NULL AND child_id NOT NULL"
+    samples, years, children = [], [], []
+    for drawing in study.rows(f"SELECT * FROM drawing_details WHERE {reviewed}"):
+        year = year_of_score(drawing["reviewed_score"])
+        if drawing["child_id"] not in apart and year in YEARS:
+            result = read(drawing)
+            samples.append(sample := FigureSample(result.picture))
+            sample.shipped = result
+            years.append(year)
+            children.append(drawing["child_id"])
+    if len(set(years)) < 2:
+        raise InputError(text("tuning.too_alike"))
+    method = make_method("figures", "default").fit(samples, years, children)
+    tuned = (FigureModel(method, 1).rescore(read(get_drawing(study, case.key))) for case in tests)
+    answers = [Answer((), r.score or 0, (r.score_low or 0, r.score_high or 0)) for r in tuned]
+    with TemporaryDirectory() as scratch:
+        save_model(file := Path(scratch) / models.TUNED_FILE, "figures", method, {})
+        own = {models.TUNED_FILE: file.read_bytes()}
+    pinned = models.list_models(study, "figures")[0]
+    return models.stored_files(study, pinned["id"]) | own, answers, children

@@ -1,0 +1,1 @@
+"""How strokes were drawn: speed, pauses, smoothness and pressure."""

@@ -1,0 +1,1 @@
+"""The estimator contract, network helpers and model files."""

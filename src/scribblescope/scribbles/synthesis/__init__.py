@@ -1,0 +1,1 @@
+"""Generated strokes, and changes to real ones, for training."""

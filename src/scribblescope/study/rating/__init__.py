@@ -1,0 +1,1 @@
+"""People's answers: samples, blind ratings, reviews and agreement."""

@@ -1,0 +1,91 @@
+"""How well blind raters agree with one another and with the model."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from scribblescope.core.arrays import Floats, Ints
+from scribblescope.core.statistics import (
+    Estimate,
+    clustered_kappa,
+    intraclass_correlation,
+    resample_weights,
+)
+from scribblescope.figures.goodenough import CODES
+from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.study.models import Task
+from scribblescope.study.rating.cases import Answer, Case
+
+_UNSURE = -1
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """`cases` both answered surely; in `present` of them, either named the class or the item."""
+
+    cases: int
+    present: int | None
+    same: float | None
+    estimate: Estimate | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`second` is None for the model. `overall` is kappa for strokes and the ICC for totals."""
+
+    first: str
+    second: str | None
+    unsure: int
+    overall: Agreement
+    parts: dict[str, Agreement]
+
+
+def compare_raters(cases: list[Case], task: Task) -> list[Comparison]:
+    """Compare each pair of raters, then each rater with the model."""
+    names = sorted({name for case in cases for name in case.blind})
+    comparisons = []
+    for first, second in (*combinations(names, 2), *((name, None) for name in names)):
+        answered = [
+            (case.about["child_id"] or 0, own, other)
+            for case in cases
+            if (own := case.blind.get(first))
+            and (other := case.blind.get(second) if second else case.model)
+        ]
+        if answered:
+            comparisons.append(Comparison(first, second, *_compare(answered, task)))
+    return comparisons
+
+
+def _compare(
+    answered: list[tuple[int, Answer, Answer]], task: Task
+) -> tuple[int, Agreement, dict[str, Agreement]]:
+    children = np.unique([child for child, *_ in answered], return_inverse=True)[1]
+    weights = resample_weights(children.max() + 1)
+    # (cases, the two raters, values)
+    values = np.array(
+        [[[_UNSURE if v is None else v for v in a.values] for a in pair] for _, *pair in answered]
+    )
+    unsure = int((values == _UNSURE).any(axis=1).sum())
+    if task == "scribbles":
+        classes = values[:, :, 0]
+        parts = {
+            str(c.id): _kappa(np.where(classes < 0, classes, classes == c.id), children, weights)
+            for c in (*CLASSES[1:], CLASSES[0])
+        }
+        return unsure, _kappa(classes, children, weights, len(CLASSES)), parts
+    parts = {code: _kappa(values[:, :, at], children, weights) for at, code in enumerate(CODES)}
+    totals = np.array([(a.total, b.total) for _, a, b in answered], float)
+    totals = totals[~np.isnan(totals).any(axis=1)]
+    same = float((totals[:, 0] == totals[:, 1]).mean()) if len(totals) else None
+    return unsure, Agreement(len(totals), None, same, intraclass_correlation(totals)), parts
+
+
+def _kappa(pairs: Ints, children: Ints, weights: Floats | None, size: int = 2) -> Agreement:
+    sure = (pairs != _UNSURE).all(axis=1)
+    tables = np.zeros((children.max() + 1, size, size))
+    np.add.at(tables, (children[sure], *pairs[sure].T), 1)
+    table, count = tables.sum(axis=0), int(sure.sum())
+    present = count - int(table[0, 0]) if size == 2 else None
+    same = float(table.trace() / count) if count else None
+    return Agreement(count, present, same, clustered_kappa(tables, weights))

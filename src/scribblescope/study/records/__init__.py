@@ -1,0 +1,1 @@
+"""What a study holds: children, visits, drawings, labels and scores."""

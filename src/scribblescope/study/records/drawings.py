@@ -1,0 +1,97 @@
+"""Drawings, whether recorded, imported or photographed, and where they are filed."""
+
+from datetime import date
+from typing import Any, Literal
+
+from scribblescope.core.errors import InputError
+from scribblescope.core.wording import text
+from scribblescope.study.records.visits import Visit, drop_if_empty, open_visit
+from scribblescope.study.store.database import Record, Study
+
+
+def get_drawing(study: Study, drawing_id: int) -> Record:
+    return study.row("SELECT * FROM drawing_details WHERE id = ?", drawing_id)
+
+
+def find_recording(study: Study, uid: str) -> Record:
+    """Look a drawing up by the unguessable name that its recorder knows."""
+    return study.row(
+        "SELECT * FROM drawings WHERE uid = ? AND kind IN ('recorded', 'collected')", uid
+    )
+
+
+def list_drawings(study: Study, child_id: int) -> list[Record]:
+    """Give a child's drawings, oldest first, with the undated ones last."""
+    return study.rows(
+        "SELECT * FROM drawing_details WHERE child_id = ? ORDER BY date IS NULL, date, id", child_id
+    )
+
+
+def start_recording(
+    study: Study, child_id: int, visit: Visit, kind: Literal["recorded", "collected"] = "recorded"
+) -> Record:
+    with study.transaction():
+        return _blank_page(study, open_visit(study, child_id, visit), kind)
+
+
+def turn_page(study: Study, uid: str) -> Record:
+    """Start the next drawing of a recording's visit."""
+    with study.transaction():
+        drawing = find_recording(study, uid)
+        return _blank_page(study, drawing["visit_id"], drawing["kind"])
+
+
+def refile_drawing(study: Study, drawing_id: int, **changes: Any) -> None:
+    """Move one drawing to another `child_id` or `date`, leaving the rest of its visit alone."""
+    with study.transaction():
+        drawing = get_drawing(study, drawing_id) | changes
+        if drawing["child_id"] is None and drawing["kind"] != "picture":
+            raise InputError(text("error.needs_child"))
+        visit_id = open_visit(study, drawing["child_id"], Visit.model_validate(drawing))
+        study.update("drawings", drawing_id, visit_id=visit_id)
+        drop_if_empty(study, drawing["visit_id"])
+
+
+def date_pictures(study: Study, day: date) -> None:
+    """Give a date to every picture that has none."""
+    undated = "SELECT id FROM drawing_details WHERE kind = 'picture' AND date IS NULL"
+    with study.transaction():
+        for drawing in study.rows(undated):
+            refile_drawing(study, drawing["id"], date=day)
+
+
+def set_medium(study: Study, drawing_id: int, on_paper: bool) -> None:
+    """Say whether a picture is of paper. Recorded ink never is."""
+    pictured = "UPDATE drawings SET on_paper = ? WHERE id = ? AND kind = 'picture'"
+    study.run(pictured, on_paper, drawing_id)
+
+
+def exclude_drawing(study: Study, drawing_id: int, reason: str | None) -> None:
+    """Leave a drawing out of every count and report, or with no reason put it back."""
+    study.update("drawings", drawing_id, excluded=reason)
+
+
+def delete_drawing(study: Study, drawing_id: int) -> None:
+    with study.transaction():
+        visit_id = get_drawing(study, drawing_id)["visit_id"]
+        study.run("DELETE FROM drawings WHERE id = ?", drawing_id)
+        drop_if_empty(study, visit_id)
+
+
+def mark_changed(study: Study, drawing_id: int, *, keep_reviews: bool = False) -> None:
+    """Retire the scores of a drawing that is no longer what was scored, and queue it again."""
+    study.run(
+        "UPDATE scores SET outdated = 1 WHERE drawing_id = ?"
+        " AND NOT (? AND status IN ('draft', 'unsure', 'reviewed'))",
+        drawing_id,
+        keep_reviews,
+    )
+    study.run(
+        "UPDATE drawings SET scoring = CASE WHEN scoring NOT NULL THEN 'waiting' END,"
+        " revision = revision + 1 WHERE id = ?",
+        drawing_id,
+    )
+
+
+def _blank_page(study: Study, visit_id: int, kind: str) -> Record:
+    return get_drawing(study, study.insert("drawings", visit_id=visit_id, kind=kind, units="px"))

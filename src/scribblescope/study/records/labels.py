@@ -1,0 +1,112 @@
+"""Classes given to strokes. Every label is kept with its author; none replaces another."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from scribblescope.scribbles.classifier import Prediction, classify
+from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.study.models import SOFTWARE, stroke_model
+from scribblescope.study.records.strokes import all_ink, list_strokes
+from scribblescope.study.store.database import Record, Study
+
+ClassId = Annotated[int, Field(ge=0, lt=len(CLASSES))]
+
+_PRECEDENCE = ("model", "prompt", "rater", "settled")  # a later kind outranks an earlier
+_EXAMPLES = """
+FROM labels l JOIN strokes s ON s.id = l.stroke_id JOIN drawings d ON d.id = s.drawing_id
+WHERE l.author_id IN (SELECT id FROM authors WHERE kind != 'model')
+  AND s.label_id = l.id AND s.left_out IS NULL AND d.excluded IS NULL
+"""
+
+
+def add_prediction(study: Study, stroke_id: int, prediction: Prediction, version: str) -> None:
+    _add_label(
+        study,
+        stroke_id,
+        ("model", version),
+        class_id=prediction.class_id,
+        unsure=prediction.unsure,
+        confidence=prediction.confidence,
+        second_class_id=prediction.second_class_id,
+        second_confidence=prediction.second_confidence,
+        software=SOFTWARE,
+    )
+
+
+def reclassify_next(study: Study) -> bool:
+    """Have the pinned model name the strokes of one queued drawing; False if none is queued."""
+    queued = "SELECT min(id) FROM drawings WHERE reclassify"
+    if not study.value(queued):
+        return False
+    with study.transaction():
+        model, version = stroke_model(study)
+        for drawing in study.rows(f"SELECT * FROM drawing_details WHERE id = ({queued})"):
+            strokes = list_strokes(study, drawing["id"])
+            answers = classify(all_ink(drawing, strokes), model=model) if strokes else []
+            for stroke, answer in zip(strokes, answers, strict=True):
+                earlier = list_labels(study, stroke["stroke_id"])
+                models = [label["author"] for label in earlier if label["author_kind"] == "model"]
+                if models[-1:] != [version]:
+                    add_prediction(study, stroke["stroke_id"], answer, version)
+            study.update("drawings", drawing["id"], reclassify=0)
+    return True
+
+
+def add_prompt(study: Study, stroke_id: int, class_id: int) -> None:
+    """Note the class that a stroke was drawn to show."""
+    _add_label(study, stroke_id, ("prompt", "collect"), class_id=class_id)
+
+
+def add_rating(study: Study, stroke_id: int, rater: str, class_id: int) -> None:
+    """Correct a class in the open. To correct one that was settled is to settle it anew."""
+    settled = any(label["author_kind"] == "settled" for label in list_labels(study, stroke_id))
+    _add_label(study, stroke_id, ("settled" if settled else "rater", rater), class_id=class_id)
+
+
+def add_blind_rating(study: Study, stroke_id: int, rater: str, class_id: int | None) -> None:
+    """With no class, the rater is unsure."""
+    answer = {"class_id": class_id, "unsure": class_id is None, "blind": True}
+    _add_label(study, stroke_id, ("rater", rater), **answer)
+
+
+def settle_stroke(study: Study, stroke_id: int, rater: str, class_id: int) -> None:
+    _add_label(study, stroke_id, ("settled", rater), class_id=class_id)
+
+
+def list_labels(study: Study, stroke_id: int) -> list[Record]:
+    return study.rows("SELECT * FROM label_details WHERE stroke_id = ? ORDER BY id", stroke_id)
+
+
+def count_classes(study: Study, drawing_id: int) -> list[Record]:
+    """Count a drawing's strokes by class, and how many of them are unsure guesses."""
+    return study.rows(
+        "SELECT class_id, count(*) AS strokes, sum(unsure) AS unsure FROM strokes"
+        " WHERE drawing_id = ? AND left_out IS NULL AND class_id NOT NULL GROUP BY class_id",
+        drawing_id,
+    )
+
+
+def count_examples(study: Study) -> dict[int, int]:
+    """Count by class the strokes that people have labelled or drawn to a prompt."""
+    rows = study.rows(f"SELECT s.class_id, count(*) AS strokes {_EXAMPLES} GROUP BY s.class_id")
+    return {row["class_id"]: row["strokes"] for row in rows}
+
+
+def list_examples(study: Study) -> list[Record]:
+    return study.rows(f"SELECT s.drawing_id, s.number, s.class_id {_EXAMPLES} ORDER BY s.id")
+
+
+def _add_label(study: Study, stroke_id: int, author: tuple[str, str], **answer: object) -> None:
+    """Add a label, and find which now counts: see `_PRECEDENCE`, and then the latest."""
+    with study.transaction():
+        study.row("SELECT id FROM strokes WHERE id = ?", stroke_id)
+        study.insert("labels", stroke_id=stroke_id, author_id=study.author(*author), **answer)
+        latest = {label["author_id"]: label for label in list_labels(study, stroke_id)}
+        counting = max(
+            (label for label in latest.values() if label["class_id"] is not None),
+            key=lambda label: (_PRECEDENCE.index(label["author_kind"]), label["id"]),
+            default={"id": None, "class_id": None, "unsure": 0},
+        )
+        copied = {name: counting[name] for name in ("class_id", "unsure")}
+        study.update("strokes", stroke_id, label_id=counting["id"], **copied)

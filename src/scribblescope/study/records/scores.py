@@ -1,0 +1,155 @@
+"""Draw-a-Person scores. The model's answers and each rater's are stored apart, and all are kept."""
+
+from dataclasses import dataclass
+
+import orjson
+
+from scribblescope.core.errors import InputError
+from scribblescope.core.wording import text
+from scribblescope.figures.goodenough import MAX_SCORE, age_equivalent_months
+from scribblescope.figures.result import FigureScore
+from scribblescope.study.models import SOFTWARE, FigureScorer
+from scribblescope.study.records.drawings import get_drawing
+from scribblescope.study.records.pictures import (
+    encode,
+    framing,
+    load_page,
+    mark_areas,
+    renew_thumbnail,
+)
+from scribblescope.study.records.twins import find_twin, outline_of
+from scribblescope.study.store.database import Record, Study
+
+READING_MARGIN = 3  # points either side of a reviewed score; a rule of thumb, and shown as one
+_NORMED_AGES = range(3 * 12, 14 * 12)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What may be said about a drawing's score, on any page and in any export.
+
+    `score` is the settled one, the latest review's or else the model's; `estimate`, `low` and
+    `high` are always the model's. `flag` names a status that must be shown beside it.
+    """
+
+    score: int | None
+    reviewed: bool
+    estimate: int | None
+    low: int | None
+    high: int | None
+    flag: str | None
+    no_age_because: str | None
+
+    @property
+    def margin(self) -> tuple[int | None, int | None]:
+        if not self.reviewed or self.score is None:
+            return self.low, self.high
+        if self.flag:
+            return None, None
+        return max(self.score - READING_MARGIN, 0), min(self.score + READING_MARGIN, MAX_SCORE)
+
+    @property
+    def age_equivalent_months(self) -> int | None:
+        return None if self.no_age_because else age_equivalent_months(self.score or 0)
+
+
+def standing(drawing: Record) -> Standing:
+    reviewed = drawing["review_id"] is not None
+    score = drawing["reviewed_score"] if reviewed else drawing["model_score"]
+    if reviewed:
+        flag = None if drawing["figure_class"] == "B" else "class_a"
+    elif drawing["model_status"] is None:
+        flag = drawing["scoring"]
+    else:
+        flag = None if drawing["model_status"] == "scored" else drawing["model_status"]
+        # The model may simply have missed the figure, so its 0 or 1 waits for a person.
+        score = None if flag == "not_a_person" else score
+    age = drawing["age_months"]
+    bars = {
+        "screen": not drawing["on_paper"],
+        "unreviewed": not reviewed,
+        "off_scale": flag or not score,
+        "outside_ages": age is not None and age not in _NORMED_AGES,
+        "excluded": drawing["excluded"],
+    }
+    because = next((name for name, applies in bars.items() if applies), None)
+    model = (drawing["model_score"], drawing["score_low"], drawing["score_high"])
+    return Standing(score, reviewed, *model, flag, because)
+
+
+def list_queue(study: Study) -> list[Record]:
+    """Give the drawings that were sent to be scored, in the order in which they came."""
+    return study.rows(
+        "SELECT id, kind, child_id, date, excluded, scoring, review_id, twin_id"
+        " FROM drawing_details WHERE scoring NOT NULL ORDER BY id"
+    )
+
+
+def send_to_scoring(study: Study, drawing_id: int) -> None:
+    with study.transaction():
+        drawing = get_drawing(study, drawing_id)
+        if drawing["kind"] != "picture" and not drawing["strokes"]:
+            raise InputError(text("error.nothing_to_score"))
+        if drawing["scoring"] != "done":
+            study.update("drawings", drawing_id, scoring="waiting", scoring_error=None)
+
+
+def next_waiting(study: Study) -> Record | None:
+    found = study.rows(
+        "SELECT * FROM drawing_details WHERE scoring = 'waiting' ORDER BY id LIMIT 1"
+    )
+    return found[0] if found else None
+
+
+def score_drawing(study: Study, scorer: FigureScorer, drawing: Record) -> None:
+    page, marks = load_page(study, drawing, with_marks=True), mark_areas(study, drawing)
+    save_model_score(study, drawing, scorer.score_page(page, marks=marks, **framing(drawing)))
+
+
+def save_model_score(study: Study, drawing: Record, result: FigureScore) -> None:
+    """Store the model's answer, unless the drawing was changed while it was being scored."""
+    details = {
+        "rotation": result.rotation,
+        "passed": result.passed,
+        "doubtful": result.doubtful,
+        "by_eye": result.needs_eye,
+        "places": {code: [point] for code, point in result.evidence.items() if point},
+    }
+    figure = encode(result.picture)
+    outline = outline_of(result.picture) if drawing["kind"] == "picture" else None
+    twin_id = outline and find_twin(study, drawing["id"], outline)
+    with study.transaction():
+        if not _finish(study, drawing, "done", None):
+            return
+        score_id = study.insert(
+            "scores",
+            drawing_id=drawing["id"],
+            author_id=study.author("model", result.model_version),
+            software=SOFTWARE,
+            status=result.status,
+            reason=result.reason or None,
+            score=result.score,
+            score_low=result.score_low,
+            score_high=result.score_high,
+            items=orjson.dumps(result.items).decode(),
+        )
+        encoded = orjson.dumps(details, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+        study.insert("evidence", score_id=score_id, details=encoded, outline=outline, figure=figure)
+        study.run(
+            "UPDATE drawings SET twin_id = (SELECT id FROM drawings WHERE id = ?) WHERE id = ?",
+            *(twin_id, drawing["id"]),
+        )
+        if drawing["kind"] == "picture" and result.rotation != (drawing["rotation"] or 0):
+            renew_thumbnail(study, drawing["id"])
+
+
+def save_failure(study: Study, drawing: Record, cause: str) -> None:
+    _finish(study, drawing, "failed", cause)
+
+
+def _finish(study: Study, drawing: Record, scoring: str, error: str | None) -> int:
+    return study.run(
+        "UPDATE drawings SET scoring = ?, scoring_error = ?"
+        " WHERE uid = ? AND revision = ? AND scoring = 'waiting'",
+        *(scoring, error, drawing["uid"], drawing["revision"]),
+    )

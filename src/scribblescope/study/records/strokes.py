@@ -1,0 +1,118 @@
+"""A drawing's strokes: adding them, leaving them out, and reading them back."""
+
+from math import hypot
+
+import orjson
+
+from scribblescope.ink.formats.recording import read_drawing
+from scribblescope.ink.geometry import Paths
+from scribblescope.ink.model import Drawing, Stroke
+from scribblescope.study.records.drawings import mark_changed
+from scribblescope.study.store.database import Record, Study
+
+# Not through label_details: to left-join a view of a join, SQLite first builds all of it.
+_STROKES = """
+SELECT s.id AS stroke_id, s.number, s.left_out, s.reason, s.label_id, s.class_id, s.unsure, e.data,
+       a.kind AS author_kind, a.name AS author, l.confidence, l.second_class_id, l.second_confidence
+FROM strokes s JOIN events e ON e.id = s.id
+LEFT JOIN labels l ON l.id = s.label_id LEFT JOIN authors a ON a.id = l.author_id
+"""
+
+
+def add_stroke(study: Study, drawing_id: int, data: Record, left_out: str | None = None) -> int:
+    """Log a stroke, given in the recording format's fields, and give its id."""
+    encoded = orjson.dumps(data).decode()
+    with study.transaction():
+        last = study.value("SELECT max(number) FROM strokes WHERE drawing_id = ?", drawing_id)
+        event_id = study.insert(
+            "events", drawing_id=drawing_id, uid=data["id"], type="stroke", data=encoded
+        )
+        return study.insert(
+            "strokes", id=event_id, drawing_id=drawing_id, number=(last or 0) + 1, left_out=left_out
+        )
+
+
+def find_stroke(study: Study, drawing_id: int, number: int) -> Record:
+    where = "WHERE s.drawing_id = ? AND s.number = ?"
+    return _unpack(study.row(f"{_STROKES} {where}", drawing_id, number))
+
+
+def list_strokes(study: Study, drawing_id: int) -> list[Record]:
+    """Give every stroke in the order drawn, with its samples and the label that counts."""
+    rows = study.rows(f"{_STROKES} WHERE s.drawing_id = ? ORDER BY s.number", drawing_id)
+    return [_unpack(row) for row in rows]
+
+
+def list_changes(study: Study, drawing_id: int, after: int | None) -> tuple[int, list[Record]]:
+    """Give the latest event's id, and the strokes added or taken back since event `after`.
+
+    With no `after`, give those of the latest event.
+    """
+    latest = study.value("SELECT max(id) FROM events WHERE drawing_id = ?", drawing_id) or 0
+    rows = study.rows(
+        f"{_STROKES} WHERE s.drawing_id = ? AND (s.id > ? OR e.uid IN ("
+        " SELECT json_extract(data, '$.stroke') FROM events"
+        " WHERE drawing_id = ? AND id > ? AND type IN ('undo', 'palm'))) ORDER BY s.number",
+        *(drawing_id, latest - 1 if after is None else after) * 2,
+    )
+    return latest, [_unpack(row) for row in rows]
+
+
+def exclude_stroke(study: Study, drawing_id: int, number: int, reason: str | None) -> None:
+    """Leave a stroke out of every count. With no reason it counts again, whatever left it out."""
+    with study.transaction():
+        stroke_id = find_stroke(study, drawing_id, number)["stroke_id"]
+        study.update("strokes", stroke_id, left_out=reason and "excluded", reason=reason)
+        mark_changed(study, drawing_id)
+
+
+def describe_page(drawing: Record) -> Record:
+    """Give the recording format's account of a drawing's canvas and scale."""
+    mm_per_unit = None
+    if drawing["screen_width_mm"] and drawing["screen_diagonal_px"]:
+        # Diagonals agree whichever way the tablet was held.
+        diagonal_mm = hypot(drawing["screen_width_mm"], drawing["screen_height_mm"])
+        mm_per_unit = diagonal_mm / drawing["screen_diagonal_px"]
+    return {
+        "name": str(drawing["id"]),
+        "units": drawing["units"],
+        "mm_per_unit": mm_per_unit,
+        "canvas": [drawing["width"], drawing["height"]] if drawing["width"] else None,
+    }
+
+
+def counted_ink(drawing: Record, strokes: list[Record]) -> Drawing:
+    """Build the drawing from its counted strokes, just as its exported recording would be read."""
+    return read_drawing(describe_page(drawing) | {"strokes": strokes})
+
+
+def all_ink(drawing: Record, strokes: list[Record]) -> Drawing:
+    return counted_ink(drawing, [stroke | {"left_out": None} for stroke in strokes])
+
+
+def stroke_in_context(study: Study, drawing: Record, stroke: Record) -> Drawing:
+    """Build a drawing of one stroke, counted or not, after the counted stroke before it."""
+    before = study.rows(
+        f"{_STROKES} WHERE s.drawing_id = ? AND s.number < ? AND s.left_out IS NULL"
+        " ORDER BY s.number DESC LIMIT 1",
+        *(drawing["id"], stroke["number"]),
+    )
+    return counted_ink(drawing, [*map(_unpack, before), stroke | {"left_out": None}])
+
+
+def stroke_alone(study: Study, drawing: Record, number: int) -> tuple[Drawing, float]:
+    """Centre a stroke on a page of its own, and give the share of its real page that it spans."""
+    whole = all_ink(drawing, list_strokes(study, drawing["id"]))
+    low, high = Paths.of_strokes(whole.strokes).boxes()
+    page = max(whole.canvas or high.max(axis=0) - low.min(axis=0)) or 1
+    own, start, end = whole.strokes[number - 1], low[number - 1], high[number - 1]
+    side = max(1.15 * max(end - start), 0.2 * page)  # so that a dot still looks like one
+    left, top = (start + end - side) / 2
+    span = max(end - start) / page
+    moved = Stroke(own.x - left, own.y - top, brush_size=side / (130 if span > 0.01 else 50))
+    return Drawing([moved], canvas=(side, side)), span
+
+
+def _unpack(row: Record) -> Record:
+    samples: Record = orjson.loads(row.pop("data"))
+    return samples | row

@@ -1,0 +1,72 @@
+"""Visits: one child's drawings on one day, under one set of conditions."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from scribblescope.core.wording import text
+from scribblescope.study.records.children import check_dates, get_child
+from scribblescope.study.records.fields import Day, Form, Line
+from scribblescope.study.store.database import Record, Study
+
+# The lower limit catches a size typed in centimetres or inches.
+ScreenSide = Annotated[float, Field(ge=45, le=3000)]
+
+
+class Visit(Form):
+    date: Day | None = None
+    task: Line | None = None
+    hand: Literal["left", "right", "both"] | None = None
+    device: Line | None = None
+    screen_width_mm: ScreenSide | None = None
+    screen_height_mm: ScreenSide | None = None
+
+    @model_validator(mode="after")
+    def _both_sides(self) -> Self:
+        if (self.screen_width_mm is None) != (self.screen_height_mm is None):
+            raise ValueError(text("error.both_sides"))
+        return self
+
+
+def open_visit(study: Study, child_id: int | None, visit: Visit) -> int:
+    """Give the id of the child's visit with just these details, adding it if there is none."""
+    columns = {name: visit.columns()[name] for name in Visit.model_fields}
+    columns["child_id"] = child_id
+    same = " AND ".join(f"{name} IS ?" for name in columns)
+    with study.transaction():
+        if child_id is not None:
+            get_child(study, child_id)
+        known = study.value(f"SELECT id FROM visits WHERE {same}", *columns.values())
+        visit_id = known or study.insert("visits", **columns)
+        check_dates(study, child_id)
+    return visit_id
+
+
+def change_visit(study: Study, visit_id: int, visit: Visit) -> None:
+    with study.transaction():
+        study.update("visits", visit_id, **visit.columns())
+        check_dates(study, study.value("SELECT child_id FROM visits WHERE id = ?", visit_id))
+
+
+def list_visits(study: Study, child_id: int) -> list[Record]:
+    return study.rows(
+        "SELECT * FROM visit_details WHERE child_id = ? ORDER BY date DESC, id DESC", child_id
+    )
+
+
+def last_setup(study: Study) -> Record:
+    """Give the task and equipment of the latest recording, to offer them for the next."""
+    found = study.rows(
+        "SELECT task, device, screen_width_mm, screen_height_mm FROM drawing_details"
+        " WHERE kind = 'recorded' ORDER BY id DESC LIMIT 1"
+    )
+    return found[0] if found else {}
+
+
+def drop_if_empty(study: Study, visit_id: int) -> None:
+    study.run(
+        "DELETE FROM visits WHERE id = ?"
+        " AND NOT EXISTS (SELECT 1 FROM drawings WHERE visit_id = ?)",
+        visit_id,
+        visit_id,
+    )

@@ -1,0 +1,1 @@
+"""The study file: its format, opening it, and its backups."""

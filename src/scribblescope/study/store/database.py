@@ -1,0 +1,187 @@
+"""Opening a study file, and reading and writing it safely from any thread."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+from scribblescope.core.errors import InputError, ScribblescopeError
+from scribblescope.core.wording import text
+from scribblescope.study.records.dates import age_months
+from scribblescope.study.store import schema
+
+Record = dict[str, Any]
+
+_STORAGE_FAULTS = {
+    sqlite3.SQLITE_FULL: "storage.full",
+    sqlite3.SQLITE_IOERR: "storage.unreachable",
+    sqlite3.SQLITE_CANTOPEN: "storage.unreachable",
+    sqlite3.SQLITE_READONLY: "storage.read_only",
+    sqlite3.SQLITE_BUSY: "storage.busy",
+    sqlite3.SQLITE_CORRUPT: "storage.damaged",
+    sqlite3.SQLITE_NOTADB: "storage.not_a_study",
+}
+
+
+class StorageError(ScribblescopeError):
+    """The study file could not be read or written. Trying again later may work."""
+
+
+class NotFoundError(ScribblescopeError):
+    """The child, visit or drawing is not in this study, or no longer."""
+
+
+class Study:
+    """One study file.
+
+    It keeps SQLite's rollback journal rather than a write-ahead log: all that is saved is then in
+    the one file that a user copies, and deleted data lingers in no second file.
+    """
+
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self.path = path.resolve()
+        self._lock = threading.RLock()
+        if not path.exists():
+            if not create:
+                raise InputError(text("storage.missing"), str(path))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+        with self._guarded():
+            self._db = sqlite3.connect(
+                self.path, timeout=10, isolation_level=None, check_same_thread=False
+            )
+            try:
+                self._prepare(create)
+            except BaseException:
+                self._db.close()
+                raise
+        self.uid = self.setting("uid")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Save all of the block's writes to disk, or none. An inner block joins the outer one."""
+        with self._guarded():
+            if self._db.in_transaction:
+                yield
+                return
+            self._db.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._db.commit()
+            finally:
+                self._db.rollback()
+
+    def rows(self, sql: str, *values: object) -> list[Record]:
+        with self._guarded():
+            cursor = self._db.execute(sql, values)
+            names = [column[0] for column in cursor.description or ()]
+            return [dict(zip(names, row, strict=True)) for row in cursor]
+
+    def row(self, sql: str, *values: object) -> Record:
+        """Give the query's first row, which must exist."""
+        if found := self.rows(sql, *values):
+            return found[0]
+        raise NotFoundError(text("error.not_found"))
+
+    def value(self, sql: str, *values: object) -> Any:
+        """Give the first column of the query's first row, or None."""
+        found = self.rows(sql, *values)
+        return next(iter(found[0].values())) if found else None
+
+    def run(self, sql: str, *values: object) -> int:
+        """Run one writing statement, and give the number of rows that it changed."""
+        with self._guarded():
+            return self._db.execute(sql, values).rowcount
+
+    def insert(self, table: str, /, **fields: object) -> int:
+        """Add a row and give its id. Table and field names come from the code, never a user."""
+        sql = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
+        with self._guarded():
+            return self._db.execute(sql, tuple(fields.values())).lastrowid or 0
+
+    def update(self, table: str, row_id: int, /, **fields: object) -> None:
+        changes = ", ".join(f"{name} = ?" for name in fields)
+        if not self.run(f"UPDATE {table} SET {changes} WHERE id = ?", *fields.values(), row_id):
+            raise NotFoundError(text("error.not_found"))
+
+    def author(self, kind: str, name: str) -> int:
+        """Give the id of a model, prompt or rater, which is added on its first answer."""
+        with self.transaction():
+            known = self.value("SELECT id FROM authors WHERE kind = ? AND name = ?", kind, name)
+            return known or self.insert("authors", kind=kind, name=name)
+
+    def setting(self, name: str) -> str:
+        return str(self.value("SELECT value FROM settings WHERE name = ?", name) or "")
+
+    def copy_to(self, path: Path) -> None:
+        """Write the whole study, as it stands at one moment, to a new file."""
+        path.touch(mode=0o600)
+        with self._guarded(path), closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+
+    def replace_with(self, other: "Study", keep_as: Path) -> None:
+        """Take on all of another study's content or none, after copying this one's."""
+        with self._guarded():
+            self.copy_to(keep_as)
+            used = self.rows("SELECT name, seq FROM sqlite_sequence")
+            with other.transaction():
+                other.run("REPLACE INTO settings VALUES ('address', ?)", self.setting("address"))
+                # An id that an open page holds must not be given out again.
+                for table, last in (row.values() for row in used):
+                    raised = "UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?"
+                    if not other.run(raised, last, table):
+                        other.insert("sqlite_sequence", name=table, seq=last)
+            other._db.backup(self._db)
+            self.uid = self.setting("uid")
+
+    def scrub(self) -> None:
+        """Rewrite the file, so that not even a stray copy of an index entry outlives a deletion."""
+        with suppress(StorageError):  # with no room to rewrite, deleted rows are still zeroed
+            self.run("VACUUM")
+
+    @contextmanager
+    def _guarded(self, path: Path | None = None) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except OverflowError:  # an id too large for SQLite is nobody's
+                raise NotFoundError(text("error.not_found")) from None
+            except sqlite3.Error as error:
+                fault = _STORAGE_FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+                if fault is None:
+                    raise
+                raise StorageError(text(fault, file=(path or self.path).name)) from error
+
+    def _prepare(self, create: bool) -> None:
+        version = self.value("PRAGMA user_version")
+        blank = self.value("PRAGMA page_count") == 0
+        if not (create if blank else self.value("PRAGMA application_id") == schema.APPLICATION_ID):
+            raise StorageError(text("storage.not_a_study", file=self.path.name))
+        if version > len(schema.MIGRATIONS):
+            raise StorageError(text("storage.newer", file=self.path.name, version=version))
+        # EXTRA also flushes the journal's removal, which is the moment of commit. On macOS, a
+        # flush reaches the disk itself only with fullfsync.
+        self._db.executescript(
+            "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
+            "PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF"
+        )
+        if steps := schema.MIGRATIONS[version:]:
+            self._db.executescript(
+                f"BEGIN EXCLUSIVE; {';'.join(steps)};"
+                f"PRAGMA application_id = {schema.APPLICATION_ID};"
+                f"PRAGMA user_version = {len(schema.MIGRATIONS)}; COMMIT"
+            )
+        self._db.create_function("age_months", 2, age_months, deterministic=True)
+        self._db.executescript(f"PRAGMA foreign_keys = ON; {schema.VIEWS}")
