@@ -81,6 +81,8 @@ def fill(path: Path, children: int) -> None:
 def time_live(browser: Browser, server: driving.Server) -> Iterator[tuple[str, ...]]:
     """From the pen's lifting in one window to its class standing in the observer's list."""
     child, observer = (browser.new_page(viewport=driving.LAPTOP) for _ in range(2))
+    for page in (child, observer):
+        driving.admit(page.context, server.url)
     child.goto(server.url + server.new_recording("live"))
     observer.goto(f"{server.url}/drawings/1")
     hand = driving.start_drawing(child)
@@ -106,6 +108,7 @@ def time_live(browser: Browser, server: driving.Server) -> Iterator[tuple[str, .
 
 def time_pages(browser: Browser, server: driving.Server) -> Iterator[tuple[str, ...]]:
     page = browser.new_page(viewport=driving.LAPTOP)
+    driving.admit(page.context, server.url)
     page.context.add_cookies([{"name": "rater", "value": "EF", "url": server.url}])
     server.http.cookies["rater"] = "EF"
     for url in _PAGES.split():

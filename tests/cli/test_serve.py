@@ -9,16 +9,31 @@ from typer.testing import CliRunner
 
 from scribblescope.cli.app import app
 from scribblescope.study.store.database import Study
+from scribblescope.web import server as server_module
+from scribblescope.web.keys import Keys
 from scribblescope.web.server import run_studio
 from tests.web.driving import Server
+
+
+@pytest.fixture(autouse=True)
+def _own_keys(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("keys")))
+
+
+def stop(port):
+    signal.raise_signal(signal.SIGINT)
 
 
 def test_one_studio_a_study_with_devices_over_https_and_a_clean_stop(tmp_path, command):
     server = Server(tmp_path / "new folder" / "a.study", "--lan-address", "127.0.0.1")
     try:
-        second = command("serve", server.path, "--no-browser", timeout=120)
+        second = command("serve", server.path, "--no-browser", timeout=120, env=server.env)
         assert second.returncode == 0
-        assert f"already open in another window, at {server.url}" in second.stderr
+        assert f"already open in another window, at {server.address}" in second.stderr
+        other_account = command("serve", server.path, "--no-browser", timeout=120)
+        assert other_account.returncode == 1
+        assert "another account" in other_account.stderr
+        assert "token" not in other_account.stderr
         taken = command("serve", tmp_path / "b.study", "--port", server.port, timeout=120)
         assert taken.returncode == 1
         assert "Choose another port" in taken.stderr
@@ -39,8 +54,22 @@ def test_without_lan_it_listens_on_loopback_alone(tmp_path, monkeypatch):
     bound, usual = [], socket.create_server
     monkeypatch.setattr(socket, "create_server", lambda at: bound.append(at[0]) or usual(at))
     with Study(tmp_path / "a.study", create=True) as study:
-        run_studio(study, 0, False, None, lambda url: signal.raise_signal(signal.SIGINT))
+        run_studio(study, Keys(study.path), port=0, ready=stop)
     assert bound == ["127.0.0.1"]
+
+
+def test_a_study_comes_back_to_its_own_port(tmp_path, monkeypatch):
+    ports = []
+
+    def serve_once():
+        with Study(tmp_path / "a.study", create=True) as study:
+            run_studio(study, Keys(study.path), ready=lambda port: stop(ports.append(port)))
+
+    with socket.create_server(("127.0.0.1", 0)) as another_studio:
+        monkeypatch.setattr(server_module, "DEFAULT_PORT", another_studio.getsockname()[1])
+        serve_once()
+    serve_once()
+    assert ports[0] == ports[1] != server_module.DEFAULT_PORT
 
 
 def test_a_newer_study_is_refused_untouched(tmp_path, command):

@@ -1,13 +1,14 @@
 import pytest
 
+from scribblescope.web.keys import Keys
 from scribblescope.web.state import Studio
 from tests.study.fixtures import backbone, study  # noqa: F401
 from tests.web import driving
 
 
 @pytest.fixture
-def studio(study):  # noqa: F811
-    return Studio(study)
+def studio(study, tmp_path_factory):  # noqa: F811
+    return Studio(study, Keys(study.path, tmp_path_factory.mktemp("keys")))
 
 
 @pytest.fixture
@@ -24,19 +25,24 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """Open pages, each in a browser of its own. None may crash or ask another host for anything."""
+    """Open pages, each in a browser of its own. None may crash or ask another host for anything.
+
+    The browser is the owner's, unless `owner` is false.
+    """
     contexts, faults = [], []
 
     def check(request):
-        if request.url.split("/")[2:3] != [] and "//127.0.0.1:" not in request.url:
+        if request.url.split("/")[2:3] not in ([], [""]) and "//127.0.0.1:" not in request.url:
             faults.append(request.url)
 
-    def open_one(url, size=driving.LAPTOP, **options):
+    def open_one(url, size=driving.LAPTOP, *, owner=True, **options):
         contexts.append(context := browser.new_context(viewport=size, **options))
         context.set_default_timeout(driving.PATIENCE_MS)
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on("request", check)
         context.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
+        if owner:
+            driving.admit(context, url)
         page = context.new_page()
         page.goto(url)
         return page

@@ -1,5 +1,6 @@
 """A real studio in its own process, a real browser, and a pen and fingers to draw in it with."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -11,23 +12,39 @@ from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
 from scribblescope.web.app import create_app
+from scribblescope.web.door import Door
 
 PATIENCE_MS = 120_000  # a loaded machine must not fail a test
 PHONE = {"width": 390, "height": 844}
 LAPTOP = {"width": 1366, "height": 768}
 TABLET = {"width": 820, "height": 1180}
 
+_servers = {}
+
 
 def in_process(studio):
-    return TestClient(create_app(studio), "http://127.0.0.1:8765")
+    """A client that has been let in as the owner."""
+    client = TestClient(create_app(studio), "http://127.0.0.1:8765")
+    client.get(Door(studio.keys).address(8765), follow_redirects=False)
+    return client
+
+
+def admit(context, url):
+    """Let a browser in as the owner of the studio that `url` is a page of, if there is one."""
+    if server := _servers.get("/".join(url.split("/")[:3])):
+        context.request.get(server.address, max_redirects=0)
 
 
 class Server:
-    """`scribblescope serve` on loopback. After `kill`, `start` brings it back on the same port."""
+    """`scribblescope serve` on loopback. After `kill`, `start` brings it back on the same port.
+
+    `address` is the secret one that it printed, `url` is its origin, and `http` is its owner.
+    """
 
     def __init__(self, path, *options, **popen):
         self.path, self.port = path, 0
-        self._options, self._popen = options, popen
+        self.env = os.environ | {"XDG_STATE_HOME": f"{path}-keys"}
+        self._options, self._popen = options, {"env": self.env} | popen
         self.start()
 
     def start(self):
@@ -35,12 +52,14 @@ class Server:
         line += ["--port", str(self.port), *self._options]
         self.process = subprocess.Popen(line, stderr=subprocess.PIPE, text=True, **self._popen)
         said = ""
-        while not (found := re.search(r"http://127.0.0.1:(\d+)", said)):
+        while not (found := re.search(r"http://127.0.0.1:(\d+)/\S+", said)):
             said += self.process.stderr.readline()
             assert self.process.poll() is None, said + self.process.stderr.read()
-        self.url, self.port = found[0], int(found[1])
+        self.address, self.port = found[0], int(found[1])
+        self.url = f"http://127.0.0.1:{self.port}"
+        _servers[self.url] = self
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
-        self.http.get("/export")
+        self.http.get(self.address)
 
     def kill(self):
         """End the process with no chance to tidy up, and give what it wrote to its window."""

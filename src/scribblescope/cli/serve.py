@@ -32,12 +32,12 @@ def serve(
 ) -> None:
     """Open the studio in the browser: record, score, review and report."""
     import ipaddress
-    import re
     import threading
-    import webbrowser
 
     from scribblescope.core.wording import text
     from scribblescope.study.store.database import Study
+    from scribblescope.web.door import Door
+    from scribblescope.web.keys import Keys
     from scribblescope.web.server import AlreadyOpenError, run_studio
 
     if lan_address:
@@ -49,19 +49,20 @@ def serve(
             raise typer.BadParameter(text("serve.bad_address"), param_hint="--lan-address")
     lan = lan or bool(lan_address)
 
-    def ready(url: str) -> None:
-        say(text("serve.running", url=url, path=opened.path))
+    def ready(port: int) -> None:
+        door = Door(keys)
+        say(text("serve.running", url=door.address(port), path=opened.path))
         if lan:
-            say(text("serve.lan", url=f"{url}devices"))
+            say(text("serve.lan"))
         if browser:  # some browsers do not return until they are closed
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            threading.Thread(target=door.open_in_browser, args=(port,), daemon=True).start()
 
     with Study(study or Path.home() / "scribblescope" / "my-study.study", create=True) as opened:
+        keys = Keys(opened.path)
         try:
-            run_studio(opened, port, lan, lan_address, ready)
+            run_studio(opened, keys, port=port, lan=lan, lan_address=lan_address, ready=ready)
         except AlreadyOpenError as other:
-            # The address is read from the study file, which may have come from anyone.
-            url = other.url if re.fullmatch(r"http://127\.0\.0\.1:\d+/", other.url) else ""
-            say(text("serve.already", path=opened.path, url=url))
-            if browser and url:
-                webbrowser.open(url)
+            door = Door(keys)
+            say(text("serve.already", path=opened.path, url=door.address(other.port)))
+            if browser:
+                door.open_in_browser(other.port)

@@ -19,6 +19,7 @@ from scribblescope.core.wording import text
 from scribblescope.study.records.fields import explain
 from scribblescope.study.store.database import NotFoundError, StorageError
 from scribblescope.web.device_server import DeviceServer
+from scribblescope.web.door import Door
 from scribblescope.web.rendering import page
 from scribblescope.web.routes import (
     children,
@@ -42,7 +43,7 @@ def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
     own = (children, drawings, scoring, reports, files, validation, rating, devices)
     app = _assemble(studio, *(module.router for module in own))
     app.state.network = DeviceServer(partial(create_device_app, studio), lan_address)
-    app.add_middleware(Guard, hosts=("127.0.0.1", "localhost"))
+    app.add_middleware(Guard, hosts=("127.0.0.1", "localhost"), admit=Door(studio.keys).admit)
     return app
 
 

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.requests import HTTPConnection
 
 from scribblescope.core.wording import catalogue, text
 from scribblescope.figures import goodenough
@@ -18,7 +19,7 @@ from scribblescope.study.models import SOFTWARE
 from scribblescope.study.records.fields import one_line
 from scribblescope.study.records.pictures import media_type
 from scribblescope.study.records.scores import standing
-from scribblescope.web.security import MAX_UPLOAD_BYTES
+from scribblescope.web.security import MAX_UPLOAD_BYTES, refusal
 
 
 def render(template: str, **values: Any) -> str:
@@ -38,6 +39,14 @@ def page(request: Request, template: str, *, status: int = 200, **values: Any) -
         **values,
     )
     return HTMLResponse(html, status)
+
+
+def turn_away(request: HTTPConnection, key: str) -> Response:
+    """Refuse someone who has not been let in, saying how to be and nothing about the study."""
+    if request.scope["path"].startswith("/api/"):
+        return refusal(403, key)
+    policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+    return HTMLResponse(render("stranger.html", message=text(key)), 403, policy)
 
 
 def as_picture(content: bytes) -> Response:

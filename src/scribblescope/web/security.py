@@ -1,6 +1,7 @@
 """Who may ask, how much they may send, and what a browser may do with the answer."""
 
 import re
+import secrets
 from collections.abc import Callable, Collection
 
 from starlette.datastructures import MutableHeaders
@@ -14,6 +15,7 @@ MAX_BACKUP_BYTES = 50_000_000_000
 MAX_UPLOAD_BYTES = 200_000_000
 MAX_EVENT_BYTES = 16_000_000
 MAX_FORM_BYTES = 1_000_000
+COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
 
 _UPLOADS = re.compile(r"/api/(pictures|roster|children/\d+/ink)")
 _HEADERS = {
@@ -30,6 +32,11 @@ def refusal(status: int, key: str, **values: object) -> Response:
     return JSONResponse({"error": text(key, **values)}, status)
 
 
+def same_secret(given: str, known: str) -> bool:
+    """Compare in a time that does not tell how much was right."""
+    return secrets.compare_digest(given.encode(), known.encode())
+
+
 class Guard:
     """Refuses a request by its headers, before any of its body is read.
 
@@ -41,7 +48,7 @@ class Guard:
         self,
         app: ASGIApp,
         hosts: Collection[str],
-        admit: Callable[[HTTPConnection], Response | None] = lambda _: None,
+        admit: Callable[[HTTPConnection], Response | None],
     ) -> None:
         self._app = app
         self._hosts = hosts
@@ -54,7 +61,8 @@ class Guard:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
                 # Nothing about a child may stay behind in the browser's cache.
                 public = scope["path"].startswith("/static/")
                 headers.setdefault("Cache-Control", "no-cache" if public else "no-store")

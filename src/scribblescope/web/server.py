@@ -9,44 +9,68 @@ import uvicorn
 from filelock import FileLock, Timeout
 
 from scribblescope.core.errors import ScribblescopeError
+from scribblescope.core.wording import text
 from scribblescope.study.models import stroke_model
 from scribblescope.study.store.database import Study
 from scribblescope.web.app import create_app
 from scribblescope.web.device_server import DeviceServer, configure, listen
+from scribblescope.web.keys import Keys
 from scribblescope.web.state import Studio
 
 DEFAULT_PORT = 8765
 
 
 class AlreadyOpenError(Exception):
-    """Another studio has this study open, at `url`."""
+    """This account has the study open in another studio, on `port`."""
 
-    def __init__(self, url: str) -> None:
-        self.url = url
+    def __init__(self, port: int) -> None:
+        self.port = port
 
 
 def run_studio(
-    study: Study, port: int | None, lan: bool, lan_address: str | None, ready: Callable[[str], None]
+    study: Study,
+    keys: Keys,
+    *,
+    port: int | None = None,
+    lan: bool = False,
+    lan_address: str | None = None,
+    ready: Callable[[int], None],
 ) -> None:
-    """Serve until interrupted. `ready` is given the studio's address once it can be opened."""
-    studio = Studio(study)
+    """Serve until interrupted. `ready` is given the studio's port once it can be opened."""
     with ExitStack() as stack:
-        try:
-            # The system releases this lock if the process dies. It is not on the study file
-            # itself, where it would upset SQLite's own.
-            stack.enter_context(FileLock(study.path.with_name(f".{study.path.name}.lock"), 0))
-        except Timeout:
-            raise AlreadyOpenError(study.setting("address")) from None
-        local = stack.enter_context(listen("127.0.0.1", port, DEFAULT_PORT))
-        url = f"http://127.0.0.1:{local.getsockname()[1]}/"
+        local = _claim(stack, study, keys, port)
+        studio = Studio(study, keys)
         with suppress(ScribblescopeError):  # a full disk or a drifted model is reported in use
             stroke_model(study)  # so that a child's first stroke does not wait for it
-        with suppress(ScribblescopeError):
-            study.run("INSERT OR REPLACE INTO settings VALUES ('address', ?)", url)
         studio.worker.start()
         stack.callback(studio.worker.stop)
+        server = _Server(studio, lan, lan_address, lambda: ready(local.getsockname()[1]))
+        # Windows' usual loop stops listening for good if one connection is reset as it is made.
+        runner = stack.enter_context(asyncio.Runner(loop_factory=asyncio.SelectorEventLoop))
         with suppress(KeyboardInterrupt):
-            _Server(studio, lan, lan_address, lambda: ready(url)).run([local])
+            runner.run(server.serve([local]))
+
+
+def _claim(stack: ExitStack, study: Study, keys: Keys, port: int | None) -> socket.socket:
+    """Become the study's one studio, and take its port. The system frees a dead one's locks."""
+    with FileLock(keys.folder / "starting.lock"):  # so that a second start finds the port written
+        try:
+            stack.enter_context(FileLock(keys.folder / "running.lock", 0))
+        except Timeout:
+            raise AlreadyOpenError(int(keys.read("port"))) from None
+        try:
+            # This one is for other accounts. On the study file itself it would upset SQLite's own.
+            stack.enter_context(FileLock(study.path.with_name(f".{study.path.name}.lock"), 0))
+        except Timeout:
+            raise ScribblescopeError(text("serve.elsewhere", path=study.path)) from None
+        # A study comes back to the first port that it was given, which is where bookmarks lead.
+        usual = keys.read("usual-port")
+        local = stack.enter_context(listen("127.0.0.1", port, int(usual or DEFAULT_PORT)))
+        keys.write("port", taken := str(local.getsockname()[1]))
+        if port is None and not usual:
+            keys.write("usual-port", taken)
+        keys.secret("owner")
+    return local
 
 
 class _Server(uvicorn.Server):

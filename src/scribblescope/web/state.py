@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 
 from scribblescope.study.store.database import Study
 from scribblescope.web.devices import Device, Devices
+from scribblescope.web.keys import Keys
 from scribblescope.web.live import Live
 from scribblescope.web.worker import Tuner, Worker
 
@@ -14,6 +15,7 @@ from scribblescope.web.worker import Tuner, Worker
 @dataclass
 class Studio:
     study: Study
+    keys: Keys
     worker: Worker = field(init=False)
     tuner: Tuner = field(init=False)
     live: Live = field(default_factory=Live)

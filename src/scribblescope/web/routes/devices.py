@@ -2,12 +2,11 @@
 
 import segno
 from fastapi import APIRouter, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi.responses import RedirectResponse, Response
 from starlette.requests import HTTPConnection
 
 from scribblescope.study.store.database import Record
-from scribblescope.web.rendering import page, render
-from scribblescope.web.security import refusal
+from scribblescope.web.rendering import page, turn_away
 from scribblescope.web.state import CurrentStudio, device_of
 
 router = APIRouter()
@@ -40,11 +39,8 @@ async def shut_out(request: Request, studio: CurrentStudio) -> Record:
 def admit(request: HTTPConnection) -> Response | None:
     """Let through only a device that has joined, or is about to."""
     device = request.app.state.studio.devices.recognise(request.cookies.get(_COOKIE, ""))
-    path = request.scope["path"]
-    request.scope["device"] = device
-    if device or path == "/join" or path.startswith("/static/"):
-        return None
-    return refusal(403, "devices.scan_again") if path.startswith("/api/") else _turn_away()
+    request.scope["device"], path = device, request.scope["path"]
+    return None if device or path == "/join" else turn_away(request, "devices.scan_again")
 
 
 @joined_router.get("/join")
@@ -52,7 +48,7 @@ def join(request: Request, studio: CurrentStudio, secret: str = "") -> Response:
     onward = RedirectResponse("/", 303)
     if not device_of(request):
         if not (token := studio.devices.join(secret)):
-            return _turn_away()
+            return turn_away(request, "devices.scan_again")
         onward.set_cookie(_COOKIE, token, secure=True, httponly=True, samesite="lax")
     return onward
 
@@ -66,7 +62,3 @@ def waiting_page(request: Request) -> Response:
 async def assignment(request: Request) -> Record:
     uid = request.scope["device"].recording
     return {"uid": uid, "go": f"/record/{uid}" if uid else "/"}
-
-
-def _turn_away() -> Response:
-    return HTMLResponse(render("stranger.html"), 403)
