@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from scribblescope.figures.methods.trained import load_figure_model as load_figure_model
     from scribblescope.figures.scorer import score as score
     from scribblescope.ink.formats.inkml import write_inkml as write_inkml
-    from scribblescope.ink.formats.svg import write_svg as write_svg
+    from scribblescope.ink.formats.svg_writing import write_svg as write_svg
     from scribblescope.ink.model import Drawing as Drawing
     from scribblescope.ink.model import Stroke as Stroke
     from scribblescope.ink.movement.kinematics import measure_drawing as measure_drawing
@@ -42,7 +42,7 @@ _HOMES = {
     "ReadOptions": "ink.options",
     "segment": "scribbles.segmentation",
     "write_inkml": "ink.formats.inkml",
-    "write_svg": "ink.formats.svg",
+    "write_svg": "ink.formats.svg_writing",
     "read_ink": "ink.reading",
     "score": "figures.scorer",
 }

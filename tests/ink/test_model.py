@@ -1,3 +1,5 @@
+from xml.etree.ElementTree import fromstring
+
 import numpy as np
 import pytest
 
@@ -38,3 +40,18 @@ def test_loose_strokes_and_arrays_make_one_drawing():
 def test_what_is_not_ink_is_named(ink, cause):
     with pytest.raises(InputError, match=cause):
         as_drawings(ink)
+
+
+def test_a_drawing_prints_short_and_shows_as_a_picture():
+    stroke = Stroke(range(500), range(500), t=range(500), number=4)
+    drawing = Drawing([stroke], file="a.csv", child="A7", notes=("y runs down",))
+    assert repr(stroke) == "<Stroke of 500 points: x, y, t>"
+    assert repr(drawing) == "<Drawing '1': 1 stroke, file='a.csv', child='A7', 1 note>"
+    for shown, side in ((drawing, "308"), (stroke, "128")):
+        picture = fromstring(shown._repr_svg_())
+        assert (picture.get("width"), len(picture)) == (side, 1)
+
+
+def test_strokes_count_from_one_unless_all_have_their_own_number():
+    own, plain = Stroke([0], [0], number=6), Stroke([0], [0])
+    assert (Drawing([own]).numbers, Drawing([own, plain]).numbers) == ([6], [1, 2])

@@ -22,6 +22,7 @@ _COLUMNS |= {"confidence": float, "second_class_id": int, "second_confidence": f
 _SEGMENT_COLUMNS = {"segment": int, "start": int, "end": int}
 
 
+@ink.reads_ink
 def classify(
     paths: rows.Paths,
     form: rows.FormatOption = None,
@@ -32,14 +33,12 @@ def classify(
         bool, typer.Option("--segments", help="Split strokes into successive scribbles.")
     ] = False,
     scheduler: rows.SchedulerOption = None,
-    columns: ink.ColumnsOption = "",
-    svc_order: ink.SvcOrderOption = None,
-    units: ink.UnitsOption = None,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Name each pen stroke as one of Kellogg's 20 basic scribbles, or as none of them."""
     from scribblescope.batch.ink_jobs import ClassifyJob
 
-    options = ReadOptions(columns=ink.parse_columns(columns), svc_order=svc_order, units=units)
     batch = rows.Batch(paths, form, output, plot, scheduler)
     job = ClassifyJob(options, bool(plot), model and model.resolve(), segments)
     job.version()

@@ -8,8 +8,10 @@ from scribblescope.cli import ink, labelled
 from scribblescope.cli.console import align, say
 from scribblescope.core.errors import has_modules, how_to_install
 from scribblescope.core.progress import showing_progress
+from scribblescope.ink.options import ReadOptions
 
 
+@ink.reads_ink
 def compare(
     task: labelled.TaskArgument,
     data: labelled.DataArgument,
@@ -22,8 +24,8 @@ def compare(
     search: labelled.SearchOption = False,
     folds: labelled.FoldsOption = 5,
     seed: labelled.SeedOption = 0,
-    columns: ink.ColumnsOption = "",
-    svc_order: ink.SvcOrderOption = None,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Compare methods on your labelled drawings, with children kept apart, and write a report."""
     from scribblescope.evaluation.comparison.choosing import REGISTRIES
@@ -40,7 +42,7 @@ def compare(
         say(f"Left out {', '.join(missing)}: they need scribblescope's [train] extra.")
         say(how_to_install("train"))
     methods = {name: labelled.choose(task, name, search=search, seed=seed) for name in names}
-    dataset = labelled.load(task, data, classes, columns, svc_order)
+    dataset = labelled.load(task, data, classes, options)
     if dataset.trained_shipped and not method and "default" in methods:
         del methods["default"]
         say("Left out default: it learned from these very drawings. See its model card.")

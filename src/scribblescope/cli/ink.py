@@ -1,41 +1,68 @@
-"""The options of the commands that read ink."""
+"""The options of every command that reads ink."""
 
-from typing import Annotated, Literal
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, Literal
 
 import typer
 
-from scribblescope.ink.options import TimeUnit
-
-_PANEL = "Where a file does not say"
-
-ColumnsOption = Annotated[
-    str,
-    typer.Option(
-        metavar="ROLE=NAME,...",
-        help="A table's columns, by name or number: x=PosX,y=PosY,t=3. t=- leaves one out.",
-        show_default=False,
-        rich_help_panel=_PANEL,
-    ),
-]
-SvcOrderOption = Annotated[
-    Literal["xy", "yx"] | None,
-    typer.Option(help="Which coordinate is first in SVC files.", rich_help_panel=_PANEL),
-]
-TimeUnitOption = Annotated[
-    TimeUnit | None,
-    typer.Option(help="The unit of time in tables, SVC and InkML.", rich_help_panel=_PANEL),
-]
-UnitsOption = Annotated[
-    Literal["px", "mm"] | None, typer.Option(help="The unit of x and y.", rich_help_panel=_PANEL)
-]
+from scribblescope.core.errors import InputError
+from scribblescope.ink.options import ReadOptions
 
 
-def parse_columns(text: str) -> dict[str, str]:
-    from scribblescope.ink.formats.columns import ROLES
+def _option(text: str, metavar: str | None = None) -> Any:
+    panel = "Where an ink file does not say"
+    return typer.Option(help=text, metavar=metavar, show_default=False, rich_help_panel=panel)
 
-    pairs = [part.partition("=") for part in text.split(",") if part.strip()]
-    columns = {role.strip().lower(): name.strip() for role, _, name in pairs}
-    if not all(role in ROLES and name for role, name in columns.items()):
-        message = f"write ROLE=NAME,... with roles from: {', '.join(ROLES)}"
-        raise typer.BadParameter(message, param_hint="--columns")
-    return columns
+
+_COLUMNS_HELP = "A table's columns, by name or number: x=PosX,y=PosY,t=3. t=- leaves one out."
+_LIFTS_HELP = "Where the pen lifts if no column says: none, jumps, or at gaps of over so many ms."
+
+
+def _read_options(
+    columns: Annotated[str, _option(_COLUMNS_HELP, "ROLE=NAME,...")] = "",
+    lifts: Annotated[str | None, _option(_LIFTS_HELP, "HOW")] = None,
+    units: Annotated[Literal["px", "mm"] | None, _option("The unit of x and y.")] = None,
+    y_axis: Annotated[Literal["down", "up"] | None, _option("Which way y runs.")] = None,
+    time_unit: Annotated[
+        str | None, _option("The unit of time: s, ms, us, ns, or a tick such as 0.1ms.", "UNIT")
+    ] = None,
+    svc_order: Annotated[
+        Literal["xy", "yx"] | None, _option("Which coordinate is first in SVC files.")
+    ] = None,
+) -> ReadOptions:
+    from scribblescope.ink.formats.columns import parse_columns
+
+    try:
+        chosen = parse_columns(columns)
+    except InputError as error:
+        raise typer.BadParameter(error.cause, param_hint="--columns") from None
+    gap: Any = float(lifts) if lifts and lifts.replace(".", "", 1).isdecimal() else lifts
+    try:
+        return ReadOptions(
+            columns=chosen,
+            lifts=gap,
+            units=units,
+            y_axis=y_axis,
+            time_unit=time_unit,
+            svc_order=svc_order,
+        )
+    except InputError as error:
+        raise typer.BadParameter(error.cause) from None
+
+
+def reads_ink(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the readers' options, which reach it as `*, options: ReadOptions`."""
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+    added = inspect.signature(_read_options).parameters
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        options = _read_options(**{name: arguments.pop(name) for name in added})
+        command(**arguments, options=options)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *added.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from scribblescope.cli.console import say
-from scribblescope.cli.ink import parse_columns
 from scribblescope.core.errors import InputError
 from scribblescope.core.progress import showing_progress
 from scribblescope.figures.methods import METHODS as FIGURE_METHODS
@@ -52,12 +51,9 @@ def choose(task: Task, text: str, **shared: Any) -> "Method":
     return method
 
 
-def load(
-    task: Task, path: Path, classes: str, columns: str, svc_order: Literal["xy", "yx"] | None
-) -> "Dataset":
+def load(task: Task, path: Path, classes: str, options: ReadOptions) -> "Dataset":
     from scribblescope.evaluation.datasets.loading import load_dataset
 
-    options = ReadOptions(columns=parse_columns(columns), svc_order=svc_order)
     with showing_progress():
         data = load_dataset(task, path, classes=int(classes), options=options)
     say(f"Read {len(data.examples):,} samples in {len(data.classes)} classes.")

@@ -29,6 +29,7 @@ _SHOWN = {
 }
 
 
+@ink.reads_ink
 def measure(
     paths: rows.Paths,
     form: rows.FormatOption = None,
@@ -36,17 +37,12 @@ def measure(
     plot: rows.PlotOption = None,
     per: Annotated[Literal["stroke", "drawing"], typer.Option(help="What a row is.")] = "stroke",
     scheduler: rows.SchedulerOption = None,
-    columns: ink.ColumnsOption = "",
-    svc_order: ink.SvcOrderOption = None,
-    time_unit: ink.TimeUnitOption = None,
-    units: ink.UnitsOption = None,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Measure movement: size, time, speed, smoothness, pressure and turning."""
     from scribblescope.batch.ink_jobs import MeasureJob
 
-    options = ReadOptions(
-        columns=ink.parse_columns(columns), svc_order=svc_order, time_unit=time_unit, units=units
-    )
     key = "stroke" if per == "stroke" else "strokes"
     view = rows.View(
         columns={"file": str, "drawing": str, key: int, **_TYPES},

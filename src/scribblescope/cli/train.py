@@ -8,8 +8,10 @@ import typer
 from scribblescope.cli import ink, labelled
 from scribblescope.cli.console import say
 from scribblescope.core.progress import showing_progress
+from scribblescope.ink.options import ReadOptions
 
 
+@ink.reads_ink
 def train(
     task: labelled.TaskArgument,
     data: labelled.DataArgument,
@@ -21,8 +23,8 @@ def train(
     classes: labelled.ClassesOption = "4",
     search: labelled.SearchOption = False,
     seed: labelled.SeedOption = 0,
-    columns: ink.ColumnsOption = "",
-    svc_order: ink.SvcOrderOption = None,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Train a method on your own labelled drawings, for classify or score to use."""
     from scribblescope.learning.model_files import is_model_file, save_model
@@ -31,7 +33,7 @@ def train(
         message = f"{output} is not a model, and would be overwritten; choose another name"
         raise typer.BadParameter(message, param_hint="--output")
     chosen = labelled.choose(task, method, search=search, seed=seed)
-    dataset = labelled.load(task, data, classes, columns, svc_order)
+    dataset = labelled.load(task, data, classes, options)
     output.parent.mkdir(parents=True, exist_ok=True)
     say(f"Training {chosen.name}...")
     with showing_progress():

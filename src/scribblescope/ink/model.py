@@ -23,7 +23,10 @@ class Stroke:
 
     `pressure` is on the device's own scale, tilts are in degrees, and `brush_size` is in the
     drawing's units. `span` is the time of pen-down and pen-up, for formats that keep only those.
-    Lists are accepted and become float arrays.
+    `number` is the file's own number for the stroke. Lists are accepted and become float arrays.
+
+    >>> Stroke([0, 1, 2], [0, 20, 40], t=[0, 16, 32])
+    <Stroke of 3 points: x, y, t>
     """
 
     x: Floats
@@ -36,6 +39,7 @@ class Stroke:
     brush_size: float | None = None
     colour: str | None = None
     span: tuple[float, float] | None = None
+    number: int | None = None
 
     def __post_init__(self) -> None:
         names = [name for name in CHANNELS if name in "xy" or getattr(self, name) is not None]
@@ -60,6 +64,13 @@ class Stroke:
     def __len__(self) -> int:
         return len(self.x)
 
+    def __repr__(self) -> str:
+        channels = ", ".join(name for name in CHANNELS if getattr(self, name) is not None)
+        return f"<Stroke of {_count(len(self), 'point')}: {channels}>"
+
+    def _repr_svg_(self) -> str:
+        return _preview(Drawing([self]), 120)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Drawing:
@@ -67,11 +78,20 @@ class Drawing:
 
     `canvas` is the page's width and height in the same units as the coordinates, and `units` is
     None where the file does not say. `notes` tell the user what a reader had to assume.
+
+    `name` tells the drawing from the others in its `file`. `child` and `visit` are as the file
+    gives them, or None.
+
+    >>> Drawing([Stroke([0, 1], [0, 20])], child="A7", units="mm")
+    <Drawing '1': 1 stroke, child='A7', units='mm'>
     """
 
     strokes: Sequence[Stroke]
     _: KW_ONLY
     name: str = "1"
+    file: str | None = None
+    child: str | None = None
+    visit: str | None = None
     canvas: tuple[float, float] | None = None
     units: Units | None = None
     notes: tuple[str, ...] = ()
@@ -82,3 +102,29 @@ class Drawing:
             raise InputError(f"the canvas needs a positive width and height, not {self.canvas}")
         if self.units not in (None, "px", "mm"):
             raise InputError(f"units must be 'px', 'mm' or None, not {self.units!r}")
+
+    @property
+    def numbers(self) -> list[int]:
+        """Each stroke's number: the file's own, which may start at 0 or skip, or else from 1."""
+        own = [stroke.number for stroke in self.strokes if stroke.number is not None]
+        return own if len(own) == len(self.strokes) else list(range(1, len(self.strokes) + 1))
+
+    def __repr__(self) -> str:
+        known = [name for name in ("file", "child", "visit", "units") if getattr(self, name)]
+        parts = [_count(len(self.strokes), "stroke")]
+        parts += [f"{name}={getattr(self, name)!r}" for name in known]
+        parts += [_count(len(self.notes), "note")] if self.notes else []
+        return f"<Drawing {self.name!r}: {', '.join(parts)}>"
+
+    def _repr_svg_(self) -> str:
+        return _preview(self, 300)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _preview(drawing: Drawing, side: int) -> str:
+    from scribblescope.ink.formats.svg_writing import write_preview
+
+    return write_preview(drawing, side)

@@ -88,7 +88,7 @@ def read_stream(
                 yield item.at(name)
             else:
                 found = found or bool(item.strokes)
-                yield with_units(item, options)
+                yield replace(with_units(item, options), file=name)
         if not found:
             raise InputError("the file holds no strokes")
     except InputError as error:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from scribblescope.core.errors import InputError
+from scribblescope.tables.children import CHILD_HEADINGS, VAGUE_HEADINGS
 from scribblescope.tables.reading import MAX_COLUMNS, column_key
 
 _COORDINATE = "{0} pos{0} {0}pos {0}position position{0} {0}coord {0}coordinate coord{0} point{0}"
@@ -30,7 +31,7 @@ _NAMES = {
     "drawing": "drawing drawingid drawingno drawingnumber drawingname keyid trial trialid trialno"
     " trialnumber trialindex page",
     "session": "session sessionid visit",
-    "child": "child childid participant participantid subject subjectid",
+    "child": " ".join(key for key in CHILD_HEADINGS if key not in VAGUE_HEADINGS),
     "brush_size": "brushsize brushwidth linewidth strokewidth",
     "colour": "colour color strokecolour strokecolor",
     "canvas_width": "canvaswidth",
@@ -51,6 +52,15 @@ class Column:
     index: int
     name: str
     unit: str | None = None
+
+
+def parse_columns(text: str) -> dict[str, str]:
+    """Read 'x=PosX,y=PosY,remark=-' as `ReadOptions.columns`."""
+    pairs = [part.partition("=") for part in text.split(",") if part.strip()]
+    columns = {role.strip().lower(): name.strip() for role, _, name in pairs}
+    if not all(name == UNUSED or (role in ROLES and name) for role, name in columns.items()):
+        raise InputError(f"write ROLE=NAME,... with roles from: {', '.join(ROLES)}")
+    return columns
 
 
 def match_columns(header: list[str], chosen: Mapping[str, str]) -> dict[str, Column]:

@@ -18,9 +18,9 @@ from scribblescope.ink.formats.inkml_context import (
     read_affine,
 )
 from scribblescope.ink.formats.inkml_trace import count_values, decode_trace
-from scribblescope.ink.formats.samples import MS_PER, find_changes, find_runs, find_time_unit
+from scribblescope.ink.formats.samples import find_changes, find_runs, find_time_unit
 from scribblescope.ink.model import MM_PER_PX, Drawing, Stroke, Units
-from scribblescope.ink.options import ReadOptions
+from scribblescope.ink.options import ReadOptions, tick_ms
 
 _CHANNELS = {"X": "x", "Y": "y", "T": "t", "F": "pressure", "OTx": "tilt_x", "OTy": "tilt_y"}
 _CANVAS = "scribblescope-canvas"
@@ -54,7 +54,11 @@ def read_inkml(root: Element, options: ReadOptions) -> Drawing:
     chains: dict[int, list[_Trace]] = {}
     unfinished: dict[str, int] = {}
     for count, trace in traces.items():
-        _set_clock(trace, 1 if trace.clock_stated else MS_PER.get(time_unit, 1), definitions)
+        _set_clock(
+            trace,
+            1 if trace.clock_stated else 1 if " " in time_unit else tick_ms(time_unit),
+            definitions,
+        )
         at = unfinished.get(trace.element.get("priorRef", "").removeprefix("#"), count)
         chains.setdefault(at, []).append(trace)
         if trace.element.get("continuation") in ("begin", "middle"):
@@ -213,4 +217,5 @@ def _make_strokes(chain: list[_Trace]) -> Iterator[Stroke]:
             brush_size=size,
             colour=None if colour is None else colour.get("value"),
             span=span,
+            number=None,
         )

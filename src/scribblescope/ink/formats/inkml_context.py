@@ -11,8 +11,9 @@ import numpy as np
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
 from scribblescope.core.xml import MAX_DEPTH
-from scribblescope.ink.formats.samples import MS_PER, epoch_ms
+from scribblescope.ink.formats.samples import epoch_ms
 from scribblescope.ink.model import MAX_VALUE, MM_PER_PX
+from scribblescope.ink.options import MS_PER
 
 MAX_CHANNELS = 32
 MM_PER = {"m": 1000, "cm": 10, "mm": 1, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6}

@@ -61,7 +61,12 @@ def read_drawing(record: Mapping[str, Any]) -> Drawing:
         width, height = (scale * (_size(side, "canvas") or 0) for side in sides)
         canvas = (width, height)
     units: Any = "mm" if mm_per_unit else record.get("units")
-    return Drawing(strokes, name=str(record["name"]), canvas=canvas, units=units)
+    about = record["about"] if isinstance(record.get("about"), dict) else {}
+    child, visit = (
+        None if about.get(key) is None else str(about[key]) for key in ("child", "date")
+    )
+    name = str(record["name"])
+    return Drawing(strokes, name=name, child=child, visit=visit, canvas=canvas, units=units)
 
 
 def read_stroke(record: Mapping[str, Any], scale: float = 1.0) -> Stroke:
@@ -82,7 +87,9 @@ def read_stroke(record: Mapping[str, Any], scale: float = 1.0) -> Stroke:
         if not _is_numbers(span) or len(span) != 2:
             raise InputError("span must be the times of pen-down and pen-up")
         span = tuple(span)
-    return Stroke(**channels, brush_size=size and size * scale, colour=colour, span=span)
+    number = record["number"] if type(record.get("number")) is int else None
+    brush = size and size * scale
+    return Stroke(**channels, brush_size=brush, colour=colour, span=span, number=number)
 
 
 def stroke_record(stroke: Stroke) -> Record:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scribblescope.core.arrays import Bools, Floats, Ints
 from scribblescope.core.errors import InputError
 from scribblescope.ink.model import Stroke
+from scribblescope.ink.options import tick_ms
 
-MS_PER = {"s": 1000.0, "ms": 1.0, "us": 1e-3, "ns": 1e-6}
 _WACOM = "ms and s"  # its library adds seconds since pen-down to a pen-down time in milliseconds
 _UNIT_NAMES = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
 _UNIT_NAMES[_WACOM] = "milliseconds at pen-down, and seconds within each stroke"
@@ -82,7 +82,7 @@ def find_time_unit(times: Sequence[Floats], known: str | None) -> tuple[str, lis
 
 def to_milliseconds(t: Floats, runs: Iterable[slice], unit: str) -> Floats:
     if unit != _WACOM:
-        return t * MS_PER[unit]
+        return t * tick_ms(unit)
     mended = t.copy()
     for run in runs:
         mended[run] = t[run.start] + (t[run] - t[run.start]) * 1000

@@ -4,18 +4,18 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, tostring
 
 import numpy as np
 import svgelements as svg
 
 from scribblescope.core.errors import InputError
 from scribblescope.ink.formats.svg_tree import prepare_tree, stated_length, view_box
+from scribblescope.ink.formats.svg_writing import VIEW
+from scribblescope.ink.formats.svg_writing import visible_colour as _colour
 from scribblescope.ink.model import MAX_VALUE, Drawing, Stroke
 
 _MM_PER = {"mm": 1, "cm": 10, "in": 25.4}
-_CROPPED = "data-cropped"  # the view hugs the ink, and says nothing of the page
-_PLAIN_COLOUR = r"#(?:[0-9a-fA-F]{3}){1,2}|[a-zA-Z]+|rgb\(\d+, ?\d+, ?\d+\)"
 _MIN_PIECES = 5
 _DOT_WIDTHS = 3
 _NOTES = {
@@ -43,7 +43,7 @@ def read_svg(root: Element) -> Drawing:
         mm = width[0] * _MM_PER[width[1]] if width and width[1] in _MM_PER else None
         view = svg.Matrix.scale(mm / document.width if mm else 1)
         canvas = (view.a * document.width, view.a * document.height) if width or box else None
-        if _CROPPED in root.attrib and box:
+        if (root.get(VIEW) == "ink" or "data-cropped" in root.attrib) and box:
             view.post_translate(*box[:2])
             canvas = None
         shapes = [e for e in document.elements() if isinstance(e, svg.Shape) and _is_shown(e)]
@@ -56,40 +56,9 @@ def read_svg(root: Element) -> Drawing:
         raise InputError("the SVG has a damaged shape, size, colour or transform") from None
 
 
-def write_svg(drawing: Drawing) -> str:
-    """Write the shapes, colours and brush sizes. SVG has no place for time or pressure."""
-    root = Element("svg", xmlns="http://www.w3.org/2000/svg", fill="none")
-    root.attrib |= {"stroke-linecap": "round", "stroke-linejoin": "round"}
-    if drawing.canvas:
-        left, top, (width, height) = 0.0, 0.0, drawing.canvas
-    else:
-        x = np.concatenate([stroke.x for stroke in drawing.strokes] or [np.zeros(1)])
-        y = np.concatenate([stroke.y for stroke in drawing.strokes] or [np.zeros(1)])
-        margin = max(max(np.ptp(x), np.ptp(y)) / 50, 1e-3) if np.ptp(x) or np.ptp(y) else 100
-        left, top = x.min() - margin, y.min() - margin
-        width, height = np.ptp(x) + 2 * margin, np.ptp(y) + 2 * margin
-        root.set(_CROPPED, "true")
-    unit = "mm" if drawing.units == "mm" else ""
-    root.attrib |= {"width": f"{width}{unit}", "height": f"{height}{unit}"}
-    root.set("viewBox", f"{left} {top} {width} {height}")
-    for stroke in drawing.strokes:
-        points = [f"{x} {y}" for x, y in zip(stroke.x.tolist(), stroke.y.tolist(), strict=True)]
-        # A line of no length is how SVG shows a dot.
-        path = SubElement(root, "path", d=f"M{points[0]} L{' '.join(points[1:] or points)}")
-        plain = re.fullmatch(_PLAIN_COLOUR, stroke.colour or "")
-        path.set("stroke", plain[0] if plain and _colour(svg.Color(plain[0])) else "black")
-        path.set("stroke-width", str(stroke.brush_size or max(width, height) / 400))
-    indent(root)
-    return tostring(root, encoding="unicode")
-
-
 def _is_shown(shape: svg.Shape) -> bool:
     hidden = shape.values.get("visibility") in ("hidden", "collapse")
     return not hidden and not re.fullmatch(r"0(\.0*)?", shape.values.get("opacity", "1"))
-
-
-def _colour(paint: svg.Color | None) -> str | None:
-    return str(paint.hexrgb) if paint is not None and paint.value and paint.alpha else None
 
 
 def _has_line(shape: svg.Shape) -> bool:

@@ -109,6 +109,8 @@ class _Reader:
             Drawing(
                 strokes[bisect_left(starts, page.start) : bisect_left(starts, page.stop)],
                 name=name,
+                child=samples["child"][page.start] or None if "child" in samples else None,
+                visit=samples["session"][page.start] or None if "session" in samples else None,
                 canvas=self._canvas(samples, page.start),
                 units=self._units,
                 notes=tuple(self._notes),

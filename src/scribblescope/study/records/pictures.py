@@ -14,7 +14,7 @@ from PIL import ExifTags, Image
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
-from scribblescope.ink.formats.svg import write_svg
+from scribblescope.ink.formats.svg_writing import write_svg
 from scribblescope.pages.cleaning import clean_page, crop_pixels, rotate
 from scribblescope.pages.marks import Area, Mark, find_marks, wipe_marks
 from scribblescope.pages.model import Box, Page, Pixels

@@ -11,7 +11,7 @@ from fastapi.responses import RedirectResponse, Response
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import CODES, keep_consistent
-from scribblescope.ink.formats.svg import write_svg
+from scribblescope.ink.formats.svg_writing import write_svg
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.models import Task
 from scribblescope.study.rating import reviews
