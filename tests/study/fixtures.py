@@ -1,9 +1,14 @@
 """Fixtures that the tests of the study and of the web app share."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from scribblescope.pages.download import BackboneError, download_backbone
 from scribblescope.study.store.database import Study
+
+STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture
@@ -19,3 +24,10 @@ def backbone():
         download_backbone()
     except BackboneError as error:
         pytest.skip(f"needs the backbone: {error}")
+
+
+@pytest.fixture
+def released_study(tmp_path):
+    """A copy of the study that release 0.1.0 saved; see tests/stored/test_released_study.py."""
+    with Study(Path(shutil.copy(STORED / "release-0.1.0.study", tmp_path))) as opened:
+        yield opened

@@ -1,0 +1,33 @@
+"""A study and a recording that release 0.1.0 saved, from generated drawings and invented names.
+
+The study has four children. Drawings 1 to 4 are ink: recorded with an undo, a palm, an exclusion
+and corrections, collected, and imported. Drawings 5 to 11 are scored pictures: reviewed in the
+open, rated blind and settled, cropped, left as a draft, a scribble, excluded, and from a screen.
+AB and CD rated both samples, Émilie settled, and both models are pinned.
+`release-0.1.0-tables.json` is what that release exported from it, less the movement measures.
+"""
+
+import orjson
+
+from scribblescope import read_ink
+from scribblescope.export.tables import build_tables
+from tests.study.fixtures import STORED
+
+
+def test_the_study_gives_every_cell_that_the_release_exported(released_study):
+    then = orjson.loads((STORED / "release-0.1.0-tables.json").read_bytes())
+    now = build_tables(released_study, identifying=True, wanted=then)
+    for name, (columns, *rows) in then.items():
+        places = [now[name][0].index(column) for column in columns]
+        assert [[row[at] for at in places] for row in now[name][1]] == rows, name
+
+
+def test_the_recording_is_read_without_what_was_left_out():
+    drawings = read_ink(STORED / "release-0.1.0-recording.json")
+    assert [(len(drawing.strokes), drawing.units) for drawing in drawings] == [
+        (3, "mm"),
+        (3, "px"),
+        (2, "px"),
+        (2, None),
+    ]
+    assert drawings[0].strokes[0].pressure[[0, -1]].tolist() == [0.2, 0.8]
