@@ -7,10 +7,9 @@ import pytest
 from PIL import Image, ImageDraw
 
 import scribblescope
-from scribblescope.figures import review
 from scribblescope.figures.goodenough import CODES
+from scribblescope.figures.reasons import Reason
 from scribblescope.figures.scorer import MODEL_FOLDER, Scorer, clean_picture
-from scribblescope.pages import cleaning
 from scribblescope.pages.backbone import GRAPH
 from scribblescope.pages.cleaning import rotate
 from tests.study.making import marked_sheet, person_page
@@ -83,7 +82,7 @@ def test_the_users_rotation_is_obeyed(scorer):
     result = scorer.score_page(SHEET, rotation=180)
     assert result.rotation == 180
     assert np.array_equal(result.picture, clean_picture(SHEET, rotation=180))
-    assert review.UPRIGHT in result.reason
+    assert Reason.UPRIGHT in result.reasons
 
 
 def test_a_photo_scores_as_its_scan_does(scorer, upright):
@@ -122,21 +121,21 @@ def cut_at_the_waist():
 @pytest.mark.parametrize(
     ("page", "reason"),
     [
-        (np.hstack([SHEET, draw_sheet("stick", 1)]), review.SEVERAL),
+        (np.hstack([SHEET, draw_sheet("stick", 1)]), Reason.SEVERAL),
         (
             line_up([SHEET, draw_sheet("simple", 12)], np.random.default_rng(0), (0.95, 0.96)),
-            review.SEVERAL,
+            Reason.SEVERAL,
         ),
-        (cut_at_the_waist(), review.CUT_OFF),
-        (SHEET // 9, cleaning.DARK),
-        (np.zeros_like(SHEET), cleaning.DARK),
+        (cut_at_the_waist(), Reason.CUT_OFF),
+        (SHEET // 9, Reason.DARK),
+        (np.zeros_like(SHEET), Reason.DARK),
     ],
     ids=["apart", "touching", "cut", "dark", "black"],
 )
 def test_review_says_why_and_keeps_the_score_but_not_the_age(scorer, page, reason):
     result = scorer.score_page(page)
     assert result.status == "review"
-    assert reason in result.reason
+    assert reason in result.reasons
     assert result.score_low <= result.score <= result.score_high
     assert (len(result.items), result.age_equivalent_months) == (51, None)
 
@@ -147,7 +146,11 @@ def test_a_score_beyond_the_models_evidence_is_sent_to_review(upright, tmp_path)
     calibration["highest"] = upright.score - 1
     (folder / "calibration.json").write_text(json.dumps(calibration))
     result = Scorer(model=folder).score_page(SHEET)
-    assert (result.status, result.reason, result.score) == ("review", review.BEYOND, upright.score)
+    assert (result.status, result.reasons, result.score) == (
+        "review",
+        (Reason.BEYOND,),
+        upright.score,
+    )
     assert result.age_equivalent_months is None
 
 

@@ -7,10 +7,17 @@ AB and CD rated both samples, Émilie settled, and both models are pinned.
 `release-0.1.0-tables.json` is what that release exported from it, less the movement measures.
 """
 
+import shutil
+import sqlite3
+from contextlib import closing
+
 import orjson
 
 from scribblescope import read_ink
 from scribblescope.export.tables import build_tables
+from scribblescope.figures.reasons import Reason, describe_reasons
+from scribblescope.study.records.drawings import get_drawing
+from scribblescope.study.store.database import Study
 from tests.study.fixtures import STORED
 
 
@@ -20,6 +27,24 @@ def test_the_study_gives_every_cell_that_the_release_exported(released_study):
     for name, (columns, *rows) in then.items():
         places = [now[name][0].index(column) for column in columns]
         assert [[row[at] for at in places] for row in now[name][1]] == rows, name
+
+
+def test_reasons_in_english_become_codes(tmp_path):
+    path = shutil.copy(STORED / "release-0.1.0.study", tmp_path / "a.study")
+    english = (
+        "the photo is too dark; take it again in better light; the drawing is fainter than the "
+        "paper's ruling, so parts of it may have been lost; it is unclear whether this is a person"
+    )
+    with closing(sqlite3.connect(path)) as old, old:
+        old.execute("UPDATE scores SET reason = ? WHERE drawing_id = 5", [english])
+    with Study(path) as study:
+        stored = [get_drawing(study, number)["model_reason"] for number in range(5, 10)]
+    assert stored == ["dark faint unsure", None, None, "several", "scribble"]
+    assert describe_reasons(stored[0].split()) == english
+
+
+def test_every_reason_has_its_own_words():
+    assert len({describe_reasons([reason]) for reason in Reason}) == len(Reason)
 
 
 def test_the_recording_is_read_without_what_was_left_out():

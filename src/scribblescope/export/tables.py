@@ -24,7 +24,7 @@ from scribblescope.study.models import TASKS, DriftError, Task, stroke_model
 from scribblescope.study.rating.agreement import compare_raters
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.records.labels import count_classes
-from scribblescope.study.records.scores import standing
+from scribblescope.study.records.scores import spell_reasons, standing
 from scribblescope.study.records.strokes import counted_ink, list_strokes
 from scribblescope.study.store.database import Record, Study
 from scribblescope.tables.writing import Row
@@ -230,4 +230,5 @@ def _answers(study: Study, drawing: Record, whose: Record) -> Iterator[tuple[str
     for score in study.rows(finished, drawing["id"]):
         items = {f"item_{code}": value for code, value in orjson.loads(score["items"]).items()}
         extra = {"counts": score["id"] == counting, "on_paper": drawing["on_paper"]}
+        extra["reason"] = spell_reasons(score["reason"])
         yield "scores", score | whose | items | extra

@@ -6,6 +6,7 @@ from typing import Literal
 
 from scribblescope.figures.evidence import Point
 from scribblescope.figures.goodenough import UNREVIEWED_NORMS, describe_age
+from scribblescope.figures.reasons import Reason, describe_reasons
 from scribblescope.pages.model import Pixels
 
 Status = Literal["scored", "review", "not_a_person", "blank"]
@@ -22,7 +23,7 @@ class FigureScore:
     """
 
     status: Status
-    reason: str = ""
+    reasons: tuple[Reason, ...] = ()
     score: int | None = None
     score_low: int | None = None
     score_high: int | None = None
@@ -35,6 +36,11 @@ class FigureScore:
     page: int = 1
     file: str | None = None
     model_version: str
+
+    @property
+    def reason(self) -> str:
+        """The `reasons` in words, or "" for an ordinary page."""
+        return describe_reasons(self.reasons)
 
     @property
     def passed(self) -> tuple[str, ...]:

@@ -1,36 +1,31 @@
 """When a score must not be taken as it stands, and why."""
 
 from scribblescope.figures.network import Reading
+from scribblescope.figures.reasons import Reason
 from scribblescope.figures.totals import CLEARLY_A_PERSON, Total
 from scribblescope.pages.cleaning import SMALL, CleanPage, Figure
-
-SEVERAL = "there seem to be several figures; crop the picture to the one to be scored"
-CUT_OFF = "the figure seems to run off the edge of the picture"
-UNSURE = "it is unclear whether this is a person"
-UPRIGHT = "it is unclear which way up the figure is"
-BEYOND = "the model has seen too few drawings that score this high"
 
 _CUT_DOUBT = (1, 0.3, 0.03, 0.005)  # by the most lines that cross one edge
 
 
 def find_reasons(
     page: CleanPage, figure: Figure, reading: Reading, total: Total, *, people: int, highest: int
-) -> list[str]:
-    """Every reason for a person to look, in plain words; none for an ordinary page."""
+) -> list[Reason]:
+    """Every reason for a person to look; none for an ordinary page."""
     # A speck of scribble is no reason to ask for a larger picture.
     reasons = [
         page.problem or (figure.problem if total.is_person or figure.problem != SMALL else "")
     ]
     if total.is_person:
         checks = {
-            SEVERAL: people > 1 or reading.several > 0.5,
-            CUT_OFF: _is_cut_off(figure, reading),
-            UNSURE: reading.person < CLEARLY_A_PERSON,
-            UPRIGHT: reading.turns[0] < 0.3,
-            BEYOND: total.score > highest,
+            Reason.SEVERAL: people > 1 or reading.several > 0.5,
+            Reason.CUT_OFF: _is_cut_off(figure, reading),
+            Reason.UNSURE: reading.person < CLEARLY_A_PERSON,
+            Reason.UPRIGHT: reading.turns[0] < 0.3,
+            Reason.BEYOND: total.score > highest,
         }
         reasons += [reason for reason, holds in checks.items() if holds]
-    return [reason for reason in reasons if reason]
+    return [Reason(reason) for reason in reasons if reason]
 
 
 def _is_cut_off(figure: Figure, reading: Reading) -> bool:

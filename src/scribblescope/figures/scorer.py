@@ -13,6 +13,7 @@ from scribblescope.figures.evidence import locate_items
 from scribblescope.figures.goodenough import CODES, MAX_SCORE, age_equivalent_months
 from scribblescope.figures.inputs import Source, gather_pages, to_page
 from scribblescope.figures.network import ItemNetwork, Reading
+from scribblescope.figures.reasons import Reason
 from scribblescope.figures.result import FigureScore, Status
 from scribblescope.figures.review import find_reasons
 from scribblescope.figures.totals import Calibration, compute_total
@@ -92,16 +93,16 @@ class Scorer:
             cleaned, figure, reading, total, people=people, highest=self._calibration.highest
         )
         if any(is_drawn_into(page.pixels, area) for area in marks):
-            reasons.append("the drawing runs into the corner mark, which was wiped")
+            reasons.append(Reason.INTO_MARK)
         status: Status = "review" if reasons else "scored" if total.is_person else "not_a_person"
         if status == "review" and not total.is_person:  # a bad picture may hide any drawing
             total = replace(total, high=MAX_SCORE)
         if status == "not_a_person":
-            reasons = ["lines or shapes, but no person" if total.score else "a scribble"]
+            reasons = [Reason.SHAPES if total.score else Reason.SCRIBBLE]
         has_age = status == "scored" and not page.recorded
         return FigureScore(
             status=status,
-            reason="; ".join(reasons),
+            reasons=tuple(reasons),
             score=total.score,
             score_low=total.low,
             score_high=total.high,

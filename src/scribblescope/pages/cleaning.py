@@ -25,12 +25,13 @@ _MAX_BLUR = 0.0105
 _MIN_PAPER = 40
 _MAX_NOISE = 45
 
-DARK = "the photo is too dark; take it again in better light"
-BLURRED = "the picture is too blurred to show details; take or scan it again"
-SMALL = "the figure is too small in the picture; move closer or scan at a higher resolution"
-BUSY = "no plain sheet of paper was found; photograph the sheet alone, from above"
-FAINT = "the drawing is fainter than the paper's ruling, so parts of it may have been lost"
-INVERTED = "the drawing is light on a dark ground, which the model has not learned from"
+# Codes of `figures.reasons.Reason`.
+DARK = "dark"
+BLURRED = "blurred"
+SMALL = "small"
+BUSY = "busy"
+FAINT = "faint"
+INVERTED = "inverted"
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -17,8 +17,8 @@ from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study import norms
 from scribblescope.study.models import SOFTWARE
 from scribblescope.study.records.fields import one_line
-from scribblescope.study.records.pictures import media_type
-from scribblescope.study.records.scores import standing
+from scribblescope.study.records.images import media_type
+from scribblescope.study.records.scores import spell_reasons, standing
 from scribblescope.web.security import MAX_UPLOAD_BYTES, refusal
 
 
@@ -81,7 +81,12 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"day": spell_day, "age": spell_age, "percent": "{:.0%}".format}
+    environment.filters |= {
+        "day": spell_day,
+        "age": spell_age,
+        "reasons": spell_reasons,
+        "percent": "{:.0%}".format,
+    }
     environment.globals |= {
         "t": text,
         "today": date.today,

@@ -11,6 +11,7 @@ from scribblescope.figures.goodenough import age_equivalent_months
 from scribblescope.figures.methods import METHODS
 from scribblescope.figures.methods.age_classes import SCORES_PER_YEAR, YEARS, lowest_score
 from scribblescope.figures.methods.base import FigureSample
+from scribblescope.figures.reasons import Reason
 from scribblescope.figures.result import FigureScore
 from scribblescope.learning.method import Method
 from scribblescope.learning.model_files import load_model
@@ -40,9 +41,8 @@ class FigureModel:
         low, score, high = scores[np.searchsorted(chances.cumsum(), [0.05, 0.5, 0.95])].tolist()
         result = replace(shipped, score=score, score_low=low, score_high=high)
         if (shipped.score_high or 0) < scores[0] or (shipped.score_low or 0) > scores[-1]:
-            reason = "the drawing seems to lie outside the classes that this model learned"
-            reasons = "; ".join(filter(None, [shipped.reason, reason]))
-            return replace(result, status="review", reason=reasons, age_equivalent_months=None)
+            reasons = (*shipped.reasons, Reason.OUTSIDE_CLASSES)
+            return replace(result, status="review", reasons=reasons, age_equivalent_months=None)
         has_age = shipped.age_equivalent_months is not None
         return replace(
             result, age_equivalent_months=age_equivalent_months(score) if has_age else None

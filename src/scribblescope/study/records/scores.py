@@ -7,6 +7,7 @@ import orjson
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import MAX_SCORE, age_equivalent_months
+from scribblescope.figures.reasons import describe_reasons
 from scribblescope.figures.result import FigureScore
 from scribblescope.study.models import SOFTWARE, FigureScorer
 from scribblescope.study.records.drawings import get_drawing
@@ -77,6 +78,11 @@ def standing(drawing: Record) -> Standing:
     return Standing(score, reviewed, *model, flag, because)
 
 
+def spell_reasons(stored: str | None) -> str | None:
+    """Word a model's reasons, which the study holds as codes with spaces between."""
+    return stored and describe_reasons(stored.split())
+
+
 def list_queue(study: Study) -> list[Record]:
     """Give the drawings that were sent to be scored, in the order in which they came."""
     return study.rows(
@@ -127,7 +133,7 @@ def save_model_score(study: Study, drawing: Record, result: FigureScore) -> None
             author_id=study.author("model", result.model_version),
             software=SOFTWARE,
             status=result.status,
-            reason=result.reason or None,
+            reason=" ".join(result.reasons) or None,
             score=result.score,
             score_low=result.score_low,
             score_high=result.score_high,

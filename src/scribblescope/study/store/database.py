@@ -125,6 +125,9 @@ class Study:
     def setting(self, name: str) -> str:
         return str(self.value("SELECT value FROM settings WHERE name = ?", name) or "")
 
+    def set_setting(self, name: str, value: str) -> None:
+        self.run("REPLACE INTO settings VALUES (?, ?)", name, value)
+
     def copy_to(self, path: Path) -> None:
         """Write the whole study, as it stands at one moment, to a new file."""
         path.touch(mode=0o600)

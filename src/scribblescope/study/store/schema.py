@@ -174,7 +174,37 @@ CREATE TABLE model_files (
 );
 """
 
-MIGRATIONS = [_FIRST]
+# A model's reasons, from English joined by semicolons to codes joined by spaces.
+_REASON_CODES = "".join(
+    f"UPDATE scores SET reason = replace(reason, '{english}', '{code}') WHERE reason NOT NULL;"
+    for english, code in {
+        "there seem to be several figures; crop the picture to the one to be scored": "several",
+        "the figure seems to run off the edge of the picture": "cut_off",
+        "it is unclear whether this is a person": "unsure",
+        "it is unclear which way up the figure is": "upright",
+        "the model has seen too few drawings that score this high": "beyond",
+        "the photo is too dark; take it again in better light": "dark",
+        "the picture is too blurred to show details; take or scan it again": "blurred",
+        "the figure is too small in the picture; move closer or scan at a higher resolution": (
+            "small"
+        ),
+        "no plain sheet of paper was found; photograph the sheet alone, from above": "busy",
+        "the drawing is fainter than the paper''s ruling, so parts of it may have been lost": (
+            "faint"
+        ),
+        "the drawing is light on a dark ground, which the model has not learned from": "inverted",
+        "the drawing runs into the corner mark, which was wiped": "into_mark",
+        "the drawing seems to lie outside the classes that this model learned": "outside_classes",
+        "lines or shapes, but no person": "shapes",
+        "a scribble": "scribble",
+        "; ": " ",
+    }.items()
+)
+
+MIGRATIONS = [
+    _FIRST,
+    _REASON_CODES,
+]
 
 # Views are made afresh for each connection, so they can change without a migration. CROSS JOIN
 # fixes the order of a join; left to itself, SQLite may go through all of an author's answers.

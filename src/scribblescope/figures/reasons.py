@@ -1,0 +1,39 @@
+"""Why a page was not simply scored.
+
+Studies store these codes, and the catalogue's `[reason]` section words them. A code that the
+scorer no longer gives keeps its entry there, for the studies that hold it.
+"""
+
+from collections.abc import Iterable
+from enum import StrEnum, auto
+
+from scribblescope.core.wording import text
+
+
+class Reason(StrEnum):
+    """A reason for the status `review` or, for the last two, `not_a_person`."""
+
+    SEVERAL = auto()
+    CUT_OFF = auto()
+    UNSURE = auto()
+    UPRIGHT = auto()
+    BEYOND = auto()
+    DARK = auto()
+    BLURRED = auto()
+    SMALL = auto()
+    BUSY = auto()
+    FAINT = auto()
+    INVERTED = auto()
+    INTO_MARK = auto()
+    OUTSIDE_CLASSES = auto()
+    SHAPES = auto()
+    SCRIBBLE = auto()
+
+
+def describe_reasons(codes: Iterable[str]) -> str:
+    """Put reasons into words, as one line.
+
+    >>> describe_reasons([Reason.SCRIBBLE])
+    'a scribble'
+    """
+    return "; ".join(text(f"reason.{code}") for code in codes)
