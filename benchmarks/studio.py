@@ -21,7 +21,7 @@ from scribblescope.study.models import stroke_model
 from scribblescope.study.rating import sampling
 from scribblescope.study.records import labels
 from scribblescope.study.records.imports import import_ink
-from scribblescope.study.records.pictures import add_pictures
+from scribblescope.study.records.picture_import import add_pictures
 from scribblescope.study.records.roster import import_roster, read_roster
 from scribblescope.study.records.strokes import add_stroke
 from scribblescope.study.records.visits import Visit

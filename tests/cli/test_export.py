@@ -12,7 +12,7 @@ from scribblescope.evaluation.datasets import figure_data, stroke_data
 from scribblescope.export.tables import TABLES
 from scribblescope.ink.reading import read_ink
 from scribblescope.study.records import labels, strokes
-from scribblescope.study.records.pictures import add_pictures
+from scribblescope.study.records.picture_import import add_pictures
 from scribblescope.study.records.visits import Visit
 from scribblescope.study.store.database import Study
 from scribblescope.tables import workbook

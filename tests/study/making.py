@@ -17,7 +17,7 @@ from scribblescope.study.records.children import Child, save_child
 from scribblescope.study.records.drawings import get_drawing, start_recording
 from scribblescope.study.records.events import Event, append_event
 from scribblescope.study.records.labels import reclassify_next
-from scribblescope.study.records.pictures import add_pictures
+from scribblescope.study.records.picture_import import add_pictures
 from scribblescope.study.records.scores import next_waiting, save_model_score, score_drawing
 from scribblescope.study.records.strokes import list_strokes
 from scribblescope.study.records.visits import Visit, open_visit

@@ -11,7 +11,7 @@ from scribblescope.evaluation.validation.accuracy import measure_accuracy
 from scribblescope.evaluation.validation.tuning import fine_tune
 from scribblescope.export.provenance import describe_export
 from scribblescope.scribbles import classifier
-from scribblescope.study import models
+from scribblescope.study import models, weights
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.records import labels, strokes
 from scribblescope.study.records.drawings import get_drawing
@@ -20,7 +20,7 @@ from tests.study import making as make
 
 def restart():
     models._open.cache_clear()
-    models._load.cache_clear()
+    weights._load.cache_clear()
 
 
 @pytest.fixture
@@ -28,16 +28,16 @@ def install(tmp_path, monkeypatch):
     """Put a copy of a task's installed model in its place, to be changed as an upgrade would."""
 
     def copy(task):
-        folder, names = models._INSTALLED[task]
+        folder, names = weights._INSTALLED[task]
         shutil.copytree(folder, tmp_path / task)
-        monkeypatch.setitem(models._INSTALLED, task, (tmp_path / task, names))
+        monkeypatch.setitem(weights._INSTALLED, task, (tmp_path / task, names))
         return tmp_path / task
 
     return copy
 
 
 def upgrade(study, task):
-    models.adopt_model(study, models.store_model(study, task, models.installed_files(task)))
+    models.adopt_model(study, models.store_model(study, task, weights.installed_files(task)))
     make.work(study)
 
 
@@ -53,7 +53,7 @@ def test_strokes_keep_their_model_across_an_upgrade_until_asked(study, install):
     [old] = answers(study, before)
     folder = install("scribbles")
     shutil.copy(folder / "picture.onnx", folder / "path.onnx")
-    models._INSTALLED["scribbles"] = folder, ("path.onnx", "picture.onnx")
+    weights._INSTALLED["scribbles"] = folder, ("path.onnx", "picture.onnx")
     restart()
     after = make.record(study, child, make.LOOPS)
     make.work(study)
@@ -88,7 +88,7 @@ def test_a_model_that_newer_code_reads_differently_is_not_used(study, monkeypatc
 
 
 def test_a_stored_network_that_refers_to_other_files_is_refused(study):
-    files = models.installed_files("scribbles") | {"path.onnx": b"location"}
+    files = weights.installed_files("scribbles") | {"path.onnx": b"location"}
     with pytest.raises(InputError, match="other files"):
         models.store_model(study, "scribbles", files)
 

@@ -1,9 +1,10 @@
 """Writing a study's tables, drawings and labelled strokes out as files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import orjson
 
@@ -12,8 +13,9 @@ from scribblescope.export.tables import Tables, each_drawing
 from scribblescope.ink.formats.recording import write_recording
 from scribblescope.ink.model import CHANNELS
 from scribblescope.study.records.drawings import get_drawing
+from scribblescope.study.records.images import media_type
 from scribblescope.study.records.labels import list_examples, list_labels
-from scribblescope.study.records.pictures import figure_alone, media_type, stored_image
+from scribblescope.study.records.pictures import figure_alone, stored_image
 from scribblescope.study.records.strokes import describe_page, list_strokes
 from scribblescope.study.store.database import Record, Study
 from scribblescope.tables.workbook import write_workbook
@@ -70,7 +72,7 @@ def export_classes(study: Study, folder: Path, identifying: bool) -> None:
             save_recording(path, [page | {"strokes": [stroke]}])
 
 
-def recording_of(study: Study, drawing: Record, identifying: bool) -> Record:
+def recording_of(study: Study, drawing: Any, identifying: bool) -> Record:
     """Give all that the study holds of one drawing's ink, in the recording format."""
     strokes = []
     for stroke in list_strokes(study, drawing["id"]):
@@ -111,7 +113,7 @@ def save_recording(path: Path, drawings: Iterable[Record], about: Record | None 
         write_recording(stream, drawings, about)
 
 
-def _pick(record: Record, names: Iterable[str]) -> Record:
+def _pick(record: Mapping[str, Any], names: Iterable[str]) -> Record:
     return {name: record[name] for name in names if record.get(name) is not None}
 
 

@@ -43,7 +43,7 @@ def describe_export(study: Study, identifying: bool) -> Record:
     for task in TASKS:
         used = study.rows(f"SELECT DISTINCT author, software FROM {_LATEST[task]} ORDER BY 1, 2")
         names = ", ".join(text("methods.run_by", **row) for row in used)
-        about[f"{task}_model"] = (models.pinned_model(study, task) or {}).get("version")
+        about[f"{task}_model"] = models.pinned_version(study, task)
         about[f"{task}_answers_by"] = names or None
         if used:
             sentences.append(text(f"methods.{task}", models=names, **_SETTINGS))

@@ -87,7 +87,7 @@ def build_tables(
     return tables
 
 
-def each_drawing(study: Study) -> Iterator[Record]:
+def each_drawing(study: Study) -> Iterator[Any]:
     """Read the drawings one by one, so that a recording in progress is never kept waiting."""
     for row in study.rows("SELECT id FROM drawings ORDER BY id"):
         yield from study.rows(
@@ -157,13 +157,13 @@ def spread(estimate: Estimate | None) -> Record:
 
 
 def _about_drawing(
-    study: Study, drawing: Record, flagged: dict[str, set[int]], wanted: Collection[str]
+    study: Study, drawing: Any, flagged: dict[str, set[int]], wanted: Collection[str]
 ) -> Iterator[tuple[str, Record]]:
     whose = {column: drawing[column] for column in _WHOSE.split()}
     if drawing["excluded"]:
         yield "left_out", whose | {"left_out": "excluded", "left_out_reason": drawing["excluded"]}
         return
-    strokes = list_strokes(study, drawing["id"])
+    strokes: list[Any] = list_strokes(study, drawing["id"])
     for stroke in strokes:
         stroke |= whose | {"stroke": stroke["number"]}
         stroke["disputed"] = stroke["stroke_id"] in flagged["scribbles"]

@@ -6,58 +6,35 @@ is kept with its answer to a fixed input; if newer code changes that answer, it 
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from hashlib import sha256
 from importlib.metadata import version
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
-import numpy as np
 import orjson
 
 from scribblescope.core.errors import InputError, ScribblescopeError
 from scribblescope.core.wording import text
-from scribblescope.figures.result import FigureScore
-from scribblescope.figures.scorer import MODEL_FOLDER, Scorer
-from scribblescope.ink.model import Drawing, Stroke
-from scribblescope.learning.networks import StoredNetwork
-from scribblescope.pages.download import backbone_is_present
-from scribblescope.pages.model import Page
+from scribblescope.pages.download import BackboneError, backbone_is_present
 from scribblescope.scribbles import classifier
 from scribblescope.study.store.database import Record, Study
-
-if TYPE_CHECKING:
-    from scribblescope.figures.methods.trained import FigureModel
-
-Task = Literal["scribbles", "figures"]
-Files = dict[str, bytes]
+from scribblescope.study.store.rows import (
+    ModelRow,
+)
+from scribblescope.study.store.rows import Task as Task
+from scribblescope.study.weights import (
+    FigureScorer,
+    Files,
+    agrees,
+    digest_of,
+    installed_files,
+    load_weights,
+)
 
 TASKS: tuple[Task, ...] = ("scribbles", "figures")
 SOFTWARE = version("scribblescope")
-TUNED_FILE = "tuned.model"
-
-_INSTALLED = {
-    "scribbles": (classifier.MODEL_FOLDER, ("path.onnx", "picture.onnx", "glance.onnx")),
-    "figures": (MODEL_FOLDER, ("head.onnx", "calibration.json")),
-}
-# Summed over the probe's probabilities. Processors differ a little in their rounding.
-_DRIFT = {"scribbles": 0.2, "figures": 2.0}
 
 
 class DriftError(ScribblescopeError):
     """This release no longer gets from a stored model the answers that it used to give."""
-
-
-@dataclass(frozen=True)
-class FigureScorer:
-    base: Scorer
-    tuned: "FigureModel | None"
-    version: str
-
-    def score_page(self, page: Page | Drawing, **framing: Any) -> FigureScore:
-        result = self.base.score_page(page, **framing)
-        result = self.tuned.rescore(result) if self.tuned else result
-        return replace(result, model_version=self.version)
 
 
 @dataclass(frozen=True)
@@ -68,7 +45,7 @@ class _Stored:
     digest: str
     probe: str
     study: Study = field(compare=False)
-    row: Record = field(compare=False)
+    row: ModelRow = field(compare=False)
 
 
 def stroke_model(study: Study) -> tuple[classifier.Classifier, str]:
@@ -83,14 +60,18 @@ def figure_model(study: Study) -> FigureScorer:
     return replace(scorer, version=row["version"])
 
 
-def pinned_model(study: Study, task: Task) -> Record | None:
-    found = study.rows("SELECT * FROM models WHERE task = ? AND pinned", task)
+def pinned_model(study: Study, task: Task) -> ModelRow | None:
+    found = _select(study, "task = ? AND pinned", task)
     return found[0] if found else None
 
 
-def list_models(study: Study, task: Task) -> list[Record]:
-    rows = study.rows("SELECT * FROM models WHERE task = ? ORDER BY pinned DESC, id DESC", task)
-    return [row | {"trial": row["trial"] and orjson.loads(row["trial"])} for row in rows]
+def pinned_version(study: Study, task: Task) -> str | None:
+    row = pinned_model(study, task)
+    return row["version"] if row else None
+
+
+def list_models(study: Study, task: Task) -> list[ModelRow]:
+    return _select(study, "task = ? ORDER BY pinned DESC, id DESC", task)
 
 
 def learned_from(study: Study, task: Task) -> dict[str, set[int]]:
@@ -99,7 +80,8 @@ def learned_from(study: Study, task: Task) -> dict[str, set[int]]:
     return {row["version"]: set(row["trial"]["learned_from"]) for row in tuned}
 
 
-def open_model(study: Study, row: Record) -> Any:
+def open_model(study: Study, row: ModelRow) -> Any:
+    _require_backbone(row["task"])
     model = _open(_Stored(row["task"], row["digest"], row["probe"], study, row))
     if model is None:
         raise DriftError(text("model.drifted", version=row["version"]))
@@ -111,23 +93,19 @@ def stored_files(study: Study, model_id: int) -> Files:
     return {row["name"]: row["content"] for row in rows}
 
 
-def installed_files(task: Task) -> Files:
-    folder, names = _INSTALLED[task]
-    return {name: (folder / name).read_bytes() for name in names}
-
-
-def is_installed(row: Record) -> bool:
-    return bool(row["digest"] == _digest(installed_files(row["task"])))
+def is_installed(row: ModelRow) -> bool:
+    return row["digest"] == digest_of(installed_files(row["task"]))
 
 
 def store_model(study: Study, task: Task, files: Files, trial: Record | None = None) -> int:
     """Put a model in the study without using it yet, and give its id."""
-    digest = _digest(files)
-    model, answers = _load(task, digest, _Content(files))
+    _require_backbone(task)
+    digest = digest_of(files)
+    model, answers = load_weights(task, files)
     with study.transaction():
         same = study.rows("SELECT * FROM models WHERE digest = ?", digest)
         for row in same:
-            if _agrees(task, answers, row["probe"]):
+            if agrees(task, answers, row["probe"]):
                 return int(row["id"])
         name = f"{task}-tuned-{digest[:10]}" if trial else model.version
         if study.value("SELECT 1 FROM models WHERE version = ?", name):
@@ -147,7 +125,7 @@ def store_model(study: Study, task: Task, files: Files, trial: Record | None = N
 
 def adopt_model(study: Study, model_id: int) -> None:
     """Pin a stored model, and queue everything to be read again. The old answers are kept."""
-    row = study.row("SELECT * FROM models WHERE id = ?", model_id)
+    row = study.one(ModelRow, "SELECT * FROM models WHERE id = ?", model_id)
     open_model(study, row)
     if row["pinned"]:
         return
@@ -174,66 +152,32 @@ def count_pending(study: Study, task: Task) -> int:
     return int(study.value(f"SELECT count(*) FROM drawings WHERE {pending}"))
 
 
-def _pin_first(study: Study, task: Task) -> Record:
+def _select(study: Study, where: str, task: Task) -> list[ModelRow]:
+    rows = study.select(ModelRow, f"SELECT * FROM models WHERE {where}", task)
+    return [row | {"trial": row["trial"] and orjson.loads(row["trial"])} for row in rows]
+
+
+def _pin_first(study: Study, task: Task) -> ModelRow:
     model_id = store_model(study, task, installed_files(task))
     with study.transaction():
         if not pinned_model(study, task):
             study.update("models", model_id, pinned=1)
-        return study.row("SELECT * FROM models WHERE task = ? AND pinned", task)
+        return _select(study, "task = ? AND pinned", task)[0]
 
 
-@dataclass(frozen=True)
-class _Content:
-    files: Files = field(compare=False)
+def _require_backbone(task: Task) -> None:
+    if task == "figures" and not backbone_is_present():
+        raise InputError(text("model.no_backbone"))
 
 
 @lru_cache(maxsize=4)
 def _open(stored: _Stored) -> Any:
+    """Give the model, or None if this release gets other answers from its files, or none."""
     files = stored_files(stored.study, stored.row["id"])
-    model, answers = _load(stored.task, _digest(files), _Content(files))
-    return model if _agrees(stored.task, answers, stored.probe) else None
-
-
-@lru_cache(maxsize=4)
-def _load(task: Task, digest: str, content: _Content) -> tuple[Any, list[float]]:
-    """Give a model and its answers to the probe. `digest` stands for the content in the cache."""
-    files = content.files
-    if task == "scribbles":
-        graphs = {name.removesuffix(".onnx"): StoredNetwork(files[name]) for name in files}
-        strokes = classifier.Classifier(**graphs)
-        return strokes, strokes.probabilities([_probe()]).ravel().tolist()
-    if not backbone_is_present():
-        raise InputError(text("model.no_backbone"))
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for name in {*_INSTALLED[task][1], TUNED_FILE} & set(files):
-            (folder / name).write_bytes(files[name])
-        base, tuned = Scorer(model=folder), None
-        if TUNED_FILE in files:
-            from scribblescope.figures.methods.trained import load_figure_model
-
-            tuned = load_figure_model(folder / TUNED_FILE)
-    chances = base.score_page(_probe(), rotation=0).items
-    return FigureScorer(base, tuned, base.version), list(chances.values())
-
-
-def _probe() -> Drawing:
-    """A plain figure, whose strokes are also of many classes."""
-    u = np.linspace(0, 1, 80)
-    turn = np.exp(2j * np.pi * u)
-    paths = [200 + 110j + 65 * turn, 200 + 275j + 70 * turn.real + 100j * turn.imag]
-    paths += [200 + 120j + 30 * turn[5:35], 150 + 45j + 100 * u + 12j * np.sin(30 * u)]
-    for side in (-1, 1):
-        paths += [200 + 25 * side + 95j + 9 * u * turn**3]
-        paths += [200 + 230j + side * (62 + 100 * u) + 60j * u]
-        paths += [200 + 367j + side * (30 + 15 * u + 40 * u**20) + 180j * np.minimum(u, 0.9)]
-    return Drawing([Stroke(path.real, path.imag) for path in paths], canvas=(400, 600), units="px")
-
-
-def _agrees(task: Task, answers: list[float], probe: str) -> bool:
-    then = np.array(orjson.loads(probe), float)
-    return len(then) == len(answers) and np.abs(then - answers).sum() < _DRIFT[task]
-
-
-def _digest(files: Files) -> str:
-    return sha256(b"".join(files[name] for name in sorted(files))).hexdigest()
+    try:
+        model, answers = load_weights(stored.task, files)
+    except (BackboneError, MemoryError):
+        raise
+    except Exception:  # another release's files can fail to fit in any way
+        return None
+    return model if agrees(stored.task, answers, stored.probe) else None

@@ -7,7 +7,10 @@ import numpy as np
 from scribblescope.core.arrays import Ints
 from scribblescope.core.statistics import wilson
 from scribblescope.study.records.scores import READING_MARGIN
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import (
+    DrawingRow,
+)
 
 FEWEST = 20
 WITHIN_MONTHS = 12
@@ -38,7 +41,7 @@ class Norms:
         )
         self._pool: Ints = np.array([tuple(row.values()) for row in rows], int).reshape(-1, 3)
 
-    def rank(self, drawing: Record) -> Rank | None:
+    def rank(self, drawing: DrawingRow) -> Rank | None:
         """Each other child counts once, with the drawing made nearest to this one's age."""
         age, score = drawing["age_months"], drawing["reviewed_score"]
         if age is None or score is None or not drawing["on_paper"] or drawing["excluded"]:

@@ -1,8 +1,9 @@
 """What the reports say about one child, and about a group."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 
@@ -12,7 +13,11 @@ from scribblescope.study.norms import Norms, Rank
 from scribblescope.study.records.children import get_child
 from scribblescope.study.records.drawings import list_drawings
 from scribblescope.study.records.scores import standing
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import (
+    ChildRow,
+    DrawingRow,
+)
 
 Ages = tuple[int, int] | None  # the first and last month of a band; None for an unknown age
 
@@ -25,13 +30,41 @@ _MARKS = """(SELECT ifnull(group_concat(char(65 + 2 * class_id + unsure), ''), '
     FROM strokes WHERE drawing_id = d.id AND left_out IS NULL AND class_id NOT NULL) AS marks"""
 
 
+class _Marked(DrawingRow):
+    marks: str
+
+
+class ChildSummary(ChildRow):
+    """A child's line in a group's report. `scored` is their latest drawing that has a score."""
+
+    age_months: int | None
+    last_date: str | None
+    drawings: int
+    strokes: int | None
+    kinds: int | None
+    score: int | None
+    scored: DrawingRow | None
+
+
+class BandScores(TypedDict):
+    """The scores in one band of ages. `low` and `high` are the quartiles, if there are enough."""
+
+    on_paper: bool
+    reviewed: bool
+    ages: Ages
+    children: int
+    median: float
+    low: int | None
+    high: int | None
+
+
 @dataclass(frozen=True)
 class ChildReport:
     """`repertoire` has, by class, (strokes, of them unsure) for each of `days` and then for all."""
 
-    child: Record
-    drawings: list[Record]
-    scored: list[Record]
+    child: ChildRow
+    drawings: Sequence[DrawingRow]
+    scored: Sequence[DrawingRow]
     ranks: dict[int, Rank | None]
     excluded: int
     days: list[str | None]
@@ -52,14 +85,15 @@ class Shares:
 @dataclass(frozen=True)
 class GroupReport:
     group: str | None
-    children: list[Record]
+    children: list[ChildSummary]
     shares: list[Shares]
-    scores: list[Record]
+    scores: list[BandScores]
 
 
 def report_child(study: Study, child_id: int, norms: Norms | None = None) -> ChildReport:
     norms = norms or Norms(study)
-    drawings = study.rows(
+    drawings = study.select(
+        _Marked,
         f"SELECT *, {_MARKS} FROM drawing_details d WHERE child_id = ? AND {_COUNTED}"
         " ORDER BY date, id",
         child_id,
@@ -98,25 +132,25 @@ def report_child(study: Study, child_id: int, norms: Norms | None = None) -> Chi
 def report_group(study: Study, group: str | None = None) -> GroupReport:
     """Summarise one group, or with None the whole study."""
     within = "(? IS NULL OR group_name = ?)"
-    children = study.rows(
-        f"SELECT id, code, name, group_name FROM children WHERE {within} ORDER BY folded_code",
+    children = study.select(
+        ChildRow,
+        f"SELECT * FROM children WHERE {within} ORDER BY folded_code",
         *(group, group),
     )
-    drawings = study.rows(
-        "SELECT child_id, date, age_months, on_paper, excluded, scoring, review_id, reviewed_score,"
-        f" figure_class, model_status, model_score, score_low, score_high, {_MARKS}"
-        f" FROM drawing_details d WHERE child_id NOT NULL AND {within} AND {_COUNTED}"
-        " ORDER BY date, id",
+    drawings = study.select(
+        _Marked,
+        f"SELECT *, {_MARKS} FROM drawing_details d WHERE child_id NOT NULL AND {within}"
+        f" AND {_COUNTED} ORDER BY date, id",
         *(group, group),
     )
     by_child = defaultdict(list)
     for drawing in drawings:
         by_child[drawing["child_id"]].append(drawing)
-    rows = [child | _summarise(by_child[child["id"]]) for child in children]
+    rows = [_summarise(child, by_child[child["id"]]) for child in children]
     return GroupReport(group, rows, _shares_by_age(drawings), _scores_by_age(drawings))
 
 
-def _tally(drawings: Iterable[Record]) -> Ints:
+def _tally(drawings: Iterable[_Marked]) -> Ints:
     """Count strokes as (classes, 2): those that are sure or a person's, then the unsure ones."""
     marks = np.frombuffer("".join(drawing["marks"] for drawing in drawings).encode(), np.uint8)
     return np.bincount(marks - 65, minlength=2 * len(CLASSES)).reshape(-1, 2)
@@ -127,10 +161,11 @@ def _kinds(tally: Ints) -> int:
     return int(np.count_nonzero(tally[1:, 0]))
 
 
-def _summarise(drawings: list[Record]) -> Record:
+def _summarise(child: ChildRow, drawings: list[_Marked]) -> ChildSummary:
     tally = _tally(drawings)
     scored = next((drawing for drawing in reversed(drawings) if drawing["scoring"]), None)
     return {
+        **child,
         "age_months": drawings[-1]["age_months"] if drawings else None,
         "last_date": drawings[-1]["date"] if drawings else None,
         "drawings": len(drawings),
@@ -153,9 +188,9 @@ def by_age(ages: Ages) -> tuple[bool, Ages]:
     return ages is None, ages
 
 
-def _shares_by_age(drawings: list[Record]) -> list[Shares]:
+def _shares_by_age(drawings: list[_Marked]) -> list[Shares]:
     """Average the children's own shares, so that one busy child does not speak for an age."""
-    bands: dict[Ages, dict[int, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    bands: dict[Ages, dict[int | None, list[_Marked]]] = defaultdict(lambda: defaultdict(list))
     for drawing in drawings:
         if drawing["marks"]:
             bands[age_band(drawing["age_months"])][drawing["child_id"]].append(drawing)
@@ -167,9 +202,9 @@ def _shares_by_age(drawings: list[Record]) -> list[Shares]:
     return columns
 
 
-def _scores_by_age(drawings: list[Record]) -> list[Record]:
+def _scores_by_age(drawings: list[_Marked]) -> list[BandScores]:
     """Take each child's latest score in a band. Media, and reviewed or not, are never pooled."""
-    pools: dict[tuple[bool, bool, Ages], dict[int, int]] = defaultdict(dict)
+    pools: dict[tuple[bool, bool, Ages], dict[int | None, int]] = defaultdict(dict)
     for drawing in drawings:
         result = standing(drawing) if drawing["scoring"] else None
         if result and result.score is not None and (result.reviewed or not result.flag):
@@ -181,8 +216,14 @@ def _scores_by_age(drawings: list[Record]) -> list[Record]:
         low, median, high = np.quantile(scores, (0.25, 0.5, 0.75)).tolist()
         enough = len(scores) >= _FEWEST_FOR_QUARTILES
         rows.append(
-            dict(zip(("on_paper", "reviewed", "ages"), pool, strict=True))
-            | {"children": len(scores), "median": median}
-            | {"low": round(low) if enough else None, "high": round(high) if enough else None}
+            BandScores(
+                on_paper=pool[0],
+                reviewed=pool[1],
+                ages=pool[2],
+                children=len(scores),
+                median=median,
+                low=round(low) if enough else None,
+                high=round(high) if enough else None,
+            )
         )
     return rows

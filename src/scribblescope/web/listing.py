@@ -1,19 +1,21 @@
 """Long tables: sorted by the column that the address names, and shown a page at a time."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from fastapi import Request
 
 from scribblescope.core.files import natural_key
-from scribblescope.study.store.database import Record
 
 PAGE_ROWS = 100
+
+Row = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Listing:
-    rows: list[Record]
+    rows: list[Row]
     total: int
     page: int
     pages: int
@@ -25,7 +27,7 @@ class Listing:
         return f"?{self.request.url.include_query_params(**changes).query}"
 
 
-def list_rows(request: Request, rows: list[Record], sort: str, size: int = PAGE_ROWS) -> Listing:
+def list_rows(request: Request, rows: Sequence[Row], sort: str, size: int = PAGE_ROWS) -> Listing:
     """Sort and cut the rows. Empty cells come last in either direction."""
     query = request.query_params
     if rows and query.get("sort") in rows[0]:

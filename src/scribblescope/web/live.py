@@ -7,6 +7,9 @@ from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.labels import count_classes
 from scribblescope.study.records.strokes import describe_page, list_changes
 from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.rows import (
+    StrokeRow,
+)
 
 _PAUSE_SECONDS = 30
 
@@ -46,7 +49,7 @@ def describe_changes(study: Study, drawing_id: int, after: int | None = None) ->
     return describe_strokes(study, drawing_id, changed) | {"latest": latest}
 
 
-def describe_strokes(study: Study, drawing_id: int, changed: list[Record]) -> Record:
+def describe_strokes(study: Study, drawing_id: int, changed: list[StrokeRow]) -> Record:
     return {
         "strokes": changed,
         "counts": count_classes(study, drawing_id),

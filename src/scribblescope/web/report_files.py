@@ -7,15 +7,19 @@ from pathlib import Path
 from scribblescope.export.files import file_stem
 from scribblescope.study.norms import Norms
 from scribblescope.study.records.children import list_children, list_groups
-from scribblescope.study.records.pictures import figure_alone, media_type, preview
+from scribblescope.study.records.images import media_type
+from scribblescope.study.records.pictures import figure_alone, preview
 from scribblescope.study.reports import report_child, report_group
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import (
+    DrawingRow,
+)
 from scribblescope.web.class_pictures import class_picture
 from scribblescope.web.rendering import render
 
 
 def export_reports(study: Study, folder: Path, identifying: bool) -> None:
-    def picture_of(drawing: Record) -> str:
+    def picture_of(drawing: DrawingRow) -> str:
         private = drawing["kind"] == "picture" and not identifying
         return _inline((figure_alone if private else preview)(study, drawing))
 
@@ -37,7 +41,7 @@ def export_reports(study: Study, folder: Path, identifying: bool) -> None:
     for child in list_children(study):
         report = report_child(study, child["id"], norms)
         if not identifying:
-            report.child.update(name=None, birth_date=None)
+            report.child.update({"name": None, "birth_date": None})
         save(f"child-{file_stem(child['code'], child['id'])}", "child_report", report)
     save("everyone", "group_report", report_group(study))
     for number, group in enumerate(list_groups(study), 1):

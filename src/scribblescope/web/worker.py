@@ -9,10 +9,14 @@ from scribblescope.core.errors import InputError, ScribblescopeError
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.tuning import choose_tests, fine_tune
 from scribblescope.pages.download import BACKBONE_BYTES, backbone_is_present, download_backbone
-from scribblescope.study.models import FigureScorer, Task, figure_model
+from scribblescope.study.models import Task, figure_model
 from scribblescope.study.records.labels import reclassify_next
 from scribblescope.study.records.scores import next_waiting, save_failure, score_drawing
-from scribblescope.study.store.database import NotFoundError, Record, StorageError, Study
+from scribblescope.study.store.database import NotFoundError, StorageError, Study
+from scribblescope.study.store.rows import (
+    DrawingRow,
+)
+from scribblescope.study.weights import FigureScorer
 
 _RETRY_SECONDS = 10
 
@@ -94,7 +98,7 @@ class Worker:
             raise InterruptedError
         self._share = done / total
 
-    def _score(self, scorer: FigureScorer, drawing: Record) -> None:
+    def _score(self, scorer: FigureScorer, drawing: DrawingRow) -> None:
         try:
             score_drawing(self._study, scorer, drawing)
         except NotFoundError:

@@ -6,7 +6,7 @@ from PIL import ExifTags, Image, ImageDraw
 from scribblescope.core.errors import InputError
 from scribblescope.pages import marks
 from scribblescope.pages.reading import read_pages
-from scribblescope.study.records import pictures
+from scribblescope.study.records import picture_import, pictures
 from scribblescope.study.records.children import get_child
 from scribblescope.study.records.drawings import delete_drawing, get_drawing
 from scribblescope.study.records.visits import Visit
@@ -14,7 +14,7 @@ from tests.study import making as make
 
 
 def add(study, page, form="PNG", **options):
-    added = pictures.add_pictures(study, make.as_file(page, form), "p", Visit(), **options)
+    added = picture_import.add_pictures(study, make.as_file(page, form), "p", Visit(), **options)
     return get_drawing(study, added.ids[0])
 
 
@@ -24,8 +24,8 @@ def sheet(study):
 
 
 def test_a_pdf_gives_a_drawing_a_page_and_a_repeat_is_skipped(study):
-    first = pictures.add_pictures(study, make.class_pdf(2), "class.pdf", Visit())
-    second = pictures.add_pictures(study, make.class_pdf(3), "renamed.pdf", Visit())
+    first = picture_import.add_pictures(study, make.class_pdf(2), "class.pdf", Visit())
+    second = picture_import.add_pictures(study, make.class_pdf(3), "renamed.pdf", Visit())
     assert (len(first.ids), len(second.ids), second.repeats) == (2, 1, 2)
     assert get_drawing(study, second.ids[0])["source_part"] == "3"
 
@@ -35,16 +35,16 @@ def test_a_photos_place_is_not_kept_and_its_date_is_not_the_drawings(study):
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSMapDatum] = "Our street"
     exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = "2024:01:02 03:04:05"
     data = make.as_file(make.person_page(), "JPEG", exif=exif)
-    [number] = pictures.add_pictures(study, data, "p.jpg", Visit()).ids
+    [number] = picture_import.add_pictures(study, data, "p.jpg", Visit()).ids
     assert b"Our street" in data
     assert b"Our street" not in study.path.read_bytes()
     assert get_drawing(study, number)["date"] is None
 
 
 def test_a_file_with_too_many_pages_adds_none(study, monkeypatch):
-    monkeypatch.setattr(pictures, "MAX_PAGES", 2)
+    monkeypatch.setattr(picture_import, "MAX_PAGES", 2)
     with pytest.raises(InputError, match="more than 2 pages"):
-        pictures.add_pictures(study, make.class_pdf(3), "class.pdf", Visit())
+        picture_import.add_pictures(study, make.class_pdf(3), "class.pdf", Visit())
     assert study.value("SELECT count(*) FROM drawings") == 0
 
 
@@ -117,7 +117,7 @@ def test_a_drawing_that_runs_into_the_mark_is_sent_for_review(study, sheet):
     make.work(study)
     scored = get_drawing(study, drawing["id"])
     assert scored["model_status"] == "review"
-    assert "runs into the corner mark" in scored["model_reason"]
+    assert "into_mark" in scored["model_reason"]
 
 
 @pytest.mark.usefixtures("backbone")

@@ -5,8 +5,8 @@ import xlsxwriter
 
 from scribblescope.core.errors import InputError
 from scribblescope.study.records.children import Child, list_children, save_child
-from scribblescope.study.records.dates import age_months
 from scribblescope.study.records.roster import AmbiguousDatesError, import_roster, read_roster
+from scribblescope.study.store.schema import age_months
 from tests.study import making as make
 
 CHILDREN = [

@@ -59,13 +59,14 @@ def from_entries(entries: Sequence[Entry]) -> Iterator[Example]:
 def from_study(path: Path) -> Iterator[Example]:
     """The drawings whose score a person has reviewed."""
     from scribblescope.study.records.pictures import framing, load_page
+    from scribblescope.study.records.scores import list_reviewed
     from scribblescope.study.store.database import Study
 
     with Study(path) as study:
-        rows = study.rows(
-            "SELECT * FROM drawing_details WHERE reviewed_score NOT NULL AND excluded IS NULL"
-        )
+        rows = list_reviewed(study)
         for row in track(rows, "Reading", len(rows)):
             sample = FigureSample(clean_picture(load_page(study, row), **framing(row)))
             name = f"{row['code'] or 'unmatched'}, drawing {row['id']}"
-            yield Example(sample, year_of_score(row["reviewed_score"]), name, name, row["code"])
+            yield Example(
+                sample, year_of_score(row["reviewed_score"] or 0), name, name, row["code"]
+            )

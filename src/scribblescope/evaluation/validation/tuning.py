@@ -17,13 +17,18 @@ from scribblescope.figures.result import FigureScore
 from scribblescope.ink.dots import split_strokes
 from scribblescope.scribbles.classifier import Classifier, classify
 from scribblescope.study import models
-from scribblescope.study.models import Files, Task
+from scribblescope.study.models import Task
 from scribblescope.study.rating.cases import Answer, Case, list_cases
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.pictures import framing, load_page
+from scribblescope.study.records.scores import list_reviewed
 from scribblescope.study.records.strokes import counted_ink, list_strokes
 from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.rows import (
+    DrawingRow,
+)
+from scribblescope.study.weights import TUNED_FILE, Files
 
 FEWEST_CHILDREN = 6
 FEWEST_CASES = 20
@@ -42,7 +47,7 @@ def fine_tune(study: Study, task: Task) -> int:
     trial = {
         "learned_from": sorted(set(lessons)),
         "lessons": len(lessons),
-        "against": (models.pinned_model(study, task) or {}).get("version"),
+        "against": models.pinned_version(study, task),
         "before": _describe(before, task),
         "after": _describe(after, task),
     }
@@ -78,7 +83,7 @@ def _tune_strokes(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
     from scribblescope.evaluation.datasets.stroke_data import from_study
 
     torch.set_num_threads(max(1, (os.cpu_count() or 1) // 2))  # the studio stays in use meanwhile
-    ids = {child["code"]: child["id"] for child in list_children(study)}
+    ids: dict[str | None, int] = {child["code"]: child["id"] for child in list_children(study)}
     lessons = [e for e in from_study(study.path) if e.child in ids and ids[e.child] not in apart]
     children = [ids[example.child] for example in lessons]
     method = make_method("scribbles", "default")
@@ -104,15 +109,14 @@ def _tune_figures(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
 
     base = models.figure_model(study).base
 
-    def read(drawing: Record) -> FigureScore:
+    def read(drawing: DrawingRow) -> FigureScore:
         wiped = load_page(study, drawing)
         return base.score_page(wiped, marks=[], **framing(drawing))
 
-    reviewed = "reviewed_score NOT NULL AND excluded IS NULL AND child_id NOT NULL"
     samples, years, children = [], [], []
-    for drawing in study.rows(f"SELECT * FROM drawing_details WHERE {reviewed}"):
-        year = year_of_score(drawing["reviewed_score"])
-        if drawing["child_id"] not in apart and year in YEARS:
+    for drawing in list_reviewed(study):
+        year = year_of_score(drawing["reviewed_score"] or 0)
+        if drawing["child_id"] and drawing["child_id"] not in apart and year in YEARS:
             result = read(drawing)
             samples.append(sample := FigureSample(result.picture))
             sample.shipped = result
@@ -124,7 +128,7 @@ def _tune_figures(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
     tuned = (FigureModel(method, 1).rescore(read(get_drawing(study, case.key))) for case in tests)
     answers = [Answer((), r.score or 0, (r.score_low or 0, r.score_high or 0)) for r in tuned]
     with TemporaryDirectory() as scratch:
-        save_model(file := Path(scratch) / models.TUNED_FILE, "figures", method, {})
-        own = {models.TUNED_FILE: file.read_bytes()}
+        save_model(file := Path(scratch) / TUNED_FILE, "figures", method, {})
+        own = {TUNED_FILE: file.read_bytes()}
     pinned = models.list_models(study, "figures")[0]
     return models.stored_files(study, pinned["id"]) | own, answers, children

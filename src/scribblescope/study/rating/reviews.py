@@ -12,6 +12,9 @@ from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.fields import Form, Line
 from scribblescope.study.records.scores import send_to_scoring
 from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.rows import (
+    DrawingRow,
+)
 
 Mode = Literal["open", "blind", "settle"]
 
@@ -92,7 +95,7 @@ def list_answers(study: Study, drawing_id: int) -> list[Record]:
     return list({row["author_id"]: row for row in rows}.values())
 
 
-def own_answer(study: Study, drawing: Record, rater: str, mode: Mode) -> Record:
+def own_answer(study: Study, drawing: DrawingRow, rater: str, mode: Mode) -> Record:
     """Give, as a sheet's fields, where the rater left off; nothing if they have not begun."""
     found = study.rows(
         "SELECT * FROM score_details WHERE drawing_id = ? AND NOT outdated AND author_kind = ?"
@@ -112,7 +115,7 @@ def own_answer(study: Study, drawing: Record, rater: str, mode: Mode) -> Record:
     }
 
 
-def open_sheet(study: Study, drawing: Record, rater: str) -> Sheet:
+def open_sheet(study: Study, drawing: DrawingRow, rater: str) -> Sheet:
     """Start from the settled answer, the rater's own last one, or else the model's."""
     model = drawing["model_score_id"]
     chances = orjson.loads(study.value("SELECT items FROM scores WHERE id = ?", model) or "{}")
@@ -156,6 +159,6 @@ def resume_at(study: Study) -> int | None:
     return found
 
 
-def _kind(drawing: Record, mode: Mode) -> str:
+def _kind(drawing: DrawingRow, mode: Mode) -> str:
     """To change a settled answer in the open is to settle it anew."""
     return "settled" if mode == "settle" or (mode == "open" and drawing["settled"]) else "rater"

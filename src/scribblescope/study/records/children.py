@@ -3,7 +3,8 @@
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.fields import Day, Form, Line
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import ChildRow, ListedChild
 
 
 class Child(Form):
@@ -13,28 +14,29 @@ class Child(Form):
     group_name: Line | None = None
 
 
-def get_child(study: Study, child_id: int) -> Record:
-    return study.row("SELECT * FROM children WHERE id = ?", child_id)
+def get_child(study: Study, child_id: int) -> ChildRow:
+    return study.one(ChildRow, "SELECT * FROM children WHERE id = ?", child_id)
 
 
-def find_child(study: Study, code: str) -> Record | None:
+def find_child(study: Study, code: str) -> ChildRow | None:
     """Look a child up by code, in any letter case."""
-    found = study.rows("SELECT * FROM children WHERE folded_code = ?", code.casefold())
+    found = study.select(ChildRow, "SELECT * FROM children WHERE folded_code = ?", code.casefold())
     return found[0] if found else None
 
 
 def require_child(study: Study, code: str) -> int:
     if child := find_child(study, code):
-        return int(child["id"])
+        return child["id"]
     raise InputError(text("error.unknown_code", code=code))
 
 
-def list_children(study: Study) -> list[Record]:
+def list_children(study: Study) -> list[ListedChild]:
     """Give every child, with the number of their drawings and the date of their last visit."""
-    return study.rows(
+    return study.select(
+        ListedChild,
         "SELECT c.*, count(d.id) AS drawings, max(v.date) AS last_visit FROM children c"
         " LEFT JOIN visits v ON v.child_id = c.id LEFT JOIN drawings d ON d.visit_id = v.id"
-        " GROUP BY c.id ORDER BY c.folded_code"
+        " GROUP BY c.id ORDER BY c.folded_code",
     )
 
 

@@ -1,5 +1,6 @@
 """Drawings, whether recorded, imported or photographed, and where they are filed."""
 
+from collections.abc import Iterator
 from datetime import date
 from typing import Any, Literal
 
@@ -7,34 +8,48 @@ from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.visits import Visit, drop_if_empty, open_visit
 from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.rows import (
+    DrawingRow,
+    StoredDrawing,
+)
 
 
-def get_drawing(study: Study, drawing_id: int) -> Record:
-    return study.row("SELECT * FROM drawing_details WHERE id = ?", drawing_id)
+def get_drawing(study: Study, drawing_id: int) -> DrawingRow:
+    return study.one(DrawingRow, "SELECT * FROM drawing_details WHERE id = ?", drawing_id)
 
 
-def find_recording(study: Study, uid: str) -> Record:
+def find_recording(study: Study, uid: str) -> StoredDrawing:
     """Look a drawing up by the unguessable name that its recorder knows."""
-    return study.row(
-        "SELECT * FROM drawings WHERE uid = ? AND kind IN ('recorded', 'collected')", uid
+    return study.one(
+        StoredDrawing,
+        "SELECT * FROM drawings WHERE uid = ? AND kind IN ('recorded', 'collected')",
+        uid,
     )
 
 
-def list_drawings(study: Study, child_id: int) -> list[Record]:
+def list_drawings(study: Study, child_id: int) -> list[DrawingRow]:
     """Give a child's drawings, oldest first, with the undated ones last."""
-    return study.rows(
-        "SELECT * FROM drawing_details WHERE child_id = ? ORDER BY date IS NULL, date, id", child_id
+    return study.select(
+        DrawingRow,
+        "SELECT * FROM drawing_details WHERE child_id = ? ORDER BY date IS NULL, date, id",
+        child_id,
     )
+
+
+def each_drawing(study: Study) -> Iterator[DrawingRow]:
+    """Read all drawings one by one, so that a recording in progress is never kept waiting."""
+    for row in study.rows("SELECT id FROM drawings ORDER BY id"):
+        yield from study.select(DrawingRow, "SELECT * FROM drawing_details WHERE id = ?", row["id"])
 
 
 def start_recording(
     study: Study, child_id: int, visit: Visit, kind: Literal["recorded", "collected"] = "recorded"
-) -> Record:
+) -> DrawingRow:
     with study.transaction():
         return _blank_page(study, open_visit(study, child_id, visit), kind)
 
 
-def turn_page(study: Study, uid: str) -> Record:
+def turn_page(study: Study, uid: str) -> DrawingRow:
     """Start the next drawing of a recording's visit."""
     with study.transaction():
         drawing = find_recording(study, uid)
@@ -44,7 +59,7 @@ def turn_page(study: Study, uid: str) -> Record:
 def refile_drawing(study: Study, drawing_id: int, **changes: Any) -> None:
     """Move one drawing to another `child_id` or `date`, leaving the rest of its visit alone."""
     with study.transaction():
-        drawing = get_drawing(study, drawing_id) | changes
+        drawing: Record = {**get_drawing(study, drawing_id), **changes}
         if drawing["child_id"] is None and drawing["kind"] != "picture":
             raise InputError(text("error.needs_child"))
         visit_id = open_visit(study, drawing["child_id"], Visit.model_validate(drawing))
@@ -93,5 +108,5 @@ def mark_changed(study: Study, drawing_id: int, *, keep_reviews: bool = False) -
     )
 
 
-def _blank_page(study: Study, visit_id: int, kind: str) -> Record:
+def _blank_page(study: Study, visit_id: int, kind: str) -> DrawingRow:
     return get_drawing(study, study.insert("drawings", visit_id=visit_id, kind=kind, units="px"))

@@ -14,8 +14,11 @@ from scribblescope.scribbles.classifier import classify
 from scribblescope.study.models import stroke_model
 from scribblescope.study.records.drawings import find_recording, mark_changed
 from scribblescope.study.records.labels import ClassId, add_prediction, add_prompt
-from scribblescope.study.records.strokes import add_stroke
+from scribblescope.study.records.strokes import add_stroke, canvas_of
 from scribblescope.study.store.database import Record, StorageError, Study
+from scribblescope.study.store.rows import (
+    StoredDrawing,
+)
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-f]{6}$")]
@@ -81,11 +84,11 @@ def append_event(study: Study, uid: str, event: Event) -> int:
         drawing_id: int = drawing["id"]
         if _event_id(study, drawing_id, event.id):
             return drawing_id
-        if drawing["clock_origin"] is None:
-            drawing["clock_origin"] = event.time
+        if (origin := drawing["clock_origin"]) is None:
+            origin = event.time
             study.update("drawings", drawing_id, clock_origin=event.time)
         data = event.model_dump(exclude={"type"}, exclude_none=True)
-        data["time"] = round(event.time - drawing["clock_origin"], 3)
+        data["time"] = round(event.time - origin, 3)
         if isinstance(event, Ink):
             _append_ink(study, drawing, event, data)
             return drawing_id
@@ -108,17 +111,18 @@ def _event_id(study: Study, drawing_id: int, uid: str) -> int | None:
     return found and int(found)
 
 
-def _append_ink(study: Study, drawing: Record, event: Ink, data: Record) -> None:
+def _append_ink(study: Study, drawing: StoredDrawing, event: Ink, data: Record) -> None:
     start = data.pop("time")
     data["t"] = [round(start + offset, 3) for offset in event.t]
     for channel in _unmeasured(event):
         data.pop(channel, None)
     stroke = read_stroke(data)
     stroke_id = add_stroke(study, drawing["id"], data, "palm" if data.pop("palm") else None)
-    canvas = (drawing["width"], drawing["height"]) if drawing["width"] else None
     try:
         model, version = stroke_model(study)
-        [prediction] = classify(Drawing([stroke], canvas=canvas, units="px"), model=model)
+        [prediction] = classify(
+            Drawing([stroke], canvas=canvas_of(drawing), units="px"), model=model
+        )
     except StorageError:
         raise
     except Exception as error:  # a child's stroke cannot be had again, so it is saved regardless
@@ -143,7 +147,7 @@ def _unmeasured(event: Ink) -> list[str]:
     return names
 
 
-def _resize(study: Study, drawing: Record, event: Canvas) -> None:
+def _resize(study: Study, drawing: StoredDrawing, event: Canvas) -> None:
     """Once there is ink the page only grows, so that it holds every stroke."""
     if study.value("SELECT 1 FROM strokes WHERE drawing_id = ?", drawing["id"]):
         width = max(event.width, drawing["width"] or 0)

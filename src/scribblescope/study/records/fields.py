@@ -1,14 +1,25 @@
-"""The checks on what people type into the studio's forms."""
+"""What people type into the studio's forms and their rosters: its checks, and its dates."""
 
+import re
 import unicodedata
+from contextlib import suppress
 from datetime import date, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from scribblescope.core.wording import catalogue, text
 
 MAX_TEXT = 200
+
+Order = Literal["dmy", "mdy", "ymd"]
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_TIME = re.compile(r"[t\s]+\d{1,2}:\d\d.*$")
+_PARTS = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d]+)")
 
 
 def one_line(typed: str) -> str:
@@ -60,3 +71,33 @@ def explain(error: ValidationError | Any) -> str:
     cause = text("error.required") if first["type"] == "missing" else first["msg"]
     cause = cause.removeprefix("Value error, ")
     return f"{catalogue()['field'].get(names[-1], names[-1])}: {cause}" if names else cause
+
+
+def read_date(typed: str) -> dict[Order, date]:
+    """Give every date that the text can mean, by the order of its parts.
+
+    03/04/2021 has two meanings, 2021-04-03 and 3 April 2021 have one, and other text has none.
+    """
+    typed = _TIME.sub("", typed.strip().lower())
+    if re.fullmatch(r"\d{8}", typed):
+        typed = f"{typed[:4]}-{typed[4:6]}-{typed[6:]}"
+    parts = [number or word for number, word in _PARTS.findall(typed)]
+    meanings: dict[Order, date] = {}
+    order: Order
+    for order in ("dmy", "mdy", "ymd"):
+        with suppress(ValueError):
+            meanings[order] = _build(**dict(zip(order, parts, strict=True)))
+    return meanings
+
+
+def _build(d: str, m: str, y: str) -> date:
+    if len(y) not in (2, 4) or len(d) > 2 or (m.isdigit() and len(m) > 2):
+        raise ValueError
+    named = [number for number, name in enumerate(_MONTHS, 1) if name.startswith(m)]
+    month = named[0] if named and len(m) >= 3 else int(m)
+    year = int(y)
+    if len(y) == 2:
+        year += 2000
+        if year > date.today().year:  # no child was born in the last century
+            raise ValueError
+    return date(year, month, int(d))

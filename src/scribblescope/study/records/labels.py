@@ -9,6 +9,12 @@ from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.models import SOFTWARE, stroke_model
 from scribblescope.study.records.strokes import all_ink, list_strokes
 from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.rows import (
+    ClassCount,
+    DrawingRow,
+    LabelledStroke,
+    LabelRow,
+)
 
 ClassId = Annotated[int, Field(ge=0, lt=len(CLASSES))]
 
@@ -41,7 +47,8 @@ def reclassify_next(study: Study) -> bool:
         return False
     with study.transaction():
         model, version = stroke_model(study)
-        for drawing in study.rows(f"SELECT * FROM drawing_details WHERE id = ({queued})"):
+        first = f"SELECT * FROM drawing_details WHERE id = ({queued})"
+        for drawing in study.select(DrawingRow, first):
             strokes = list_strokes(study, drawing["id"])
             answers = classify(all_ink(drawing, strokes), model=model) if strokes else []
             for stroke, answer in zip(strokes, answers, strict=True):
@@ -74,13 +81,16 @@ def settle_stroke(study: Study, stroke_id: int, rater: str, class_id: int) -> No
     _add_label(study, stroke_id, ("settled", rater), class_id=class_id)
 
 
-def list_labels(study: Study, stroke_id: int) -> list[Record]:
-    return study.rows("SELECT * FROM label_details WHERE stroke_id = ? ORDER BY id", stroke_id)
+def list_labels(study: Study, stroke_id: int) -> list[LabelRow]:
+    return study.select(
+        LabelRow, "SELECT * FROM label_details WHERE stroke_id = ? ORDER BY id", stroke_id
+    )
 
 
-def count_classes(study: Study, drawing_id: int) -> list[Record]:
+def count_classes(study: Study, drawing_id: int) -> list[ClassCount]:
     """Count a drawing's strokes by class, and how many of them are unsure guesses."""
-    return study.rows(
+    return study.select(
+        ClassCount,
         "SELECT class_id, count(*) AS strokes, sum(unsure) AS unsure FROM strokes"
         " WHERE drawing_id = ? AND left_out IS NULL AND class_id NOT NULL GROUP BY class_id",
         drawing_id,
@@ -93,8 +103,9 @@ def count_examples(study: Study) -> dict[int, int]:
     return {row["class_id"]: row["strokes"] for row in rows}
 
 
-def list_examples(study: Study) -> list[Record]:
-    return study.rows(f"SELECT s.drawing_id, s.number, s.class_id {_EXAMPLES} ORDER BY s.id")
+def list_examples(study: Study) -> list[LabelledStroke]:
+    found = f"SELECT s.drawing_id, s.number, s.class_id {_EXAMPLES} ORDER BY s.id"
+    return study.select(LabelledStroke, found)
 
 
 def _add_label(study: Study, stroke_id: int, author: tuple[str, str], **answer: object) -> None:
@@ -103,8 +114,8 @@ def _add_label(study: Study, stroke_id: int, author: tuple[str, str], **answer: 
         study.row("SELECT id FROM strokes WHERE id = ?", stroke_id)
         study.insert("labels", stroke_id=stroke_id, author_id=study.author(*author), **answer)
         latest = {label["author_id"]: label for label in list_labels(study, stroke_id)}
-        counting = max(
-            (label for label in latest.values() if label["class_id"] is not None),
+        counting: Record = max(
+            (dict(label) for label in latest.values() if label["class_id"] is not None),
             key=lambda label: (_PRECEDENCE.index(label["author_kind"]), label["id"]),
             default={"id": None, "class_id": None, "unsure": 0},
         )

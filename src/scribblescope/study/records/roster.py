@@ -11,9 +11,8 @@ from pydantic import ValidationError
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.children import Child, find_child, save_child
-from scribblescope.study.records.dates import Order, read_date
-from scribblescope.study.records.fields import explain
-from scribblescope.study.store.database import Study
+from scribblescope.study.records.fields import Order, explain, read_date
+from scribblescope.study.store.database import Record, Study
 from scribblescope.tables.reading import Line, column_key, find_header, read_tables
 
 MAX_CHILDREN = 20_000
@@ -89,9 +88,10 @@ def plan_roster(study: Study, roster: Roster) -> list[tuple[int | None, Child, s
     """
     plan: list[tuple[int | None, Child, str]] = []
     for child in roster.children:
-        if not (known := find_child(study, child.code)):
+        if not (found := find_child(study, child.code)):
             plan.append((None, child, "new"))
             continue
+        known: Record = dict(found)
         given = {k: v for k, v in child.columns().items() if v is not None and k != "code"}
         for name in ("name", "birth_date"):
             if name in given and known[name] and known[name].casefold() != given[name].casefold():

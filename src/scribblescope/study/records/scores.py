@@ -9,17 +9,17 @@ from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import MAX_SCORE, age_equivalent_months
 from scribblescope.figures.reasons import describe_reasons
 from scribblescope.figures.result import FigureScore
-from scribblescope.study.models import SOFTWARE, FigureScorer
+from scribblescope.study.models import SOFTWARE
 from scribblescope.study.records.drawings import get_drawing
-from scribblescope.study.records.pictures import (
-    encode,
-    framing,
-    load_page,
-    mark_areas,
-    renew_thumbnail,
-)
+from scribblescope.study.records.images import encode
+from scribblescope.study.records.pictures import framing, load_page, mark_areas, renew_thumbnail
 from scribblescope.study.records.twins import find_twin, outline_of
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import (
+    DrawingRow,
+    QueuedDrawing,
+)
+from scribblescope.study.weights import FigureScorer
 
 READING_MARGIN = 3  # points either side of a reviewed score; a rule of thumb, and shown as one
 _NORMED_AGES = range(3 * 12, 14 * 12)
@@ -54,7 +54,7 @@ class Standing:
         return None if self.no_age_because else age_equivalent_months(self.score or 0)
 
 
-def standing(drawing: Record) -> Standing:
+def standing(drawing: DrawingRow) -> Standing:
     reviewed = drawing["review_id"] is not None
     score = drawing["reviewed_score"] if reviewed else drawing["model_score"]
     if reviewed:
@@ -83,12 +83,19 @@ def spell_reasons(stored: str | None) -> str | None:
     return stored and describe_reasons(stored.split())
 
 
-def list_queue(study: Study) -> list[Record]:
+def list_queue(study: Study) -> list[QueuedDrawing]:
     """Give the drawings that were sent to be scored, in the order in which they came."""
-    return study.rows(
+    return study.select(
+        QueuedDrawing,
         "SELECT id, kind, child_id, date, excluded, scoring, review_id, twin_id"
-        " FROM drawing_details WHERE scoring NOT NULL ORDER BY id"
+        " FROM drawing_details WHERE scoring NOT NULL ORDER BY id",
     )
+
+
+def list_reviewed(study: Study) -> list[DrawingRow]:
+    """Give the drawings that count and whose score a person has reviewed."""
+    found = "SELECT * FROM drawing_details WHERE reviewed_score NOT NULL AND excluded IS NULL"
+    return study.select(DrawingRow, f"{found} ORDER BY id")
 
 
 def send_to_scoring(study: Study, drawing_id: int) -> None:
@@ -100,19 +107,19 @@ def send_to_scoring(study: Study, drawing_id: int) -> None:
             study.update("drawings", drawing_id, scoring="waiting", scoring_error=None)
 
 
-def next_waiting(study: Study) -> Record | None:
-    found = study.rows(
-        "SELECT * FROM drawing_details WHERE scoring = 'waiting' ORDER BY id LIMIT 1"
+def next_waiting(study: Study) -> DrawingRow | None:
+    found = study.select(
+        DrawingRow, "SELECT * FROM drawing_details WHERE scoring = 'waiting' ORDER BY id LIMIT 1"
     )
     return found[0] if found else None
 
 
-def score_drawing(study: Study, scorer: FigureScorer, drawing: Record) -> None:
+def score_drawing(study: Study, scorer: FigureScorer, drawing: DrawingRow) -> None:
     page, marks = load_page(study, drawing, with_marks=True), mark_areas(study, drawing)
     save_model_score(study, drawing, scorer.score_page(page, marks=marks, **framing(drawing)))
 
 
-def save_model_score(study: Study, drawing: Record, result: FigureScore) -> None:
+def save_model_score(study: Study, drawing: DrawingRow, result: FigureScore) -> None:
     """Store the model's answer, unless the drawing was changed while it was being scored."""
     details = {
         "rotation": result.rotation,
@@ -149,11 +156,11 @@ def save_model_score(study: Study, drawing: Record, result: FigureScore) -> None
             renew_thumbnail(study, drawing["id"])
 
 
-def save_failure(study: Study, drawing: Record, cause: str) -> None:
+def save_failure(study: Study, drawing: DrawingRow, cause: str) -> None:
     _finish(study, drawing, "failed", cause)
 
 
-def _finish(study: Study, drawing: Record, scoring: str, error: str | None) -> int:
+def _finish(study: Study, drawing: DrawingRow, scoring: str, error: str | None) -> int:
     return study.run(
         "UPDATE drawings SET scoring = ?, scoring_error = ?"
         " WHERE uid = ? AND revision = ? AND scoring = 'waiting'",

@@ -9,6 +9,11 @@ from scribblescope.ink.geometry import Paths
 from scribblescope.ink.model import Drawing, Stroke
 from scribblescope.study.records.drawings import mark_changed
 from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.rows import (
+    DrawingRow,
+    StoredDrawing,
+    StrokeRow,
+)
 
 # Not through label_details: to left-join a view of a join, SQLite first builds all of it.
 _STROKES = """
@@ -32,18 +37,18 @@ def add_stroke(study: Study, drawing_id: int, data: Record, left_out: str | None
         )
 
 
-def find_stroke(study: Study, drawing_id: int, number: int) -> Record:
+def find_stroke(study: Study, drawing_id: int, number: int) -> StrokeRow:
     where = "WHERE s.drawing_id = ? AND s.number = ?"
     return _unpack(study.row(f"{_STROKES} {where}", drawing_id, number))
 
 
-def list_strokes(study: Study, drawing_id: int) -> list[Record]:
+def list_strokes(study: Study, drawing_id: int) -> list[StrokeRow]:
     """Give every stroke in the order drawn, with its samples and the label that counts."""
     rows = study.rows(f"{_STROKES} WHERE s.drawing_id = ? ORDER BY s.number", drawing_id)
     return [_unpack(row) for row in rows]
 
 
-def list_changes(study: Study, drawing_id: int, after: int | None) -> tuple[int, list[Record]]:
+def list_changes(study: Study, drawing_id: int, after: int | None) -> tuple[int, list[StrokeRow]]:
     """Give the latest event's id, and the strokes added or taken back since event `after`.
 
     With no `after`, give those of the latest event.
@@ -66,31 +71,37 @@ def exclude_stroke(study: Study, drawing_id: int, number: int, reason: str | Non
         mark_changed(study, drawing_id)
 
 
-def describe_page(drawing: Record) -> Record:
+def canvas_of(drawing: StoredDrawing) -> tuple[float, float] | None:
+    """Give the page's width and height in the drawing's own units, if they are known."""
+    width, height = drawing["width"], drawing["height"]
+    return (width, height) if width and height else None
+
+
+def describe_page(drawing: DrawingRow) -> Record:
     """Give the recording format's account of a drawing's canvas and scale."""
     mm_per_unit = None
     if drawing["screen_width_mm"] and drawing["screen_diagonal_px"]:
         # Diagonals agree whichever way the tablet was held.
-        diagonal_mm = hypot(drawing["screen_width_mm"], drawing["screen_height_mm"])
+        diagonal_mm = hypot(drawing["screen_width_mm"], drawing["screen_height_mm"] or 0)
         mm_per_unit = diagonal_mm / drawing["screen_diagonal_px"]
     return {
         "name": str(drawing["id"]),
         "units": drawing["units"],
         "mm_per_unit": mm_per_unit,
-        "canvas": [drawing["width"], drawing["height"]] if drawing["width"] else None,
+        "canvas": list(canvas_of(drawing) or ()) or None,
     }
 
 
-def counted_ink(drawing: Record, strokes: list[Record]) -> Drawing:
+def counted_ink(drawing: DrawingRow, strokes: list[StrokeRow]) -> Drawing:
     """Build the drawing from its counted strokes, just as its exported recording would be read."""
     return read_drawing(describe_page(drawing) | {"strokes": strokes})
 
 
-def all_ink(drawing: Record, strokes: list[Record]) -> Drawing:
+def all_ink(drawing: DrawingRow, strokes: list[StrokeRow]) -> Drawing:
     return counted_ink(drawing, [stroke | {"left_out": None} for stroke in strokes])
 
 
-def stroke_in_context(study: Study, drawing: Record, stroke: Record) -> Drawing:
+def stroke_in_context(study: Study, drawing: DrawingRow, stroke: StrokeRow) -> Drawing:
     """Build a drawing of one stroke, counted or not, after the counted stroke before it."""
     before = study.rows(
         f"{_STROKES} WHERE s.drawing_id = ? AND s.number < ? AND s.left_out IS NULL"
@@ -100,7 +111,7 @@ def stroke_in_context(study: Study, drawing: Record, stroke: Record) -> Drawing:
     return counted_ink(drawing, [*map(_unpack, before), stroke | {"left_out": None}])
 
 
-def stroke_alone(study: Study, drawing: Record, number: int) -> tuple[Drawing, float]:
+def stroke_alone(study: Study, drawing: DrawingRow, number: int) -> tuple[Drawing, float]:
     """Centre a stroke on a page of its own, and give the share of its real page that it spans."""
     whole = all_ink(drawing, list_strokes(study, drawing["id"]))
     low, high = Paths.of_strokes(whole.strokes).boxes()
@@ -113,6 +124,6 @@ def stroke_alone(study: Study, drawing: Record, number: int) -> tuple[Drawing, f
     return Drawing([moved], canvas=(side, side)), span
 
 
-def _unpack(row: Record) -> Record:
-    samples: Record = orjson.loads(row.pop("data"))
-    return samples | row
+def _unpack(row: Record) -> StrokeRow:
+    stroke: StrokeRow = orjson.loads(row.pop("data")) | row
+    return stroke

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from scribblescope.pages.model import Pixels
+from scribblescope.pages.pixels import to_grey
 from scribblescope.study.store.database import Study
 
 _SIDE = 40
@@ -12,8 +13,8 @@ _ALIKE = 0.7  # different children's drawings stay under 0.5
 
 
 def outline_of(figure: Pixels) -> bytes | None:
-    """Reduce an upright, cleaned figure to what stays the same from one photo to the next."""
-    ink = (figure < 160).astype(np.uint8) * 255
+    """Reduce an upright figure, grey or RGB, to what is the same from one photo to the next."""
+    _, ink = cv2.threshold(to_grey(figure), 0, 255, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
     left, top, width, height = cv2.boundingRect(ink)
     if min(width, height) < _SIDE:
         return None

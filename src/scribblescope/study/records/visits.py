@@ -7,7 +7,11 @@ from pydantic import Field, model_validator
 from scribblescope.core.wording import text
 from scribblescope.study.records.children import check_dates, get_child
 from scribblescope.study.records.fields import Day, Form, Line
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import (
+    Setup,
+    VisitRow,
+)
 
 # The lower limit catches a size typed in centimetres or inches.
 ScreenSide = Annotated[float, Field(ge=45, le=3000)]
@@ -48,19 +52,22 @@ def change_visit(study: Study, visit_id: int, visit: Visit) -> None:
         check_dates(study, study.value("SELECT child_id FROM visits WHERE id = ?", visit_id))
 
 
-def list_visits(study: Study, child_id: int) -> list[Record]:
-    return study.rows(
-        "SELECT * FROM visit_details WHERE child_id = ? ORDER BY date DESC, id DESC", child_id
+def list_visits(study: Study, child_id: int) -> list[VisitRow]:
+    return study.select(
+        VisitRow,
+        "SELECT * FROM visit_details WHERE child_id = ? ORDER BY date DESC, id DESC",
+        child_id,
     )
 
 
-def last_setup(study: Study) -> Record:
+def last_setup(study: Study) -> Setup | None:
     """Give the task and equipment of the latest recording, to offer them for the next."""
-    found = study.rows(
+    found = study.select(
+        Setup,
         "SELECT task, device, screen_width_mm, screen_height_mm FROM drawing_details"
-        " WHERE kind = 'recorded' ORDER BY id DESC LIMIT 1"
+        " WHERE kind = 'recorded' ORDER BY id DESC LIMIT 1",
     )
-    return found[0] if found else {}
+    return found[0] if found else None
 
 
 def drop_if_empty(study: Study, visit_id: int) -> None:

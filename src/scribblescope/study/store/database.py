@@ -4,15 +4,16 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from inspect import get_annotations
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 from scribblescope.core.errors import InputError, ScribblescopeError
 from scribblescope.core.wording import text
-from scribblescope.study.records.dates import age_months
 from scribblescope.study.store import schema
 
-Record = dict[str, Any]
+Record = dict[str, Any]  # within study/ only; what leaves it is typed in `rows`
+_Row = TypeVar("_Row")
 
 _STORAGE_FAULTS = {
     sqlite3.SQLITE_FULL: "storage.full",
@@ -91,7 +92,18 @@ class Study:
 
     def row(self, sql: str, *values: object) -> Record:
         """Give the query's first row, which must exist."""
-        if found := self.rows(sql, *values):
+        return self.one(dict, sql, *values)
+
+    def select(self, kind: type[_Row], sql: str, *values: object) -> list[_Row]:
+        """Give a query's rows as `kind`, a TypedDict. A key that it does not give is an error."""
+        found = self.rows(sql, *values)
+        if found and (missing := get_annotations(kind).keys() - found[0].keys()):
+            raise KeyError(f"the query gives {kind.__name__} no {', '.join(sorted(missing))}")
+        return cast(list[_Row], found)
+
+    def one(self, kind: type[_Row], sql: str, *values: object) -> _Row:
+        """Give the query's first row, which must exist, as `kind`."""
+        if found := self.select(kind, sql, *values):
             return found[0]
         raise NotFoundError(text("error.not_found"))
 
@@ -186,5 +198,5 @@ class Study:
                 f"PRAGMA application_id = {schema.APPLICATION_ID};"
                 f"PRAGMA user_version = {len(schema.MIGRATIONS)}; COMMIT"
             )
-        self._db.create_function("age_months", 2, age_months, deterministic=True)
+        self._db.create_function("age_months", 2, schema.age_months, deterministic=True)
         self._db.executescript(f"PRAGMA foreign_keys = ON; {schema.VIEWS}")

@@ -4,6 +4,8 @@ A file's version is the number of migrations that it has had. A released migrati
 edited: a change of format is a new entry at the end.
 """
 
+from datetime import date
+
 APPLICATION_ID = 0x53435242  # "SCRB"
 
 _NOW = "TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))"
@@ -241,3 +243,11 @@ CREATE TEMP VIEW score_details AS
 SELECT s.*, a.kind AS author_kind, a.name AS author
 FROM scores s CROSS JOIN authors a ON a.id = s.author_id;
 """
+
+
+def age_months(birth_date: str | None, day: str | None) -> int | None:
+    """Count the whole months between two ISO dates; None if one is missing or they are reversed."""
+    if not birth_date or not day or day < birth_date:
+        return None
+    born, then = date.fromisoformat(birth_date), date.fromisoformat(day)
+    return 12 * (then.year - born.year) + then.month - born.month - (then.day < born.day)

@@ -11,9 +11,8 @@ from pydantic import Field
 from scribblescope.core.wording import text
 from scribblescope.ink.options import ReadOptions, TimeUnit
 from scribblescope.study.records import children, visits
-from scribblescope.study.records.dates import Order
 from scribblescope.study.records.drawings import list_drawings, start_recording
-from scribblescope.study.records.fields import Day, Form, Line
+from scribblescope.study.records.fields import Day, Form, Line, Order
 from scribblescope.study.records.imports import import_ink
 from scribblescope.study.records.labels import ClassId, count_examples
 from scribblescope.study.records.roster import (
@@ -61,8 +60,14 @@ class InkUpload(visits.Visit):
 def home(request: Request, study: CurrentStudy, search: str = "") -> Response:
     everyone = children.list_children(study)
     wanted = search.strip().casefold()
-    fields = ("code", "name", "group_name")
-    found = [row for row in everyone if any(wanted in (row[f] or "").casefold() for f in fields)]
+    found = [
+        row
+        for row in everyone
+        if any(
+            wanted in (part or "").casefold()
+            for part in (row["code"], row["name"], row["group_name"])
+        )
+    ]
     return page(
         request,
         "children.html",
@@ -81,7 +86,7 @@ def child_page(request: Request, study: CurrentStudy, child_id: int) -> Response
         child=children.get_child(study, child_id),
         visits=visits.list_visits(study, child_id),
         drawings=list_drawings(study, child_id),
-        setup=visits.last_setup(study),
+        setup=visits.last_setup(study) or {},
         groups=children.list_groups(study),
     )
 

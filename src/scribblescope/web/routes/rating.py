@@ -20,8 +20,12 @@ from scribblescope.study.rating.sampling import list_sample, next_to_rate
 from scribblescope.study.records import labels, pictures
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.fields import Form, Line
+from scribblescope.study.records.images import encode
 from scribblescope.study.records.strokes import stroke_alone
 from scribblescope.study.store.database import NotFoundError, Record, Study
+from scribblescope.study.store.rows import (
+    DrawingRow,
+)
 from scribblescope.web.rendering import as_picture, page, rater_of
 from scribblescope.web.routes.scoring import describe_form
 from scribblescope.web.state import CurrentStudy
@@ -72,7 +76,7 @@ def picture(
     if stroke:
         return as_picture(write_svg(stroke_alone(study, drawing, stroke["number"])[0]).encode())
     if whole:
-        return as_picture(pictures.encode(pictures.framed_page(study, drawing, with_marks=False)))
+        return as_picture(encode(pictures.framed_page(study, drawing, with_marks=False)))
     return as_picture(pictures.figure_alone(study, drawing))
 
 
@@ -106,7 +110,7 @@ def onward(study: Study, task: Task, rater: str, after: int = 0) -> Record:
     return {"go": f"/validate/{task}/" + (f"blind/{following}" if following else "sample?done=1")}
 
 
-def _locate(study: Study, task: Task, mode: Mode, number: int) -> tuple[Record, Record]:
+def _locate(study: Study, task: Task, mode: Mode, number: int) -> tuple[DrawingRow, Record]:
     """Give the drawing and the stroke, which is empty for a figure."""
     if mode == "blind":
         kind = "stroke_id IS NULL" if task == "figures" else "stroke_id NOT NULL"

@@ -15,6 +15,10 @@ from scribblescope.study.records.events import Event, append_event
 from scribblescope.study.records.labels import ClassId
 from scribblescope.study.records.strokes import list_strokes
 from scribblescope.study.store.database import Record
+from scribblescope.study.store.rows import (
+    DrawingRow,
+    StoredDrawing,
+)
 from scribblescope.web.class_pictures import class_picture
 from scribblescope.web.live import describe_changes
 from scribblescope.web.rendering import page
@@ -86,7 +90,7 @@ async def next_page(request: Request, studio: CurrentStudio, uid: str) -> Record
     return {"go": f"/record/{following['uid']}"}
 
 
-async def start_next_page(studio: Studio, drawing: Record) -> Record:
+async def start_next_page(studio: Studio, drawing: StoredDrawing) -> DrawingRow:
     """Add a page to the visit, and take the recorder and its observers there."""
     following = await run_in_threadpool(turn_page, studio.study, drawing["uid"])
     studio.devices.move_on(drawing["uid"], following["uid"])
@@ -108,7 +112,7 @@ def picture_of_class(class_id: ClassId) -> Response:
     return Response(class_picture(class_id), headers=cached, media_type="image/svg+xml")
 
 
-def _own_recording(request: Request, studio: Studio, uid: str) -> Record:
+def _own_recording(request: Request, studio: Studio, uid: str) -> StoredDrawing:
     device = device_of(request)
     if device and device.recording != uid:
         raise HTTPException(403, text("devices.not_yours"))

@@ -15,7 +15,11 @@ from scribblescope.study.records import pictures, scores
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import date_pictures, get_drawing
 from scribblescope.study.records.fields import Day, Form
+from scribblescope.study.records.images import encode
 from scribblescope.study.store.database import Record
+from scribblescope.study.store.rows import (
+    DrawingRow,
+)
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import as_picture, page, rater_of
 from scribblescope.web.state import CurrentStudio, CurrentStudy
@@ -48,9 +52,7 @@ def pile(request: Request, studio: CurrentStudio, all: bool = False) -> Response
     to_do = [row for row in counted if not (row["review_id"] and row["child_id"] and row["date"])]
     listing = list_rows(request, queue if all else to_do, "id", size=60)
     listing.rows[:] = [get_drawing(studio.study, row["id"]) for row in listing.rows]
-    sittings = Counter(
-        (row["child_id"], row["date"]) for row in counted if row["child_id"] and row["date"]
-    )
+    sittings = Counter((row["child_id"], row["date"]) for row in counted)
     tally = {
         "total": len(queue),
         "to_do": len(to_do),
@@ -63,7 +65,11 @@ def pile(request: Request, studio: CurrentStudio, all: bool = False) -> Response
         listing=listing,
         tally=tally,
         everything=all,
-        twice={row["id"] for row in counted if sittings[row["child_id"], row["date"]] > 1},
+        twice={
+            row["id"]
+            for row in counted
+            if row["child_id"] and row["date"] and sittings[row["child_id"], row["date"]] > 1
+        },
         next_id=reviews.resume_at(studio.study),
         begun=reviews.last_place(studio.study),
         model=studio.worker.model,
@@ -113,7 +119,7 @@ def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Res
     )
 
 
-def describe_form(drawing: Record, sheet: reviews.Sheet, api: str) -> Record:
+def describe_form(drawing: DrawingRow, sheet: reviews.Sheet, api: str) -> Record:
     """Give what review.js needs, whether the form is filled in openly or blind."""
     return {
         "api": api,
@@ -148,7 +154,7 @@ def framed(study: CurrentStudy, drawing_id: int) -> Response:
     drawing = get_drawing(study, drawing_id)
     if drawing["kind"] != "picture":
         return as_picture(pictures.preview(study, drawing))
-    return as_picture(pictures.encode(pictures.framed_page(study, drawing)))
+    return as_picture(encode(pictures.framed_page(study, drawing)))
 
 
 @router.get("/scores/{score_id}/figure")

@@ -4,7 +4,7 @@ from fastapi import APIRouter, HTTPException, Request
 
 from scribblescope.core.wording import text
 from scribblescope.study.records.imports import Imported
-from scribblescope.study.records.pictures import add_pictures
+from scribblescope.study.records.picture_import import add_pictures
 from scribblescope.study.records.visits import Visit
 from scribblescope.study.store.database import Record
 from scribblescope.web.state import CurrentStudio, FileBody, device_of

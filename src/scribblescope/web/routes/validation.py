@@ -19,6 +19,7 @@ from scribblescope.study.rating.agreement import compare_raters
 from scribblescope.study.rating.cases import list_cases, list_disputes
 from scribblescope.study.records.fields import Form, Line
 from scribblescope.study.store.database import Record, Study
+from scribblescope.study.weights import installed_files
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.routes.rating import onward
@@ -105,7 +106,7 @@ def model_page(request: Request, studio: CurrentStudio, task: Task) -> Response:
 
 @router.post("/api/validate/{task}/upgrade")
 def upgrade(studio: CurrentStudio, task: Task) -> Record:
-    return adopt(studio, models.store_model(studio.study, task, models.installed_files(task)))
+    return adopt(studio, models.store_model(studio.study, task, installed_files(task)))
 
 
 @router.post("/api/validate/{task}/tuning")

@@ -1,0 +1,29 @@
+"""Pictures as the bytes that a study stores and sends. Each is grey or RGB, with no metadata."""
+
+import io
+
+from PIL import Image
+
+from scribblescope.pages.model import Pixels
+
+_THUMBNAIL = 640
+_LOSSLESS_BELOW = 900  # pixels a side; JPEG would blur a small picture's lines
+
+
+def encode(pixels: Pixels) -> bytes:
+    stream = io.BytesIO()
+    form = "PNG" if max(pixels.shape) < _LOSSLESS_BELOW else "JPEG"
+    Image.fromarray(pixels).save(stream, form, quality=95)
+    return stream.getvalue()
+
+
+def make_thumbnail(pixels: Pixels) -> bytes:
+    image, stream = Image.fromarray(pixels), io.BytesIO()
+    image.thumbnail((_THUMBNAIL, _THUMBNAIL))
+    image.save(stream, "JPEG", quality=80)
+    return stream.getvalue()
+
+
+def media_type(picture: bytes) -> str:
+    """Tell apart the three kinds of picture that a study gives."""
+    return {b"\x89": "image/png", b"\xff": "image/jpeg", b"<": "image/svg+xml"}[picture[:1]]

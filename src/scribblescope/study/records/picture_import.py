@@ -1,0 +1,94 @@
+"""Photos and scans, brought into a study.
+
+Each page is stored alone, as pixels. The uploaded file is not kept: a class's PDF could not give
+up one deleted child, and a photo's own metadata can say where it was taken.
+"""
+
+import io
+from contextlib import suppress
+from hashlib import sha256
+
+import orjson
+from PIL import ExifTags, Image
+
+from scribblescope.core.errors import InputError
+from scribblescope.core.wording import text
+from scribblescope.pages.marks import Mark, find_marks
+from scribblescope.pages.reading import decoding, read_page_bytes
+from scribblescope.study.records.fields import MAX_TEXT, one_line
+from scribblescope.study.records.images import encode, make_thumbnail
+from scribblescope.study.records.imports import Imported
+from scribblescope.study.records.visits import Visit, open_visit
+from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.rows import (
+    ChildRow,
+)
+
+MAX_PAGES = 500
+
+
+def add_pictures(
+    study: Study,
+    data: bytes,
+    name: str,
+    visit: Visit,
+    *,
+    child_id: int | None = None,
+    on_paper: bool = True,
+) -> Imported:
+    """Store all of a file's pages, or none, and queue them to be scored.
+
+    A page on a printed sheet goes to the child whose mark it bears.
+    """
+    pages = []
+    for page in read_page_bytes(data, name):
+        if page.number > MAX_PAGES:
+            raise InputError(text("error.too_many_pages", limit=MAX_PAGES), name)
+        stored = {"image": encode(page.pixels), "thumbnail": make_thumbnail(page.pixels)}
+        pages.append((page.number, stored, find_marks(page.pixels)))
+    metadata = _read_metadata(data)
+    ids, matched = [], 0
+    with study.transaction():
+        for number, stored, marks in pages:
+            digest = sha256(stored["image"]).hexdigest()
+            # A class's PDF may hold two identical blank pages.
+            held = study.value("SELECT min(id) FROM drawings WHERE digest = ?", digest)
+            if held and held not in ids:
+                continue
+            owner = _owner(study, marks)
+            if owner and child_id not in (None, owner["id"]):
+                raise InputError(text("sheets.someone_elses", code=owner["code"]), name)
+            drawing_id = study.insert(
+                "drawings",
+                visit_id=open_visit(study, owner["id"] if owner else child_id, visit),
+                kind="picture",
+                on_paper=on_paper,
+                source_name=one_line(name)[:MAX_TEXT],
+                source_part=str(number) if len(pages) > 1 else None,
+                digest=digest,
+                scoring="waiting",
+            )
+            areas = orjson.dumps([mark.area for mark in marks]).decode()
+            study.insert("pictures", drawing_id=drawing_id, marks=areas, **stored, **metadata)
+            ids.append(drawing_id)
+            matched += bool(owner)
+    return Imported(ids, len(pages) - len(ids), matched=matched)
+
+
+def _owner(study: Study, marks: list[Mark]) -> ChildRow | None:
+    """A photo that shows the marks of two sheets could be of either."""
+    tokens = {mark.token for mark in marks}
+    marked = "SELECT * FROM children WHERE mark = ?"
+    found = len(tokens) == 1 and study.select(ChildRow, marked, *tokens)
+    return found[0] if found else None
+
+
+def _read_metadata(data: bytes) -> Record:
+    """Keep when and with what a photo was taken, and nothing else."""
+    if b"%PDF-" not in data[:1024]:
+        with suppress(InputError), decoding(), Image.open(io.BytesIO(data)) as image:
+            exif = image.getexif()
+            taken = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
+            found = {"taken": taken, "camera": exif.get(ExifTags.Base.Model)}
+            return {key: one_line(str(value))[:MAX_TEXT] for key, value in found.items() if value}
+    return {}

@@ -1,0 +1,190 @@
+"""The records that a study gives out, each with the columns of the table or view behind it.
+
+Days are ISO text, flags are 0 or 1, and None is a value that is not known. `Study.select` checks
+that a query gives a record's every key, and the type checker that no other key is read.
+"""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from scribblescope.ink.model import Units
+
+Task = Literal["scribbles", "figures"]
+
+
+class ChildRow(TypedDict):
+    id: int
+    code: str
+    name: str | None
+    birth_date: str | None
+    group_name: str | None
+    mark: str
+
+
+class ListedChild(ChildRow):
+    drawings: int
+    last_visit: str | None
+
+
+class Setup(TypedDict):
+    task: str | None
+    device: str | None
+    screen_width_mm: float | None
+    screen_height_mm: float | None
+
+
+class _Occasion(Setup):
+    """Who drew, when and how. A page that is not matched yet has no child."""
+
+    child_id: int | None
+    code: str | None
+    name: str | None
+    birth_date: str | None
+    group_name: str | None
+    date: str | None
+    age_months: int | None
+    hand: str | None
+
+
+class VisitRow(_Occasion):
+    id: int
+
+
+class StoredDrawing(TypedDict):
+    """A row of `drawings`, which is all that a recorder needs and is quick to read."""
+
+    id: int
+    uid: str
+    visit_id: int
+    kind: Literal["recorded", "collected", "imported", "picture"]
+    on_paper: int
+    excluded: str | None
+    source_name: str | None
+    source_part: str | None
+    units: Units | None
+    width: float | None
+    height: float | None
+    screen_diagonal_px: float | None
+    clock_origin: float | None
+    scoring: Literal["waiting", "done", "failed"] | None
+    scoring_error: str | None
+    rotation: int | None
+    crop: str | None
+    twin_id: int | None
+    revision: int
+
+
+class DrawingRow(StoredDrawing, _Occasion):
+    """A drawing with its child, the model's latest answer and the review that counts."""
+
+    strokes: int
+    model_score_id: int | None
+    model_status: str | None
+    model_reason: str | None
+    model_score: int | None
+    score_low: int | None
+    score_high: int | None
+    review_id: int | None
+    reviewed_score: int | None
+    figure_class: str | None
+    reviewer: str | None
+    settled: int | None
+
+
+class QueuedDrawing(TypedDict):
+    id: int
+    kind: str
+    child_id: int | None
+    date: str | None
+    excluded: str | None
+    scoring: str
+    review_id: int | None
+    twin_id: int | None
+
+
+class PhotoRow(TypedDict):
+    taken: str | None
+    camera: str | None
+
+
+class StrokeRow(TypedDict):
+    """A stroke with the label that counts, and then its fields in the recording format."""
+
+    stroke_id: int
+    number: int
+    left_out: str | None
+    reason: str | None
+    label_id: int | None
+    class_id: int | None
+    unsure: int
+    author_kind: str | None
+    author: str | None
+    confidence: float | None
+    second_class_id: int | None
+    second_confidence: float | None
+    id: str
+    x: list[float]
+    y: list[float]
+    t: NotRequired[list[float]]
+    pressure: NotRequired[list[float]]
+    tilt_x: NotRequired[list[float]]
+    tilt_y: NotRequired[list[float]]
+    span: NotRequired[list[float]]
+    pointer: NotRequired[str]
+    colour: NotRequired[str]
+    brush_size: NotRequired[float]
+    cancelled: NotRequired[bool]
+    prompt: NotRequired[int]
+
+
+class _Answer(TypedDict):
+    id: int
+    author_id: int
+    author_kind: str
+    author: str
+    blind: int
+    software: str | None
+    created_at: str
+
+
+class LabelRow(_Answer):
+    stroke_id: int
+    class_id: int | None
+    unsure: int
+    confidence: float | None
+    second_class_id: int | None
+    second_confidence: float | None
+
+
+class ScoreRow(_Answer):
+    drawing_id: int
+    status: str
+    outdated: int
+    figure_class: str | None
+    score: int | None
+    score_low: int | None
+    score_high: int | None
+    reason: str | None
+    items: str  # JSON
+
+
+class ClassCount(TypedDict):
+    class_id: int
+    strokes: int
+    unsure: int
+
+
+class LabelledStroke(TypedDict):
+    drawing_id: int
+    number: int
+    class_id: int
+
+
+class ModelRow(TypedDict):
+    id: int
+    task: Task
+    version: str
+    digest: str
+    pinned: int
+    probe: str
+    trial: Any  # what fine-tuning noted of it, or None for a shipped model
+    created_at: str
