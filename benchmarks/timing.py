@@ -1,11 +1,12 @@
 """Clocks and tables for the benchmarks."""
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
+
+from scribblescope.core.parallel import count_cores
 
 
 class Run(NamedTuple):
@@ -43,4 +44,4 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
-CORES = os.cpu_count() or 1
+CORES = count_cores()

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from scribblescope.pages.download import BackboneError, download_backbone
 from scribblescope.scribbles.synthesis.generator import generate_stroke
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -17,6 +18,15 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the real drawings in ../shared/data, which are not distributed")
     return folder
+
+
+@pytest.fixture(scope="session")
+def backbone():
+    """The folder with the backbone's weights, for tests that cannot run without them."""
+    try:
+        return download_backbone().parent
+    except BackboneError as error:
+        pytest.skip(f"needs the backbone: {error}")
 
 
 @pytest.fixture(scope="session")

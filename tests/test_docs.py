@@ -4,21 +4,17 @@ from pathlib import Path
 import pytest
 
 import scribblescope
-from scribblescope.figures.scorer import BackboneError
 from scribblescope.scribbles.kellogg import CLASSES
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_python_page_runs_and_names_everything(monkeypatch):
+def test_the_python_page_runs_and_names_everything(monkeypatch, backbone):
     page = (ROOT / "docs/python.md").read_text("utf-8")
     assert [name for name in scribblescope.__all__ if name not in page] == []
     monkeypatch.chdir(ROOT)
-    try:
-        exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
-    except BackboneError as error:
-        pytest.skip(f"needs the backbone: {error}")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from scribblescope.batch.score_job import score as score
     from scribblescope.core.errors import InputError as InputError
     from scribblescope.evaluation.comparison.choosing import make_method as make_method
     from scribblescope.evaluation.datasets.loading import load_dataset as load_dataset
     from scribblescope.figures.methods.trained import load_figure_model as load_figure_model
-    from scribblescope.figures.scorer import score as score
     from scribblescope.ink.formats.inkml import write_inkml as write_inkml
     from scribblescope.ink.formats.svg_writing import write_svg as write_svg
     from scribblescope.ink.model import Drawing as Drawing
@@ -44,7 +44,7 @@ _HOMES = {
     "write_inkml": "ink.formats.inkml",
     "write_svg": "ink.formats.svg_writing",
     "read_ink": "ink.reading",
-    "score": "figures.scorer",
+    "score": "batch.score_job",
 }
 __all__ = list(_HOMES)
 

@@ -28,7 +28,7 @@ def test_a_row_a_stroke_in_order_and_bad_files_do_not_stop_the_rest(command, ink
     (ink.parent / ".DS_Store").write_bytes(b"\0\0")
     done = command("classify", ink.parent, "gone.csv", "--format", "csv")
     rows = rows_of(done.stdout)
-    assert list(rows[0]) == COLUMNS.split()
+    assert list(rows[0]) == [*COLUMNS.split(), "unsure", "child", "visit"]
     assert [(row["drawing"], row["stroke"], row["class_id"]) for row in rows] == [
         *(("1", "1", "2"), ("1", "2", "1"), ("1", "3", "15"), ("2", "1", "2"), ("1", "1", "3"))
     ]
@@ -56,7 +56,15 @@ def test_every_format_holds_the_same_rows(command, ink, tmp_path):
         done = command("classify", ink, "--segments", "-o", tmp_path / f"out.{suffix}")
         assert (done.returncode, done.stdout) == (0, "")
     records = json.loads((tmp_path / "out.json").read_text("utf-8"))
-    assert list(records[0]) == [*COLUMNS.split(), "segment", "start", "end"]
+    assert list(records[0]) == [
+        *COLUMNS.split(),
+        "segment",
+        "start",
+        "end",
+        "unsure",
+        "child",
+        "visit",
+    ]
     assert parquet.read_table(tmp_path / "out.parquet").to_pylist() == records
     as_text = [{name: str(value) for name, value in record.items()} for record in records]
     assert rows_of((tmp_path / "out.csv").read_text("utf-8-sig")) == as_text
@@ -82,7 +90,7 @@ def test_wrong_usage_exits_with_2(command, ink, arguments):
 def test_nothing_is_overwritten_by_mistake(command, tmp_path):
     (source := tmp_path / "ink.csv").write_text("0,0\n90,0\n")
     assert command("classify", tmp_path, "-o", source).returncode == 2
-    assert command("classify", tmp_path / "gone.csv", "-o", source).returncode == 1
+    assert command("classify", tmp_path / "gone.csv", "-o", source).returncode == 2
     assert source.read_text() == "0,0\n90,0\n"
 
 

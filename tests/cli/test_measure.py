@@ -18,7 +18,7 @@ def test_a_row_for_each_stroke_while_a_bad_file_is_refused(command, examples, tm
     untimed, spiral, second = csv.DictReader(io.StringIO(done.stdout))
     assert done.returncode == 1
     assert "bad.csv, line 3: x is 'NaN', which is not a number" in done.stderr
-    assert list(untimed) == ["file", "drawing", "stroke", *COLUMNS]
+    assert list(untimed) == ["file", "drawing", "stroke", *COLUMNS, "child", "visit"]
     assert (untimed["length_units"], untimed["duration_ms"], untimed["pauses"]) == ("50.0", "", "")
     assert (spiral["stroke"], spiral["units"], spiral["pauses"]) == ("1", "mm", "0")
     travelled = float(spiral["mean_speed_mm_per_s"]) * float(spiral["duration_ms"]) / 1000

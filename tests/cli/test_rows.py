@@ -9,9 +9,8 @@ import time
 
 import pytest
 
-from scribblescope.batch import tasks as batches
-from scribblescope.cli import rows
-from scribblescope.cli.classify import classify
+from scribblescope.batch.runner import Batch
+from scribblescope.cli.app import app
 
 
 @pytest.fixture(scope="module")
@@ -26,24 +25,23 @@ def archive(tmp_path_factory, make_strokes, write_ndjson, command):
 
 
 def stop_after(tasks, file, output, monkeypatch):
-    def interrupted(*arguments):
-        for count, answer in enumerate(run_job(*arguments)):
+    def interrupted(*arguments, **options):
+        for count, outcome in enumerate(run(*arguments, **options)):
             if count == tasks:
                 raise KeyboardInterrupt
-            yield answer
+            yield outcome
 
-    run_job = batches.run_job
+    run = Batch.run
     with monkeypatch.context() as patch:
-        patch.setattr(batches, "run_job", interrupted)
-        with pytest.raises(KeyboardInterrupt):
-            classify([file], rows.Format.CSV, output)
+        patch.setattr(Batch, "run", interrupted)
+        app(["classify", str(file), "-o", str(output)], standalone_mode=False)
 
 
 def test_a_stopped_batch_leaves_the_old_result_and_resumes(archive, command, tmp_path, monkeypatch):
     (file, expected), output = archive, tmp_path / "out.csv"
-    output.write_text("last week's")
+    output.write_bytes(last_week := expected[:300])
     stop_after(3, file, output, monkeypatch)
-    assert output.read_text() == "last week's"
+    assert output.read_bytes() == last_week
     done = command("classify", file, "-o", output)
     assert "Resuming" in done.stderr
     assert (done.returncode, done.stderr.count("line 106")) == (1, 1)
@@ -58,6 +56,36 @@ def test_a_changed_input_starts_again(archive, command, tmp_path, monkeypatch):
     file.write_text('{"drawing": [[[0, 90], [0, 0]]]}\n')
     assert "Resuming" not in command("classify", file, "-o", output).stderr
     assert len(output.read_text().splitlines()) == 2
+
+
+def test_an_edit_that_keeps_size_and_time_is_noticed(archive, tmp_path, monkeypatch, capsys):
+    file, output = tmp_path / "a.ndjson", tmp_path / "out.csv"
+    flat, upright = (f'{{"drawing": {d}}}\n' for d in ("[[[0,90],[0,1]]]", "[[[0,1],[0,90]]]"))
+    file.write_text(flat + archive[0].read_text().replace("{broken\n", ""))
+    stop_after(1, file, output, monkeypatch)
+    before = file.stat()
+    file.write_text(file.read_text().replace(flat, upright))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert file.stat().st_size == before.st_size
+    app(["classify", str(file), "-o", str(output)], standalone_mode=False)
+    assert "Resuming" not in capsys.readouterr().err
+    assert "Single vertical line" in output.read_text("utf-8").splitlines()[1]
+
+
+@pytest.mark.parametrize("damage", ["not a database", "cut short", "changed inside"])
+def test_damaged_progress_only_costs_time(damage, archive, tmp_path, monkeypatch):
+    (file, expected), output = archive, tmp_path / "out.csv"
+    stop_after(2, file, output, monkeypatch)
+    kept = (journal := tmp_path / ".out.csv.resume").read_bytes()
+    journal.write_bytes(
+        {
+            "not a database": b"rubbish" * 99,
+            "cut short": kept[:-5000],
+            "changed inside": kept[:-300] + bytes(100) + kept[-200:],
+        }[damage]
+    )
+    app(["classify", str(file), "-o", str(output)], standalone_mode=False)
+    assert output.read_bytes() == expected
 
 
 def test_a_killed_batch_leaves_no_result_and_can_be_run_again(archive, command, tmp_path):

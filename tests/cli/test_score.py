@@ -9,15 +9,7 @@ import pytest
 from PIL import Image
 
 from scribblescope.figures.goodenough import CODES
-from scribblescope.pages.download import FOLDER_VARIABLE, BackboneError, download_backbone
-
-
-@pytest.fixture(scope="module")
-def backbone():
-    try:
-        return download_backbone().parent
-    except BackboneError as error:
-        pytest.skip(f"needs the backbone: {error}")
+from scribblescope.pages.download import FOLDER_VARIABLE
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-from tests.study.fixtures import backbone, released_study, study  # noqa: F401
+from tests.study.fixtures import released_study, study  # noqa: F401

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from scribblescope.pages.download import BackboneError, download_backbone
 from scribblescope.study.store.database import Study
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -16,14 +15,6 @@ def study(tmp_path):
     with Study(tmp_path / "test.study", create=True) as opened:
         opened.run("PRAGMA synchronous = OFF")  # durability is tested on real servers
         yield opened
-
-
-@pytest.fixture(scope="session")
-def backbone():
-    try:
-        download_backbone()
-    except BackboneError as error:
-        pytest.skip(f"needs the backbone: {error}")
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 
 from scribblescope.web.keys import Keys
 from scribblescope.web.state import Studio
-from tests.study.fixtures import backbone, released_study, study  # noqa: F401
+from tests.study.fixtures import released_study, study  # noqa: F401
 from tests.web import driving
 
 

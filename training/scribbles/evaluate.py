@@ -15,8 +15,9 @@ from scribblescope.core.arrays import Floats, Ints
 from scribblescope.evaluation.comparison.metrics import Metrics, calibration_error
 from scribblescope.ink import geometry
 from scribblescope.ink.model import Drawing, Stroke, Units
-from scribblescope.scribbles.classifier import UNSURE_BELOW, Classifier
+from scribblescope.scribbles.classifier import Classifier
 from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.scribbles.results import UNSURE_BELOW
 from scribblescope.scribbles.segmentation import segment
 from scribblescope.scribbles.synthesis.augmentation import join
 from training.scribbles.data import FOLDS, read, to_path

@@ -1,76 +1,111 @@
-"""The work of `score`, in the form that threads and cluster workers run."""
+"""Scoring many pages: the `score` call, and the job that it and the command run."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from scribblescope.batch.tasks import Outcome, Piece
+from scribblescope.batch.runner import Batch, Outcome, Piece, expand_folders, load_once
 from scribblescope.core.errors import InputError
-from scribblescope.figures.inputs import read_file
+from scribblescope.core.files import read_head
+from scribblescope.core.signatures import picture_type
+from scribblescope.figures.inputs import Source, list_sources, read_file, to_page
+from scribblescope.figures.result import FigureScore, FigureScores
 from scribblescope.figures.scorer import MODEL_FOLDER, load_scorer
-from scribblescope.ink.reading import is_ink_file
+from scribblescope.ink.options import ReadOptions
 from scribblescope.pages.model import Page
 from scribblescope.pages.reading import read_page_bytes
 
 if TYPE_CHECKING:
     from scribblescope.figures.methods.trained import FigureModel
 
-_ONE_PAGE = (b"\xff\xd8", b"\x89PNG", b"RIFF", b"ftyp")
+_ONE_PAGE = ("image/jpeg", "image/png", "image/webp", "image/heif", "image/avif")
 _SENT_WHOLE_BYTES = 30_000_000
 _loading = Lock()
 
 
+def score(
+    images: Source | Iterable[Source],
+    *,
+    model: Any = None,
+    backbone: str | os.PathLike[str] | None = None,
+) -> FigureScores:
+    """Score Draw-a-Person pages on Goodenough's 51 items, on all cores.
+
+    Args:
+        images: One or several files, folders, Pillow images, recorded drawings, or arrays of
+            (rows, columns) or (rows, columns, 3 or 4).
+        model: Your own model, whose score and range replace the shipped ones: a fitted
+            classifier of age classes, a model file's path, or what `load_figure_model` gave.
+        backbone: A folder with the backbone's weights. Without one, the first use downloads them.
+
+    Returns:
+        A `FigureScore` for each page, in order. An input that cannot be read raises `InputError`.
+
+    Example:
+        >>> score("examples/figures").to_pandas()[["file", "page", "status", "score"]]
+    """
+    if model is not None:
+        from scribblescope.figures.methods.trained import as_figure_model
+
+        model = as_figure_model(model)
+    job = ScoreJob(model, None if backbone is None else Path(backbone))
+    outcomes = Batch(job, expand_folders(list_sources(images))).run()
+    return FigureScores(result for outcome in outcomes for result in outcome.results)
+
+
 @dataclass(frozen=True)
 class ScoreJob:
-    model: Path | None
-    backbone: Path | None
+    model: "Path | FigureModel | None" = None
+    """A file is opened by each worker for itself."""
+
+    backbone: Path | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    columns = FigureScore.columns
 
     def version(self) -> str:
         """The backbone waits for the first readable page, since it may have to be downloaded."""
-        files = [MODEL_FOLDER / "calibration.json"]
-        if self.model:
-            _load_figure_model(self.model)
+        files = sorted(MODEL_FOLDER.iterdir())
+        if isinstance(self.model, Path):
+            self._own_model()
             files.append(self.model)
         return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
-    def split(self, path: Path) -> Iterator[Piece]:
+    def split(self, source: Any) -> Iterator[Piece]:
         """A photo goes as it is, for a worker to decode. Other files go a page at a time."""
-        if not is_ink_file(path) and path.stat().st_size < _SENT_WHOLE_BYTES:
-            with path.open("rb") as stream:
-                head = stream.read(8)
-            if any(signature in head for signature in _ONE_PAGE):
-                yield Piece(path.read_bytes())
-                return
-        yield from map(Piece, read_file(path))
+        if not isinstance(source, Path):
+            yield Piece(to_page(source))
+        elif source.stat().st_size < _SENT_WHOLE_BYTES and (
+            picture_type(read_head(source)) in _ONE_PAGE
+        ):
+            yield Piece(source.read_bytes())
+        else:
+            yield from map(Piece, read_file(source, self.options))
 
-    def work(self, contents: Sequence[tuple[str, Any]], outcome: Outcome) -> None:
+    def work(self, contents: Sequence[tuple[str | None, Any]], outcome: Outcome) -> None:
         for file, content in contents:
             try:
                 pages = list(_open(content, file))
             except InputError as error:
-                outcome.refusals.append(str(InputError(error.cause, file, error.line)))
+                outcome.refuse(error, file)
                 continue
+            outcome.notes |= {note: str(file) for page in pages for note in page.notes}
             with _loading:
-                scorer = load_scorer(self.backbone)
-                trained = self.model and _load_figure_model(self.model)
+                scorer, own = load_scorer(self.backbone), self._own_model()
             for result in map(scorer.score_page, pages):
-                outcome.items.append(
-                    replace(trained.rescore(result) if trained else result, file=file)
-                )
+                outcome.results.append(replace(own.rescore(result) if own else result, file=file))
+
+    def _own_model(self) -> "FigureModel | None":
+        if not isinstance(self.model, Path):
+            return self.model
+        from scribblescope.figures.methods.trained import load_figure_model
+
+        return load_once(load_figure_model, self.model)
 
 
-def _open(content: bytes | Page | InputError, file: str) -> Iterable[Page]:
-    if isinstance(content, InputError):
-        raise content
-    return read_page_bytes(content, file) if isinstance(content, bytes) else [content]
-
-
-@cache
-def _load_figure_model(file: Path) -> "FigureModel":
-    from scribblescope.figures.methods.trained import load_figure_model
-
-    return load_figure_model(file)
+def _open(content: bytes | Page, file: str | None) -> Iterable[Page]:
+    return read_page_bytes(content, file or "") if isinstance(content, bytes) else [content]

@@ -6,7 +6,7 @@ import typer
 
 from scribblescope.cli import audit, classify, compare, export, measure, score, serve, train
 from scribblescope.cli.console import say
-from scribblescope.core.errors import ScribblescopeError
+from scribblescope.core.errors import OutputError, ScribblescopeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for _command in (
@@ -32,4 +32,4 @@ def main() -> None:
         app(prog_name="scribblescope")
     except (ScribblescopeError, OSError) as error:
         say(f"Error: {error}")
-        sys.exit(1)
+        sys.exit(2 if isinstance(error, OutputError) else 1)

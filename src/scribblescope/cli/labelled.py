@@ -8,6 +8,7 @@ import typer
 from scribblescope.cli.console import say
 from scribblescope.core.errors import InputError
 from scribblescope.core.progress import showing_progress
+from scribblescope.core.tasks import Task
 from scribblescope.figures.methods import METHODS as FIGURE_METHODS
 from scribblescope.ink.options import ReadOptions
 from scribblescope.scribbles.methods import METHODS as STROKE_METHODS
@@ -22,7 +23,6 @@ METHOD_HELP = (
     "Settings follow a colon, as in svm:c=10,augment=5."
 )
 
-Task = Literal["scribbles", "figures"]
 TaskArgument = Annotated[Task, typer.Argument(help="What the data shows.")]
 DataArgument = Annotated[
     Path, typer.Argument(help="A folder per class, a label table, or a study file.")

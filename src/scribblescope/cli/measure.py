@@ -2,22 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from scribblescope.cli import ink, rows
 from scribblescope.cli.console import align, printable
-from scribblescope.ink.movement.measures import COLUMNS
 from scribblescope.ink.options import ReadOptions
-from scribblescope.tables.writing import Row
+from scribblescope.tables.results import Result
 
-if TYPE_CHECKING:
-    from scribblescope.batch.ink_jobs import InkResult
-
-_TYPES: dict[str, type] = dict.fromkeys(COLUMNS, float) | {"points": int, "pauses": int}
-_TYPES |= {"units": str, "turning_direction": str}
 _SHOWN = {
     "length_units": "length {}",
     "duration_ms": "ms",
@@ -37,45 +30,25 @@ def measure(
     plot: rows.PlotOption = None,
     per: Annotated[Literal["stroke", "drawing"], typer.Option(help="What a row is.")] = "stroke",
     scheduler: rows.SchedulerOption = None,
+    overwrite: rows.OverwriteOption = False,
     *,
     options: ReadOptions,
 ) -> None:
     """Measure movement: size, time, speed, smoothness, pressure and turning."""
     from scribblescope.batch.ink_jobs import MeasureJob
 
-    key = "stroke" if per == "stroke" else "strokes"
-    view = rows.View(
-        columns={"file": str, "drawing": str, key: int, **_TYPES},
-        to_rows=_to_rows,
-        to_text=partial(_to_text, key=key),
-        locate=lambda result: result[:2],
-        part="drawing",
-        plot=_plot,
-    )
-    job = MeasureJob(options, bool(plot), per == "drawing")
-    rows.Batch(paths, form, output, plot, scheduler).run(job, view)
+    job = MeasureJob(options, per_drawing=per == "drawing")
+    to_text = partial(_to_text, key="strokes" if job.per_drawing else "stroke")
+    rows.run(job, paths, rows.Output(form, output, plot, overwrite), scheduler, to_text)
 
 
-def _plot(result: "InkResult", title: str, path: Path) -> None:
-    from scribblescope.ink.movement.plotting import plot_movement
-
-    assert result.drawing is not None
-    plot_movement(result.drawing, title, path)
-
-
-def _to_rows(result: "InkResult") -> Iterator[Row]:
-    for number, measures in result.found:
-        values = (float(f"{v:.7g}") if isinstance(v, float) else v for v in measures.values())
-        yield (result.file, result.name, number, *values)
-
-
-def _to_text(results: Iterable["InkResult"], key: str) -> Iterator[str]:
+def _to_text(results: Iterable[Result], key: str) -> Iterator[str]:
     result = None
     for result in results:
-        units = result.found[0][1]["units"] or "units"
-        table = [[key, *(title.format(units) for title in _SHOWN.values())]]
-        table += [[str(n), *(_show(row[name]) for name in _SHOWN)] for n, row in result.found]
-        yield printable(f"{result.file}, drawing {result.name}")
+        first, *_ = own = list(result.records())
+        table = [[key, *(title.format(first["units"] or "units") for title in _SHOWN.values())]]
+        table += [[_show(row[name]) for name in (key, *_SHOWN)] for row in own]
+        yield printable(f"{first['file']}, drawing {first['drawing']}")
         yield from (f"  {line}" for line in align(table, range(len(_SHOWN))))
         yield ""
     if result:

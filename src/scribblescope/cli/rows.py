@@ -1,35 +1,30 @@
-"""What the commands that give rows share: their options, the run over files and the output."""
+"""What the commands that give rows share: their options, and where their output goes."""
 
 import io
+import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from functools import cached_property
-from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TextIO
+from typing import Annotated, Any
 
 import typer
 
+from scribblescope.batch.runner import Batch, Job, Listener, expand_folders
+from scribblescope.batch.saving import PlotFolder, resumable_rows
 from scribblescope.cli.console import printable, say
-from scribblescope.core.errors import require_extra
-from scribblescope.core.files import find_files, replacing, safe_filename
-from scribblescope.core.progress import Meter, showing_progress
-from scribblescope.tables.writing import Row, write_csv, write_json, write_parquet
+from scribblescope.core.errors import InputError, require_extra
+from scribblescope.core.files import read_head, replacing
+from scribblescope.core.outputs import check_output, is_our_plot
+from scribblescope.core.progress import showing_progress
+from scribblescope.tables.results import names_of
+from scribblescope.tables.writing import Format, holds_columns, save_rows, write_csv, write_json
 
-if TYPE_CHECKING:
-    from scribblescope.batch.tasks import Job, Outcome, Position
+ToText = Callable[[Iterable[Any]], Iterable[str]]
+"""Lays a job's results out as lines to read."""
 
-
-class Format(StrEnum):
-    TABLE = "table"
-    CSV = "csv"
-    JSON = "json"
-    PARQUET = "parquet"
-
-
+_OUR_TEXT = re.compile(rb".*, drawing .*\n +strokes?  |file +page +status +score +90% range")
 _EXTENSIONS = {".txt" if form is Format.TABLE else f".{form}": form for form in Format}
 
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, or folders of them.")]
@@ -39,6 +34,13 @@ FormatOption = Annotated[
 OutputOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", dir_okay=False, help="Write to a file, such as results.csv."),
+]
+OverwriteOption = Annotated[
+    bool,
+    typer.Option(
+        "--overwrite",
+        help="Replace a file that is not an earlier result; never an input or a study.",
+    ),
 ]
 ModelOption = Annotated[
     Path | None, typer.Option("--model", metavar="MODEL", help="A model file made by train.")
@@ -53,149 +55,117 @@ SchedulerOption = Annotated[
 ]
 
 
+class _Console(Listener):
+    """Goes on past a refusal, and says everything."""
+
+    refusals = 0
+
+    def refused(self, error: InputError) -> None:
+        self.refusals += 1
+        say(f"Refused {printable(str(error))}")
+
+    def noted(self, note: str, file: str) -> None:
+        say(f"Note on {printable(file)} and files like it: {note}")
+
+    def resumed(self) -> None:
+        say("Resuming where the last run stopped.")
+
+
 @dataclass(frozen=True)
-class View:
-    """How a command shows the items that its job gives."""
+class Output:
+    """Where a command's rows and pictures go."""
 
-    columns: Mapping[str, type]
-    to_rows: Callable[[Any], Iterable[Row]]
-    to_text: Callable[[Iterable[Any]], Iterable[str]]
-    locate: Callable[[Any], tuple[str, str]]
-    """An item's file, and its page or drawing."""
-
-    part: str
-    plot: Callable[[Any, str, Path], None]
+    form: Format | None
+    file: Path | None
+    plots: Path | None
+    overwrite: bool
 
 
-class Batch:
-    """One run of a row command."""
+def run(
+    job: Job, paths: Sequence[Path], output: Output, scheduler: str | None, to_text: ToText
+) -> None:
+    """Do the work, write the results and end the command."""
+    form, console = _choose_format(output.form, output.file), _Console()
+    files = list(_list_inputs(paths, output))
+    if output.file:
+        check_output(output.file, is_ours=_is_result, inputs=files, overwrite=output.overwrite)
+    job.version()
+    batch = Batch(job, files, console, scheduler)
 
-    def __init__(
-        self,
-        paths: Sequence[Path],
-        form: Format | None,
-        output: Path | None,
-        plot: Path | None,
-        scheduler: str | None,
-    ) -> None:
-        self._format = _choose_format(form, output)
-        self._output, self._plot, self._scheduler = output, plot, scheduler
-        self._refused = 0
-        self._plotted: set[str] = set()
-        self._files: list[Path] = []
-        for path in paths:
-            found = list(find_files(path))
-            if not found:
-                self._refuse(f"{path}: the folder has no files")
-            self._files += found
-        if (
-            output
-            and output.exists()
-            and any(f.exists() and output.samefile(f) for f in self._files)
-        ):
-            raise typer.BadParameter(
-                f"{output} is one of the inputs and would be overwritten; write somewhere else",
-                param_hint="--output",
-            )
+    def write(items: Iterator[Any]) -> None:
+        first = next(items, None)
+        # An earlier result must not be replaced by an empty one.
+        if first is not None or not (console.refusals and output.file):
+            items = chain([] if first is None else [first], items)
+            _write(job, form, output.file, to_text(items) if form is Format.TABLE else items)
 
-    def run(self, job: "Job", view: View) -> None:
-        """Do the work, write the results and end the command."""
-        if self._output and self._format is not Format.TABLE and not self._plot:
-            self._run_resumably(job, view, self._output)
+    with showing_progress():
+        if form is Format.TABLE or output.plots:
+            results = _plotted(batch, output.plots)
+            write(results if form is Format.TABLE else (r for own in results for r in own.rows()))
+        elif output.file:
+            with resumable_rows(batch, output.file) as rows:
+                write(rows)
         else:
-            items = (item for outcome, _ in self._work(job, view) for item in outcome.items)
-            rows = (row for item in items for row in view.to_rows(item))
-            self._write(view, items if self._format is Format.TABLE else rows)
-        if self._refused:
-            raise typer.Exit(1)
+            write(row for outcome in batch.run(rows_only=True) for row in outcome.rows)
+    if console.refusals:
+        raise typer.Exit(1)
 
-    def _run_resumably(self, job: "Job", view: View, output: Path) -> None:
-        from scribblescope.batch.journal import open_journal
 
-        fingerprint = sha256(ascii((job, job.version(), list(view.columns))).encode())
-        for file in self._files:
-            stamp = (file.stat().st_size, file.stat().st_mtime_ns) if file.exists() else None
-            fingerprint.update(ascii((str(file), stamp)).encode())
-        with open_journal(output, fingerprint.hexdigest()) as journal:
-            if any(start := journal.position()):
-                say("Resuming where the last run stopped.")
-            for refusal in journal.refusals():
-                self._refuse(refusal)
-            for outcome, end in self._work(job, view, start):
-                rows = [row for item in outcome.items for row in view.to_rows(item)]
-                journal.add(end, outcome.refusals, rows)
-            self._write(view, journal.rows())
+def _list_inputs(paths: Sequence[Path], output: Output) -> Iterator[Path]:
+    """The files to read, without what the same command left in their folder the last time."""
+    file, plots = (path and path.resolve() for path in (output.file, output.plots))
 
-    def _work(
-        self, job: "Job", view: View, start: "Position" = (0, 0)
-    ) -> Iterator[tuple["Outcome", "Position"]]:
-        from scribblescope.batch.tasks import run_job
+    def is_left(found: Path) -> bool:
+        if plots and found.parent.resolve() == plots and is_our_plot(found):
+            return True
+        return (
+            file is not None
+            and found.name == file.name
+            and (found.resolve() == file and _is_result(found))
+        )
 
-        with showing_progress():
-            meter = Meter("Working")
-        said: set[str] = set()
-        for outcome, end, share in run_job(job, self._files, start, self._scheduler):
-            for refusal in outcome.refusals:
-                self._refuse(refusal)
-            for note in [note for note in outcome.notes if note not in said]:
-                said.add(note)
-                say(f"Note on {printable(outcome.notes[note])} and files like it: {note}")
-            for item in outcome.items if self._plot else ():
-                file, part = view.locate(item)
-                title = printable(f"{Path(file).name}, {view.part} {part}")
-                view.plot(item, title, self._name_plot(file, part))
-            meter.update(share)
-            yield outcome, end
-        meter.close()
+    for path in paths:
+        yield from (
+            found for found in expand_folders([path]) if found == path or not is_left(found)
+        )
 
-    def _refuse(self, message: str) -> None:
-        self._refused += 1
-        say(f"Refused {printable(message)}")
 
-    def _name_plot(self, file: str, part: str) -> Path:
-        """Name a picture after its file and its page or drawing, and after no other picture."""
-        assert self._plot is not None
-        self._plot.mkdir(parents=True, exist_ok=True)
-        name = stem = f"{safe_filename(Path(file).stem)}-{safe_filename(part)}"
-        copy = 1
-        while name.casefold() in self._plotted or self._is_input(self._plot / f"{name}.png"):
-            copy += 1
-            name = f"{stem}-{copy}"
-        self._plotted.add(name.casefold())
-        return self._plot / f"{name}.png"
+def _is_result(path: Path) -> bool:
+    """Whether `classify`, `score` or `measure` wrote this file."""
+    from scribblescope.figures.result import FigureScore
+    from scribblescope.ink.movement.results import DrawingMeasures, StrokeMeasures
+    from scribblescope.scribbles.results import Predictions, Segments
 
-    def _is_input(self, path: Path) -> bool:
-        return path.exists() and path.resolve() in self._resolved
+    kinds = (Predictions, Segments, StrokeMeasures, DrawingMeasures, FigureScore)
+    layouts = (names_of(kind.columns) for kind in kinds)
+    return holds_columns(path, layouts) or bool(_OUR_TEXT.match(read_head(path, 10_000)))
 
-    @cached_property
-    def _resolved(self) -> set[Path]:
-        return {file.resolve() for file in self._files}
 
-    def _write(self, view: View, results: Iterator[Any]) -> None:
-        """Write rows or, for the table view, items."""
-        first = next(results, None)
-        if first is None and self._refused and self._output:
-            return  # an earlier result must not be replaced by an empty one
-        results = chain([] if first is None else [first], results)
-        if self._output is None:
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                newline = "" if self._format is Format.CSV else None
-                sys.stdout.reconfigure(encoding="utf-8", newline=newline)
-            self._write_text(sys.stdout, view, results)
-            return
-        with replacing(self._output) as scratch:
-            if self._format is Format.PARQUET:
-                write_parquet(scratch, view.columns, results)
-            else:
-                with scratch.open("w", encoding="utf-8", newline="") as stream:
-                    self._write_text(stream, view, results)
+def _plotted(batch: Batch, folder: Path | None) -> Iterator[Any]:
+    plots = folder and PlotFolder(folder, batch.sources)
+    for outcome in batch.run():
+        for result in outcome.results:
+            if plots:
+                plots.save(result)
+            yield result
 
-    def _write_text(self, stream: TextIO, view: View, results: Iterator[Any]) -> None:
-        if self._format is Format.TABLE:
-            stream.writelines(f"{line}\n" for line in view.to_text(results))
+
+def _write(job: Job, form: Format, file: Path | None, items: Iterable[Any]) -> None:
+    """Write rows or, for the table view, lines."""
+    if file and form is Format.TABLE:
+        with replacing(file) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+            stream.writelines(f"{line}\n" for line in items)
+    elif file:
+        save_rows(file, form, job.columns, items)
+    else:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="" if form is Format.CSV else None)
+        if form is Format.TABLE:
+            sys.stdout.writelines(f"{line}\n" for line in items)
         else:
-            write = write_csv if self._format is Format.CSV else write_json
-            write(stream, list(view.columns), results)
+            write = write_csv if form is Format.CSV else write_json
+            write(sys.stdout, names_of(job.columns), items)
 
 
 def _choose_format(form: Format | None, output: Path | None) -> Format:

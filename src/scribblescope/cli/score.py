@@ -8,17 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scribblescope.cli import rows
+from scribblescope.cli import ink, rows
 from scribblescope.cli.console import align
-from scribblescope.figures.goodenough import CODES, LIMITS
-from scribblescope.tables.writing import Row
+from scribblescope.figures.goodenough import LIMITS
+from scribblescope.ink.options import ReadOptions
 
 if TYPE_CHECKING:
     from scribblescope.figures.result import FigureScore
-
-_FIELDS = {"file": str, "page": int, "status": str, "reason": str}
-_FIELDS |= dict.fromkeys(("score", "score_low", "score_high", "age_equivalent_months"), int)
-_COLUMNS = _FIELDS | {f"item_{code}": float for code in CODES}
 
 BackboneOption = Annotated[
     Path | None,
@@ -30,6 +26,7 @@ BackboneOption = Annotated[
 ]
 
 
+@ink.reads_ink
 def score(
     paths: rows.Paths,
     form: rows.FormatOption = None,
@@ -37,36 +34,18 @@ def score(
     plot: rows.PlotOption = None,
     model: rows.ModelOption = None,
     scheduler: rows.SchedulerOption = None,
+    overwrite: rows.OverwriteOption = False,
     backbone: BackboneOption = None,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Score Draw-a-Person photos, scans, PDFs or recordings on Goodenough's 51 items."""
     from scribblescope.batch.score_job import ScoreJob
 
-    # Remarks on a photo's metadata or a missing glyph are nothing that the user can act on.
+    # Remarks on a photo's metadata are nothing that the user can act on.
     warnings.filterwarnings("ignore", module=r"PIL\.")
-    warnings.filterwarnings("ignore", message="Glyph .* missing")
-    batch = rows.Batch(paths, form, output, plot, scheduler)
-    job = ScoreJob(model and model.resolve(), backbone and backbone.resolve())
-    job.version()
-    view = rows.View(
-        columns=_COLUMNS,
-        to_rows=_to_rows,
-        to_text=_to_text,
-        locate=lambda result: (result.file, str(result.page)),
-        part="page",
-        plot=_plot,
-    )
-    batch.run(job, view)
-
-
-def _plot(result: "FigureScore", title: str, path: Path) -> None:
-    from scribblescope.figures.plotting import plot_score
-
-    plot_score(result, title, path)
-
-
-def _to_rows(result: "FigureScore") -> list[Row]:
-    return [(*(getattr(result, name) for name in _FIELDS), *map(result.items.get, CODES))]
+    job = ScoreJob(model and model.resolve(), backbone and backbone.resolve(), options)
+    rows.run(job, paths, rows.Output(form, output, plot, overwrite), scheduler, _to_text)
 
 
 def _to_text(results: Iterable["FigureScore"]) -> Iterator[str]:

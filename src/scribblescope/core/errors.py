@@ -28,6 +28,10 @@ class InputError(ScribblescopeError, ValueError):
         return self
 
 
+class OutputError(ScribblescopeError):
+    """A result may not be written where it was asked for."""
+
+
 def has_modules(*modules: str) -> bool:
     return all(map(find_spec, modules))
 

@@ -26,6 +26,14 @@ def find_files(path: Path) -> Iterator[Path]:
             yield from find_files(child)
 
 
+def read_head(path: Path, size: int = 64) -> bytes:
+    """A file's first bytes, which tell its kind; none for a folder."""
+    if not path.is_file():
+        return b""
+    with path.open("rb") as stream:
+        return stream.read(size)
+
+
 def safe_filename(text: str) -> str:
     """Turn any text into one file name that every system accepts."""
     name = re.sub(r"[^\w.-]+", "_", text).strip("._")[:60] or "unnamed"

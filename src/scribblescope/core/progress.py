@@ -46,16 +46,16 @@ class Meter:
             print(line, file=sys.stderr, flush=True)
             self._next = now + 15
 
-    def close(self) -> None:
+    def __enter__(self) -> "Meter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
         if self._width:
             print(" " * self._width, end="\r", file=sys.stderr, flush=True)
 
 
 def track(items: Iterable[T], title: str, total: int) -> Iterator[T]:
-    meter = Meter(title)
-    try:
+    with Meter(title) as meter:
         for done, item in enumerate(items, 1):
             yield item
             meter.update(done / total)
-    finally:
-        meter.close()

@@ -1,6 +1,6 @@
 """Writing a study's tables, drawings and labelled strokes out as files."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -19,7 +19,7 @@ from scribblescope.study.records.pictures import figure_alone, stored_image
 from scribblescope.study.records.strokes import describe_page, list_strokes
 from scribblescope.study.store.database import Record, Study
 from scribblescope.tables.workbook import write_workbook
-from scribblescope.tables.writing import Row, write_csv
+from scribblescope.tables.writing import save_csv
 
 _ABOUT = (
     *("child", "group", "kind", "date", "age_months", "task", "hand", "device"),
@@ -97,11 +97,6 @@ def recording_of(study: Study, drawing: Any, identifying: bool) -> Record:
 def file_stem(code: str | None, row_id: int) -> str:
     """The id keeps apart two codes that come to the same file name."""
     return f"{safe_filename(code or 'unmatched')}-{row_id}"
-
-
-def save_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        write_csv(stream, columns, rows)
 
 
 def save_workbook(path: Path, tables: Tables) -> None:

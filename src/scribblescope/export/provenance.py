@@ -7,7 +7,7 @@ from scribblescope.figures.totals import COVERAGE
 from scribblescope.ink.dots import CANVAS_SHARE
 from scribblescope.ink.movement.motion import CUTOFF_HZ, RATE_HZ
 from scribblescope.pages import download
-from scribblescope.scribbles.classifier import UNSURE_BELOW
+from scribblescope.scribbles.results import UNSURE_BELOW
 from scribblescope.study import models
 from scribblescope.study.models import SOFTWARE, TASKS, Task
 from scribblescope.study.rating.agreement import Comparison, compare_raters

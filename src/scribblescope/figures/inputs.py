@@ -1,6 +1,7 @@
 """Whatever a caller hands over, as pages."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.files import find_files
 from scribblescope.ink.model import Drawing
+from scribblescope.ink.options import ReadOptions
 from scribblescope.ink.reading import is_ink_file, read_ink
 from scribblescope.pages.model import Page
 from scribblescope.pages.pixels import pixels_from_array, pixels_from_image
@@ -21,29 +22,30 @@ from scribblescope.pages.rendering import render_drawing
 Source = str | PathLike[str] | Image.Image | NDArray[Any] | Page | Drawing
 
 
-def read_file(path: Path) -> Iterator[Page]:
+def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Page]:
     """The pages of a picture or a PDF, or a page for each drawing of a recording."""
     if is_ink_file(path):
-        yield from (render_drawing(drawing, n) for n, drawing in enumerate(read_ink(path), 1))
+        for number, drawing in enumerate(read_ink(path, options or ReadOptions()), 1):
+            yield replace(render_drawing(drawing, number), notes=drawing.notes)
     else:
         yield from read_pages(path)
 
 
-def gather_pages(images: Source | Iterable[Source]) -> Iterator[tuple[str | None, Page]]:
-    """Yield each page with the name of its file, if it came from one."""
+def list_sources(images: Source | Iterable[Source]) -> Iterable[Source]:
+    """Several sources as they are, and a single one as a list."""
     single = isinstance(images, np.ndarray) and (
         images.ndim < 3 or (images.shape[2:] <= (4,) and images.ndim == 3)
     )
     if single or isinstance(images, str | bytes) or not isinstance(images, Iterable):
-        images = [images]  # type: ignore[list-item]
-    for image in images:
-        if isinstance(image, str | PathLike):
-            files = list(find_files(Path(image)))
-            if not files:
-                raise InputError("the folder has no files", str(image))
-            yield from ((str(file), page) for file in files for page in read_file(file))
-        else:
-            yield None, to_page(image)
+        return [images]  # type: ignore[list-item]
+    return images
+
+
+def read_source(source: Source) -> Iterator[Page]:
+    """The pages of a file, or the one page of anything else."""
+    return (
+        read_file(Path(source)) if isinstance(source, str | PathLike) else iter([to_page(source)])
+    )
 
 
 def to_page(image: object) -> Page:

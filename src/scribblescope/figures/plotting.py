@@ -2,13 +2,12 @@
 
 import textwrap
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from scribblescope.core.files import replacing
+from scribblescope.core.plots import Plot
 from scribblescope.figures.evidence import Point
 from scribblescope.figures.goodenough import ITEMS, LIMITS
 from scribblescope.figures.result import FigureScore
@@ -17,9 +16,8 @@ _PASSED, _DOUBTFUL, _FAILED, _UNLEARNED = "#14663c", "#a35400", "#7b808a", "#5b3
 _ROWS = 26
 
 
-def plot_score(result: FigureScore, title: str, path: Path) -> None:
-    """Save the picture as a PNG file."""
-    figure = Figure(figsize=(12, 7.4), dpi=100)
+def plot_score(result: FigureScore, title: str) -> Plot:
+    figure = Plot(figsize=(12, 7.4), dpi=100)
     figure.text(0.02, 0.965, title, size=11, color="#444444", parse_math=False)
     figure.text(0.02, 0.92, _headline(result), size=16, weight="bold")
     age = result.describe_age()
@@ -34,8 +32,7 @@ def plot_score(result: FigureScore, title: str, path: Path) -> None:
         _list_items(figure, result)
     figure.text(0.02, 0.02, f"{LIMITS[0]}\n{LIMITS[-1]}", size=9, color="#555555")
     figure.text(0.98, 0.02, f"Model {result.model_version}", size=8, color=_FAILED, ha="right")
-    with replacing(path) as scratch:
-        figure.savefig(scratch, format="png")
+    return figure
 
 
 def _headline(result: FigureScore) -> str:

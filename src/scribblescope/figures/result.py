@@ -1,19 +1,47 @@
 """What scoring one page gives."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Literal
 
 from scribblescope.figures.evidence import Point
-from scribblescope.figures.goodenough import UNREVIEWED_NORMS, describe_age
+from scribblescope.figures.goodenough import CODES, ITEMS, UNREVIEWED_NORMS, describe_age
 from scribblescope.figures.reasons import Reason, describe_reasons
 from scribblescope.pages.model import Pixels
+from scribblescope.tables.results import Cells, Column, Plotted, ResultList
+
+if TYPE_CHECKING:
+    from scribblescope.core.plots import Plot
 
 Status = Literal["scored", "review", "not_a_person", "blank"]
 
 
-@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
-class FigureScore:
+PAGE_PLACE = (
+    Column("file", str, "The file that the page was read from."),
+    Column("page", int, "The page or drawing within that file, from 1."),
+)
+SCORE_COLUMNS = (
+    Column("status", str, "scored, review, not_a_person or blank."),
+    Column("reason", str, "Why the model gave that status."),
+    Column("score", int, "The Goodenough score, 0 to 51, unreviewed.", "points"),
+    Column("score_low", int, "The low end of the model's 90% range.", "points"),
+    Column("score_high", int, "The high end of the model's 90% range.", "points"),
+    Column(
+        "age_equivalent_months",
+        int,
+        "The age at which the score was usual in 1926. Not a mental age.",
+        "months",
+    ),
+)
+ITEM_COLUMNS = tuple(
+    Column(f"item_{item.code}", float, f"{item.name}: the probability that it passes.")
+    for item in ITEMS
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True, repr=False)
+class FigureScore(Plotted):
     """One page's score. A blank page has no score, range or items.
 
     `items` maps each code to the probability that it passes; they add up to a person's `score`.
@@ -22,16 +50,18 @@ class FigureScore:
     gives an (x, y) in fractions of it for each item whose part of the body was found.
     """
 
+    columns = (*PAGE_PLACE, *SCORE_COLUMNS, *ITEM_COLUMNS)
+
     status: Status
     reasons: tuple[Reason, ...] = ()
     score: int | None = None
     score_low: int | None = None
     score_high: int | None = None
     age_equivalent_months: int | None = None
-    items: Mapping[str, float] = field(default_factory=dict, repr=False)
-    needs_eye: tuple[str, ...] = field(default=(), repr=False)
-    picture: Pixels = field(repr=False)
-    evidence: Mapping[str, Point | None] = field(default_factory=dict, repr=False)
+    items: Mapping[str, float] = field(default_factory=dict)
+    needs_eye: tuple[str, ...] = ()
+    picture: Pixels
+    evidence: Mapping[str, Point | None] = field(default_factory=dict)
     rotation: int = 0
     page: int = 1
     file: str | None = None
@@ -63,3 +93,37 @@ class FigureScore:
             describe_age(n or 0) for n in (self.score, self.score_low, self.score_high)
         )
         return f"{age} ({low} to {high}; {UNREVIEWED_NORMS})"
+
+    def records(self) -> Iterator[Cells]:
+        own = {column.name: getattr(self, column.name) for column in (*PAGE_PLACE, *SCORE_COLUMNS)}
+        yield own | {f"item_{code}": self.items.get(code) for code in CODES}
+
+    def plot(self, title: str | None = None) -> "Plot":
+        """A Matplotlib figure of the cleaned drawing, with its items and where each was seen."""
+        from scribblescope.figures.plotting import plot_score
+
+        return plot_score(self, title or self._title())
+
+    def _title(self) -> str:
+        return f"{PurePath(self.file).name}, page {self.page}" if self.file else f"page {self.page}"
+
+    def __repr__(self) -> str:
+        reach = f" {self.score} ({self.score_low} to {self.score_high})"
+        return f"<{self._title()}: {self.status}{'' if self.score is None else reach}>"
+
+
+class FigureScores(Plotted, ResultList[FigureScore]):
+    """A `FigureScore` for each page."""
+
+    columns = FigureScore.columns
+
+    def records(self) -> Iterator[Cells]:
+        return (cells for page in self for cells in page.records())
+
+    def plot(self, index: int = 0) -> "Plot":
+        """A Matplotlib figure of the page at `index`."""
+        page: FigureScore = self[index]
+        return page.plot(f"{page._title()} ({index % len(self) + 1} of {len(self)})")
+
+    def _brief(self, item: FigureScore) -> str:
+        return repr(item)[1:-1]

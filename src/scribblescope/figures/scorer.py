@@ -1,17 +1,16 @@
 """Score Draw-a-Person pages: the one path behind the command, the web app and the Python call."""
 
 import sys
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from PIL import Image
 
-from scribblescope.core.parallel import map_in_threads
+from scribblescope.core.progress import Meter, showing_progress
 from scribblescope.figures.evidence import locate_items
 from scribblescope.figures.goodenough import CODES, MAX_SCORE, age_equivalent_months
-from scribblescope.figures.inputs import Source, gather_pages, to_page
+from scribblescope.figures.inputs import to_page
 from scribblescope.figures.network import ItemNetwork, Reading
 from scribblescope.figures.reasons import Reason
 from scribblescope.figures.result import FigureScore, Status
@@ -40,7 +39,6 @@ __all__ = [
     "clean_picture",
     "download_backbone",
     "load_scorer",
-    "score",
 ]
 
 MODEL_FOLDER = Path(__file__).with_name("model")
@@ -118,10 +116,6 @@ class Scorer:
             model_version=self.version,
         )
 
-    def score_pages(self, pages: Iterable[tuple[str | None, Page]]) -> Iterator[FigureScore]:
-        """Score (file name, page) pairs on all cores, in order, holding only a few at a time."""
-        return map_in_threads(lambda pair: replace(self.score_page(pair[1]), file=pair[0]), pages)
-
     def _choose_figure(self, cleaned: CleanPage, *, turn: bool) -> tuple[Figure, Reading, int]:
         """The largest group of marks that is a person, and how many groups are people."""
         read = self._network.read_upright if turn else self._network.read
@@ -137,31 +131,14 @@ class Scorer:
         return *max(looks, key=lambda look: look[1].person), 0
 
 
-def score(
-    images: Source | Iterable[Source], *, backbone: str | Path | None = None
-) -> list[FigureScore]:
-    """Score every page of `images`: files, folders, Pillow images, arrays or recorded ink.
-
-    The first use downloads the backbone, unless `backbone` names a folder that holds it. An input
-    that cannot be read raises `InputError`.
-    """
-    scorer = load_scorer(None if backbone is None else Path(backbone))
-    return list(scorer.score_pages(gather_pages(images)))
-
-
 @cache
 def load_scorer(backbone: Path | None = None) -> Scorer:
     """The shared scorer. If the backbone must be downloaded, say so on standard error."""
     if find_backbone(backbone) is None:
-        from rich.console import Console
-        from rich.progress import DownloadColumn, Progress
-
         size = f"{BACKBONE_BYTES / 1e6:.0f} MB"
         print(f"Downloading {REPOSITORY} ({size}), once. No drawing is sent.", file=sys.stderr)
-        columns = *Progress.get_default_columns(), DownloadColumn()
-        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task("", total=BACKBONE_BYTES)
-            download_backbone(lambda done, _: bar.update(task, completed=done))
+        with showing_progress(), Meter("Downloading") as meter:
+            download_backbone(lambda done, total: meter.update(done / total))
     return Scorer(backbone)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.signatures import picture_type
 from scribblescope.ink.formats import quickdraw
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 200_000_000  # ndjson and text tables are streamed, and have no such limit
 
 _SUFFIXES = ".ndjson .jsonl .json .csv .tsv .txt .txyp .xlsx .xls .ods .svc .svg .inkml .ink .xml"
-_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|%PDF|RIFF|II\*\0|MM\0\*|GIF8|(?s:....)ftyp")
 _COMPRESSED = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"Rar!")
 _HEAD_BYTES = 65536
 _DEFAULTS = ReadOptions()
@@ -54,7 +54,7 @@ def is_ink_file(path: str | os.PathLike[str]) -> bool:
     if file.suffix.lower() not in _SUFFIXES.split() or not file.is_file():
         return False
     with file.open("rb") as stream:
-        return not _PICTURE.match(stream.read(16))
+        return not picture_type(stream.read(16))
 
 
 def is_line_per_drawing(path: Path) -> bool:
@@ -101,7 +101,7 @@ def _dispatch(
     head = stream.read(_HEAD_BYTES)
     size = stream.seek(0, os.SEEK_END)
     stream.seek(0)
-    if _PICTURE.match(head):
+    if picture_type(head):
         raise InputError("this is a picture or a PDF, which holds no pen strokes")
     if head.startswith(_COMPRESSED):
         raise InputError("this file is compressed; unpack it first")

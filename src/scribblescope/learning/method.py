@@ -173,6 +173,17 @@ class Method(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         raise InputError("training needs two samples or more of each class")
 
 
+def check_fitted(method: Any, classes: Sequence[int], described: str) -> None:
+    """Refuse as a model anything but a fitted classifier, with probabilities, of `classes`."""
+    name = type(method).__name__
+    if not hasattr(method, "predict_proba"):
+        raise InputError(f"a {name} cannot be the model, since it has no predict_proba")
+    if not hasattr(method, "classes_"):
+        raise InputError(f"this {name} has not been fitted; call its fit first")
+    if not all(label in classes for label in method.classes_):
+        raise InputError(f"the model's classes are not {described}")
+
+
 def split_by_group(
     labels: NDArray[Any], groups: NDArray[Any], count: int, seed: int
 ) -> list[tuple[Ints, Ints]]:

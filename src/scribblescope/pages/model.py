@@ -25,6 +25,8 @@ class Page:
     number: int
     pixels: Pixels
     recorded: bool = False
+    notes: tuple[str, ...] = ()
+    """What the reader of its ink had to assume."""
 
 
 def check_size(width: int, height: int) -> None:

@@ -14,6 +14,7 @@ import pi_heif
 from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.signatures import picture_type
 from scribblescope.pages.model import (
     MAX_PIXELS,
     WORKING_SIDE,
@@ -33,7 +34,6 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 pi_heif.register_heif_opener()
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "HEIF", "BMP", "GIF")
-_SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"II*\0", b"MM\0*", b"WEBP", b"ftyphei", b"ftypmif")
 _BROKEN = "the picture is truncated or damaged; copy or download it again"
 
 
@@ -83,7 +83,7 @@ def _read(stream: BinaryIO) -> Iterator[Page]:
     stream.seek(0)
     if not start:
         raise InputError("the file is empty")
-    looks_like_picture = any(signature in start[:12] for signature in _SIGNATURES)
+    looks_like_picture = (picture_type(start) or "").startswith("image/")
     if b"%PDF-" in start and not looks_like_picture:
         from scribblescope.pages.pdf import read_pdf
 

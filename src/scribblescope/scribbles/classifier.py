@@ -1,11 +1,12 @@
 """Name strokes by Kellogg's classes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
+from os import PathLike
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from scribblescope.ink.model import Drawing
 from scribblescope.learning.networks import Network, StoredNetwork
 from scribblescope.learning.probabilities import softmax
 from scribblescope.scribbles.kellogg import CLASSES, DOT
+from scribblescope.scribbles.results import OWN_MODEL_NOTE, UNSURE_BELOW, Prediction, Predictions
 from scribblescope.scribbles.shapes import (
     SHAPES,
     dot_probability,
@@ -28,8 +30,6 @@ from scribblescope.scribbles.shapes import (
 )
 
 MODEL_FOLDER = Path(__file__).parent / "model"
-UNSURE_BELOW = 0.7
-TODDLER_NOTE = "The model was not validated on toddlers: check a sample of its answers by eye."
 
 _BATCH_STROKES = 256
 _BATCH_POINTS = 200_000
@@ -40,25 +40,7 @@ _LONGEST_OUTLINE = 170  # in mean radii: some 50 passes or 27 turns; more blur i
 _MOST_PIECES = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Prediction:
-    """The likeliest class of a stroke and the runner-up. `probabilities[n]` is class n's."""
-
-    class_id: int
-    confidence: float
-    second_class_id: int
-    second_confidence: float
-    probabilities: Floats = field(repr=False, compare=False)
-
-    @property
-    def class_name(self) -> str:
-        return CLASSES[self.class_id].name
-
-    @property
-    def unsure(self) -> bool:
-        return self.confidence < UNSURE_BELOW
-
-
+@runtime_checkable
 class StrokeModel(Protocol):
     """The shipped classifier, or one that a user trained."""
 
@@ -137,13 +119,39 @@ def default_classifier() -> Classifier:
     return Classifier.load(MODEL_FOLDER)
 
 
-def classify(strokes: InkLike, *, model: StrokeModel | None = None) -> list[Prediction]:
-    """Give each stroke its class, in order.
+def as_stroke_model(model: Any) -> StrokeModel:
+    """The model that a caller's `model=` stands for."""
+    if model is None:
+        return default_classifier()
+    if isinstance(model, StrokeModel):
+        return model
+    from scribblescope.scribbles.trained import load_stroke_model, wrap_method
 
-    `strokes` is a Drawing or several, or the strokes of one drawing, each a Stroke or an array of
-    (x, y) rows. Pass whole drawings where you have them: their canvas and units size a dot.
+    return load_stroke_model(model) if isinstance(model, str | PathLike) else wrap_method(model)
+
+
+def classify(strokes: InkLike, *, model: Any = None) -> Predictions:
+    """Name each stroke as one of Kellogg's 20 basic scribbles, or as class 0 for none of them.
+
+    Args:
+        strokes: A Drawing or several, or the strokes of one drawing, each a Stroke or an array of
+            (points, 2), with y down. Pass whole drawings where you have them: their canvas and
+            units size a dot.
+        model: Your own model: a classifier fitted on strokes and Kellogg's numbers, a model
+            file's path, or what `load_stroke_model` gave.
+
+    Returns:
+        A `Prediction` for each stroke, in order.
+
+    Example:
+        >>> classify([[(10, 10), (12, 200)]])[0].class_name
+        'Single vertical line'
     """
-    return to_predictions((model or default_classifier()).probabilities(as_drawings(strokes)))
+    drawings = as_drawings(strokes)
+    found = Predictions(to_predictions(as_stroke_model(model).probabilities(drawings)), drawings)
+    if model is not None:
+        found.caveat = OWN_MODEL_NOTE
+    return found
 
 
 def to_predictions(probabilities: Floats) -> list[Prediction]:

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
+from scribblescope.core.plots import Plot
 from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.kellogg import CLASSES, DOT
-from scribblescope.scribbles.segmentation import Segment
+from scribblescope.scribbles.results import Segment
 
 # Class 0 is grey, and classes that shade into each other are far apart in hue.
 _COLOURS = [
@@ -42,10 +41,10 @@ _MOST_TAGS = 80
 
 
 def plot_drawing(
-    drawing: Drawing, parts: Sequence[Sequence[Segment]], title: str, caveat: str, path: Path
-) -> None:
-    """Save a picture of a drawing, given the classified parts of each of its strokes."""
-    figure = Figure(figsize=(10, 6.4), dpi=110, layout="constrained")
+    drawing: Drawing, parts: Sequence[Sequence[Segment]], title: str, caveat: str
+) -> Plot:
+    """A picture of a drawing, given the classified parts of each of its strokes."""
+    figure = Plot(figsize=(10, 6.4), dpi=110, layout="constrained")
     axes = figure.subplots()
     pieces = [
         (np.column_stack([stroke.x, stroke.y])[part.start : part.end + 1], part.prediction)
@@ -87,4 +86,4 @@ def plot_drawing(
     axes.set_axis_off()
     axes.set_title(title, parse_math=False, loc="left")
     figure.supxlabel(caveat, fontsize=9, color="#555555")
-    figure.savefig(path)
+    return figure

@@ -1,8 +1,8 @@
 """Split a stroke into the scribbles that follow one another in it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,15 +10,13 @@ from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.errors import InputError
 from scribblescope.ink.geometry import Paths, Polyline, arc_length, to_path
 from scribblescope.ink.inputs import InkLike, as_drawings
-from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.classifier import (
     Classifier,
-    Prediction,
-    StrokeModel,
+    as_stroke_model,
     classify,
-    default_classifier,
     to_predictions,
 )
+from scribblescope.scribbles.results import Segment, Segments
 from scribblescope.scribbles.shapes import COMPOUND, SHAPE_OF, SHAPES, outline, to_classes
 
 _SUSPECT_ABOVE = 0.1
@@ -38,36 +36,32 @@ _PART_COST[COMPOUND] = 6
 Score = Callable[[Ints, Ints], Floats]
 
 
-@dataclass(frozen=True, slots=True)
-class Segment:
-    """A part of a stroke, from its point `start` to its point `end`, both counted from 0."""
+def segment(strokes: InkLike, *, model: Any = None) -> Segments:
+    """Split each stroke into the scribbles that follow one another in it.
 
-    start: int
-    end: int
-    prediction: Prediction
+    Args:
+        strokes: As for `classify`.
+        model: As for `classify`, but only of the method `default`.
 
+    Returns:
+        For each stroke, its `Segment`s in order. A single scribble stays whole, with the answer
+        that `classify` gives it.
 
-def as_wholes(drawings: list[Drawing], *, model: StrokeModel | None = None) -> list[list[Segment]]:
-    """Give each stroke as its one part, as `classify` names it."""
-    strokes = (stroke for drawing in drawings for stroke in drawing.strokes)
-    answers = zip(strokes, classify(drawings, model=model), strict=True)
-    return [[Segment(0, len(stroke) - 1, answer)] for stroke, answer in answers]
-
-
-def segment(strokes: InkLike, *, model: StrokeModel | None = None) -> list[list[Segment]]:
-    """Give each stroke's parts, in order. A single scribble stays whole, with the same answer."""
-    model = model or default_classifier()
-    if not isinstance(model, Classifier):
+    Example:
+        >>> segment(read_ink("examples/ink/scribbles.ndjson")).to_pandas()
+    """
+    judge = as_stroke_model(model)
+    if not isinstance(judge, Classifier):
         raise InputError("only the shipped model, or one trained as default, can split strokes")
     drawings = as_drawings(strokes)
-    result = as_wholes(drawings, model=model)
+    result = classify(drawings, model=None if model is None else judge).as_segments()
     for parts, stroke in zip(result, (s for d in drawings for s in d.strokes), strict=True):
         # A compound counts towards class 0, so a stroke that is surely something else is none.
         if parts[0].prediction.probabilities[0] < _SUSPECT_ABOVE:
             continue
         path = to_path(stroke)
-        if len(cuts := _find_cuts(path, model)) > 2:
-            answers = to_predictions(to_classes(*model.shapes(_pieces(path, cuts[:-1], cuts[1:]))))
+        if len(cuts := _find_cuts(path, judge)) > 2:
+            answers = to_predictions(to_classes(*judge.shapes(_pieces(path, cuts[:-1], cuts[1:]))))
             parts[:] = map(Segment, cuts[:-1].tolist(), cuts[1:].tolist(), answers)
     return result
 

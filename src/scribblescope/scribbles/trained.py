@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
 from scribblescope.ink.dots import split_strokes
 from scribblescope.ink.model import Drawing
-from scribblescope.learning.method import Method
+from scribblescope.learning.method import check_fitted
 from scribblescope.learning.model_files import load_model
 from scribblescope.scribbles.classifier import StrokeModel
 from scribblescope.scribbles.kellogg import CLASSES
@@ -22,13 +23,14 @@ from scribblescope.scribbles.methods.fine_tuned import FineTuned
 
 @dataclass(frozen=True)
 class _Trained:
-    method: Method
+    method: Any
     version: str
 
     def probabilities(self, drawings: Sequence[Drawing]) -> Floats:
         singles = [single for drawing in drawings for single in split_strokes(drawing)]
         result = np.zeros((len(singles), len(CLASSES)))
-        result[:, self.method.classes_] = self.method.predict_proba(singles)
+        if singles:
+            result[:, np.asarray(self.method.classes_, int)] = self.method.predict_proba(singles)
         return result
 
 
@@ -36,8 +38,13 @@ def load_stroke_model(path: str | os.PathLike[str]) -> StrokeModel:
     """Open a model file that `train scribbles` made."""
     file = Path(path)
     method = load_model(file, "scribbles", METHODS.find, probe=[(0, 0), (40, 90)]).method
-    if not np.isin(method.classes_, range(len(CLASSES))).all():
-        raise InputError("the model has classes that are not Kellogg's", str(file))
-    if isinstance(method, FineTuned):
-        return method.classifier()
-    return _Trained(method, f"{method.name}-{sha256(file.read_bytes()).hexdigest()[:10]}")
+    try:
+        return wrap_method(method, f"{method.name}-{sha256(file.read_bytes()).hexdigest()[:10]}")
+    except InputError as error:
+        raise error.at(str(file)) from None
+
+
+def wrap_method(method: Any, version: str = "unsaved") -> StrokeModel:
+    """Make a model of any fitted classifier whose samples are strokes."""
+    check_fitted(method, range(len(CLASSES)), "Kellogg's numbers, 0 to 20")
+    return method.classifier() if isinstance(method, FineTuned) else _Trained(method, version)

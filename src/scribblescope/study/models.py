@@ -12,6 +12,7 @@ from typing import Any
 import orjson
 
 from scribblescope.core.errors import InputError, ScribblescopeError
+from scribblescope.core.tasks import TASKS as TASKS
 from scribblescope.core.wording import text
 from scribblescope.pages.download import BackboneError, backbone_is_present
 from scribblescope.scribbles import classifier
@@ -29,7 +30,6 @@ from scribblescope.study.weights import (
     load_weights,
 )
 
-TASKS: tuple[Task, ...] = ("scribbles", "figures")
 SOFTWARE = version("scribblescope")
 
 

@@ -16,6 +16,7 @@ from scribblescope.study.models import TASKS
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.store.backups import back_up
 from scribblescope.study.store.database import Record, Study
+from scribblescope.tables.writing import save_csv
 from scribblescope.web.report_files import export_reports
 
 _FOLDERS: dict[str, Callable[[Study, Path, bool], None]] = {
@@ -53,7 +54,7 @@ def export_study(
         if suffix == ".xlsx":
             exports.save_workbook(scratch, _tables(study, about))
         elif suffix == ".csv":
-            exports.save_csv(scratch, *_tables(study, about, [table])[table])
+            save_csv(scratch, *_tables(study, about, [table])[table])
             path.with_suffix(".methods.txt").write_text(as_text(about), encoding="utf-8")
         elif suffix == ".json":
             inked = (row for row in tables.each_drawing(study) if row["kind"] != "picture")

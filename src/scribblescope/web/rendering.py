@@ -12,8 +12,8 @@ from starlette.requests import HTTPConnection
 
 from scribblescope.core.wording import catalogue, text
 from scribblescope.figures import goodenough
-from scribblescope.scribbles.classifier import TODDLER_NOTE
 from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.scribbles.results import TODDLER_NOTE
 from scribblescope.study import norms
 from scribblescope.study.models import SOFTWARE
 from scribblescope.study.records.fields import one_line

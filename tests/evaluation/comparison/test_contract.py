@@ -12,7 +12,6 @@ from sklearn.model_selection import cross_val_score
 from scribblescope import InputError, make_method
 from scribblescope.evaluation.comparison.choosing import REGISTRIES, parse_method
 from scribblescope.figures.methods.base import as_sample
-from scribblescope.figures.scorer import BackboneError, load_scorer
 from scribblescope.learning.model_files import load_model, save_model
 
 QUICK = {
@@ -62,15 +61,12 @@ def data(make_strokes):
 
 
 @pytest.mark.parametrize(("task", "text"), CASES)
-def test_a_method_keeps_the_contract(task, text, data, tmp_path):
+def test_a_method_keeps_the_contract(task, text, data, tmp_path, request):
     method = parse_method(task, text)
     if method.needs_torch:
         pytest.importorskip("torch", reason="needs the [train] extra")
     if (task, method.name) == ("figures", "default"):
-        try:
-            load_scorer(None)
-        except BackboneError as error:
-            pytest.skip(f"needs the backbone: {error}")
+        request.getfixturevalue("backbone")
     samples, labels = data[task]
     cut = len(samples) * 5 // 8
     known, unseen = samples[:cut], samples[cut:]

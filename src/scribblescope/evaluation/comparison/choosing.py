@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from scribblescope.core.errors import InputError
-from scribblescope.evaluation.datasets.dataset import Task
+from scribblescope.core.tasks import Task
 from scribblescope.figures import methods as figures
 from scribblescope.learning.method import Method
 from scribblescope.learning.registry import Registry

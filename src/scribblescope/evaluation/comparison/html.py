@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scribblescope.core.files import replacing
 from scribblescope.evaluation.datasets.dataset import Dataset
-from scribblescope.tables.writing import Row, write_csv
+from scribblescope.tables.writing import Row, save_csv
 
 SEEN_NOTE = (
     "The shipped model learned from these very drawings, so the figures for default are inflated. "
@@ -34,11 +34,7 @@ class Sheet:
     rows: Sequence[Row]
 
     def save(self, folder: Path) -> None:
-        with (
-            replacing(folder / f"{self.name}.csv") as scratch,
-            scratch.open("w", encoding="utf-8", newline="") as stream,
-        ):
-            write_csv(stream, self.columns, self.rows)
+        save_csv(folder / f"{self.name}.csv", self.columns, self.rows)
 
 
 def write_page(path: Path, data: Dataset, *, uses_shipped: bool, **values: Any) -> Path:

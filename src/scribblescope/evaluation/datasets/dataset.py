@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from scribblescope.core.arrays import Ints
 from scribblescope.core.errors import InputError
+from scribblescope.core.tasks import Task
 from scribblescope.learning.method import split_by_group
-
-Task = Literal["scribbles", "figures"]
 
 
 @dataclass(frozen=True)

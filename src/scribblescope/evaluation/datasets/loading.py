@@ -4,8 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.tasks import Task
 from scribblescope.evaluation.datasets import stroke_data
-from scribblescope.evaluation.datasets.dataset import Dataset, Task
+from scribblescope.evaluation.datasets.dataset import Dataset
 from scribblescope.evaluation.datasets.listings import list_folders, list_table
 from scribblescope.ink.options import ReadOptions
 

@@ -4,13 +4,13 @@ The model that is stored is the one that was tried: it never learns from the chi
 so its figures stay true of it.
 """
 
-import os
 from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.parallel import count_cores
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.accuracy import Judged, judge
 from scribblescope.figures.result import FigureScore
@@ -82,7 +82,7 @@ def _tune_strokes(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
     from scribblescope.evaluation.comparison.choosing import make_method
     from scribblescope.evaluation.datasets.stroke_data import from_study
 
-    torch.set_num_threads(max(1, (os.cpu_count() or 1) // 2))  # the studio stays in use meanwhile
+    torch.set_num_threads(max(1, count_cores() // 2))  # the studio stays in use meanwhile
     ids: dict[str | None, int] = {child["code"]: child["id"] for child in list_children(study)}
     lessons = [e for e in from_study(study.path) if e.child in ids and ids[e.child] not in apart]
     children = [ids[example.child] for example in lessons]

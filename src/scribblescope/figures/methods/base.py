@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from scribblescope.core.errors import InputError
-from scribblescope.figures.inputs import gather_pages
+from scribblescope.figures.inputs import read_source
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.scorer import clean_picture, load_scorer
 from scribblescope.learning.method import Method, estimator
@@ -37,7 +37,7 @@ class FigureSample:
 def as_sample(source: Any) -> FigureSample:
     if isinstance(source, FigureSample):
         return source
-    pages = [page for _, page in gather_pages([source])]
+    pages = list(read_source(source))
     if len(pages) != 1:
         raise InputError(f"a sample is one page, but this has {len(pages)}")
     return FigureSample(clean_picture(pages[0]))

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from scribblescope.figures.methods.age_classes import SCORES_PER_YEAR, YEARS, lo
 from scribblescope.figures.methods.base import FigureSample
 from scribblescope.figures.reasons import Reason
 from scribblescope.figures.result import FigureScore
-from scribblescope.learning.method import Method
+from scribblescope.learning.method import Method, check_fitted
 from scribblescope.learning.model_files import load_model
 
 
@@ -47,6 +48,19 @@ class FigureModel:
         return replace(
             result, age_equivalent_months=age_equivalent_months(score) if has_age else None
         )
+
+
+def as_figure_model(model: Any) -> FigureModel:
+    """The model that a caller's `model=` stands for.
+
+    A fitted classifier whose classes are all even years is taken to have learned pairs of years.
+    """
+    if isinstance(model, FigureModel):
+        return model
+    if isinstance(model, str | os.PathLike):
+        return load_figure_model(model)
+    check_fitted(model, YEARS, "the years 4 to 11")
+    return FigureModel(model, 1 if any(year % 2 for year in model.classes_) else 2)
 
 
 def load_figure_model(path: str | os.PathLike[str]) -> FigureModel:

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats
+from scribblescope.core.errors import InputError
 from scribblescope.ink.dots import sizes_in_dots
 from scribblescope.ink.geometry import Paths
+from scribblescope.ink.inputs import InkLike, as_drawings
 from scribblescope.ink.model import Drawing, Stroke
 from scribblescope.ink.movement.dynamics import measure_dynamics
 from scribblescope.ink.movement.measures import COLUMNS, LENGTH_NAMES, MEASURES
 from scribblescope.ink.movement.motion import compute_motions, find_span
-
-Measures = dict[str, Any]
-"""A value for each of `measures.COLUMNS`, in that order."""
+from scribblescope.ink.movement.results import DrawingMeasures, Measures, StrokeMeasures
 
 _STRAIGHT = 0.05  # spread across a path over spread along it
 _REVERSAL = np.radians(140)
@@ -25,18 +24,23 @@ _BATCH_POINTS = 100_000
 _NO_SENSOR = (0, 0.5, 1)  # what a mouse or a finger reports as its pressure throughout
 
 
-def measure_strokes(drawing: Drawing, *, mm_per_unit: float | None = None) -> list[Measures]:
-    """Measure each stroke. `mm_per_unit` fills the mm columns of a drawing in other units."""
-    return measure_batch([drawing], mm_per_unit=mm_per_unit)[0]
+def measure_strokes(drawing: InkLike, *, mm_per_unit: float | None = None) -> StrokeMeasures:
+    """Measure how each stroke was drawn: size, time, speed, smoothness, pressure and turning.
 
+    Args:
+        drawing: A Drawing, or several, which is much faster than one at a time.
+        mm_per_unit: Fills the mm columns of a drawing in other units.
 
-def measure_batch(
-    drawings: Sequence[Drawing], *, mm_per_unit: float | None = None
-) -> list[list[Measures]]:
-    """As `measure_strokes` for each drawing, and much faster than one at a time."""
-    strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
+    Returns:
+        A dict for each stroke, in order. A key ends in its unit, as `duration_ms` does.
+
+    Example:
+        >>> measure_strokes(read_ink("examples/ink/tablet.csv"))[0]["duration_ms"]
+    """
+    drawings = as_drawings(drawing)
+    strokes = [stroke for own in drawings for stroke in own.strokes]
     if not strokes:
-        return [[] for _ in drawings]
+        return StrokeMeasures([], drawings)
     dots = sizes_in_dots(drawings, Paths.of_strokes(strokes)) < 1
     spans = np.array([find_span(stroke) or (np.nan, np.nan) for stroke in strokes], dtype=float)
     # Two fingers at once, or a clock that restarts with each stroke, leave no gap to measure.
@@ -51,21 +55,33 @@ def measure_batch(
         for row in _measure(strokes[own], dots[own], *times[:, own])
     )
     found = []
-    for drawing in drawings:
-        found.append([_finish(r, drawing, mm_per_unit) for r in islice(rows, len(drawing.strokes))])
-        if drawing.strokes:
-            found[-1][0]["in_air_ms"] = None
-    return found
+    for page in drawings:
+        finished = [_finish(row, page, mm_per_unit) for row in islice(rows, len(page.strokes))]
+        if finished:
+            finished[0]["in_air_ms"] = None
+        found += finished
+    return StrokeMeasures(found, drawings)
 
 
 def measure_drawing(
     drawing: Drawing, rows: Sequence[Measures] | None = None, *, mm_per_unit: float | None = None
-) -> Measures:
-    """Measure a whole drawing, from its strokes' `rows` if those are already at hand."""
+) -> DrawingMeasures:
+    """Measure a whole drawing, as a dict with the keys of `measure_strokes`.
+
+    Args:
+        drawing: One Drawing.
+        rows: Its strokes' measures, if they are already at hand.
+        mm_per_unit: Fills the mm columns of a drawing in other units.
+
+    Example:
+        >>> measure_drawing(read_ink("examples/ink/tablet.csv")[0])["in_air_ms"]
+    """
+    if not isinstance(drawing, Drawing):
+        raise InputError(f"measure_drawing takes one Drawing, not a {type(drawing).__name__}")
     rows = measure_strokes(drawing) if rows is None else rows
     whole: Measures = dict.fromkeys(COLUMNS) | {"points": 0}
     if not rows:
-        return _finish(whole, drawing, mm_per_unit)
+        return DrawingMeasures(_finish(whole, drawing, mm_per_unit), drawing)
     for measure in MEASURES:
         known = [row for row in rows if row[measure.name] is not None]
         values = [row[measure.name] for row in known]
@@ -82,7 +98,7 @@ def measure_drawing(
     if pressures := [stroke.pressure for stroke in sensed if stroke.pressure is not None]:
         whole |= _pressure(np.concatenate(pressures))
     whole["turning_direction"] = _prevailing_direction(rows)
-    return _finish(whole, drawing, mm_per_unit)
+    return DrawingMeasures(_finish(whole, drawing, mm_per_unit), drawing)
 
 
 def _finish(row: Measures, drawing: Drawing, mm_per_unit: float | None) -> Measures:

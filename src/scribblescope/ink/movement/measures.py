@@ -1,5 +1,6 @@
 """The movement measures: one table for the rows, the codebook and the docs."""
 
+import builtins
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,9 @@ class Measure:
     definition: str
     per_drawing: Literal["sum", "max", "mean", "own"]
     """How a drawing's value comes from its strokes'. A mean is weighted by their durations."""
+
+    unit: str | None = None
+    type: builtins.type[str | int | float] = float
 
 
 _LENGTHS = (
@@ -22,26 +26,35 @@ _LENGTHS = (
 LENGTH_NAMES = {name.format("units"): name.format("mm") for name, _, _ in _LENGTHS}
 
 MEASURES = (
-    Measure("units", "The file's unit of length: px, mm, or empty if it does not say.", "own"),
-    Measure("points", "Recorded samples.", "sum"),
+    Measure(
+        "units", "The file's unit of length: px, mm, or empty if it does not say.", "own", type=str
+    ),
+    Measure("points", "Recorded samples.", "sum", type=int),
     *(
-        Measure(name.format(unit), f"{definition}, {meaning}.", rule)  # type: ignore[arg-type]
+        Measure(
+            name.format(unit),
+            f"{definition}, {meaning}.",
+            rule,  # type: ignore[arg-type]
+            f"{unit}/s" if name.endswith("_per_s") else unit,
+        )
         for unit, meaning in (("units", "in the file's units"), ("mm", "where mm are known"))
         for name, definition, rule in _LENGTHS
     ),
-    Measure("duration_ms", "Time with the pen down.", "sum"),
-    Measure("in_air_ms", "Time since the stroke before ended; empty for the first.", "own"),
+    Measure("duration_ms", "Time with the pen down.", "sum", "ms"),
+    Measure("in_air_ms", "Time since the stroke before ended; empty for the first.", "own", "ms"),
     Measure(
         "pauses",
         "Times that the pen stays down but under 5% of its peak speed for 100 ms or more, "
         "apart from at the stroke's start and end.",
         "sum",
+        type=int,
     ),
-    Measure("pause_ms", "Time spent in those pauses.", "sum"),
+    Measure("pause_ms", "Time spent in those pauses.", "sum", "ms"),
     Measure(
         "speed_peaks_per_s",
         "Peaks of speed that stand out by 5% of the highest or more, per second.",
         "mean",
+        "1/s",
     ),
     Measure(
         "normalised_jerk",
@@ -57,12 +70,15 @@ MEASURES = (
     ),
     Measure("pressure_mean", "Mean pressure over the samples, on the device's scale.", "own"),
     Measure("pressure_sd", "Standard deviation of pressure, on the device's scale.", "own"),
-    Measure("turning_deg", "Net turning, positive clockwise; reversals do not count.", "sum"),
+    Measure(
+        "turning_deg", "Net turning, positive clockwise; reversals do not count.", "sum", "degrees"
+    ),
     Measure(
         "turning_direction",
         "clockwise or anticlockwise if 70% of the turning goes that way, else mixed; empty for "
         "a straight stroke. A drawing goes the way of 70% of its curved strokes' length.",
         "own",
+        type=str,
     ),
     Measure(
         "power_law_exponent",

@@ -1,11 +1,9 @@
 """A drawing beside the speed at which each of its strokes was drawn."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from scribblescope.core.plots import Plot
 from scribblescope.ink.dots import sizes_in_dots
 from scribblescope.ink.geometry import Paths
 from scribblescope.ink.model import Drawing
@@ -14,8 +12,8 @@ from scribblescope.ink.movement.motion import compute_motions
 _MAX_NUMBERED = 30
 
 
-def plot_movement(drawing: Drawing, title: str, path: Path) -> None:
-    figure = Figure(figsize=(12, 5), dpi=110, layout="constrained")
+def plot_movement(drawing: Drawing, title: str) -> Plot:
+    figure = Plot(figsize=(12, 5), dpi=110, layout="constrained")
     page, speeds = figure.subplots(1, 2, width_ratios=(2, 3))
     numbered = 1 < len(drawing.strokes) <= _MAX_NUMBERED
     for index, stroke in enumerate(drawing.strokes):
@@ -28,7 +26,7 @@ def plot_movement(drawing: Drawing, title: str, path: Path) -> None:
     page.set_title("Each stroke starts at its dot", fontsize=10)
     _plot_speeds(speeds, drawing, numbered=numbered)
     figure.suptitle(title, parse_math=False)
-    figure.savefig(path)
+    return figure
 
 
 def _plot_speeds(axes: Axes, drawing: Drawing, *, numbered: bool) -> None:

@@ -4,6 +4,7 @@ import io
 
 from PIL import Image
 
+from scribblescope.core.signatures import picture_type
 from scribblescope.pages.model import Pixels
 
 _THUMBNAIL = 640
@@ -26,4 +27,4 @@ def make_thumbnail(pixels: Pixels) -> bytes:
 
 def media_type(picture: bytes) -> str:
     """Tell apart the three kinds of picture that a study gives."""
-    return {b"\x89": "image/png", b"\xff": "image/jpeg", b"<": "image/svg+xml"}[picture[:1]]
+    return picture_type(picture) or "image/svg+xml"

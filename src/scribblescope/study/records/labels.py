@@ -4,8 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from scribblescope.scribbles.classifier import Prediction, classify
+from scribblescope.scribbles.classifier import classify
 from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.scribbles.results import Prediction
 from scribblescope.study.models import SOFTWARE, stroke_model
 from scribblescope.study.records.strokes import all_ink, list_strokes
 from scribblescope.study.store.database import Record, Study

@@ -6,9 +6,8 @@ that a query gives a record's every key, and the type checker that no other key 
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+from scribblescope.core.tasks import Task as Task
 from scribblescope.ink.model import Units
-
-Task = Literal["scribbles", "figures"]
 
 
 class ChildRow(TypedDict):

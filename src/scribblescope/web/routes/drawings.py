@@ -11,9 +11,11 @@ from fastapi.responses import RedirectResponse, Response
 from starlette.concurrency import run_in_threadpool
 
 from scribblescope.core.wording import catalogue, text
-from scribblescope.ink.movement.kinematics import Measures, measure_drawing, measure_strokes
+from scribblescope.ink.movement.kinematics import measure_drawing, measure_strokes
+from scribblescope.ink.movement.results import Measures
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.scribbles.segmentation import Segment, segment
+from scribblescope.scribbles.results import Segment
+from scribblescope.scribbles.segmentation import segment
 from scribblescope.study.models import DriftError, stroke_model
 from scribblescope.study.records import drawings, labels, strokes
 from scribblescope.study.records.children import require_child
