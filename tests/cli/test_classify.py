@@ -66,7 +66,10 @@ def test_every_format_holds_the_same_rows(command, ink, tmp_path):
         "visit",
     ]
     assert parquet.read_table(tmp_path / "out.parquet").to_pylist() == records
-    as_text = [{name: str(value) for name, value in record.items()} for record in records]
+    as_text = [
+        {name: "" if value is None else str(value) for name, value in record.items()}
+        for record in records
+    ]
     assert rows_of((tmp_path / "out.csv").read_text("utf-8-sig")) == as_text
     assert not list(tmp_path.glob(".*"))
 

@@ -32,6 +32,19 @@ def test_separators_and_line_ends(text):
     assert [cells for _, cells in rows(text)] == [["a", "b"], ["1", "2"]]
 
 
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("x,y,tool\n1,2,pen; red\n3,4,pen; red\n", ","),
+        ("Spring\ncode,notes\nA,tall; shy\nB,a|b; c; d\nC,\n", ","),
+        ("Pupils, spring\nname;age\nAda, B.;4\nBo, C.;5\n", ";"),
+        ("Pen, 2020\n1,5;2\n3,5;4\n", ";"),
+    ],
+)
+def test_marks_within_text_are_no_separator(text, separator):
+    assert tables.read_tables(text.encode())[0].separator == separator
+
+
 def test_a_decimal_comma_is_no_separator():
     assert rows("Wave 1, spring\nx;y\n1,5;2,5\n3,5;4,5\n")[-1] == (4, ["3,5", "4,5"])
 

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
+from statistics import mode
 from typing import IO
 
 from scribblescope.core.errors import InputError
@@ -23,6 +24,7 @@ Columns = tuple[Sequence[int], Sequence[Sequence[str]]]
 MAX_TITLE_ROWS = 100
 MAX_COLUMNS = 16_384  # as in Excel
 MAX_LINE_CHARACTERS = 20_000_000  # jsPsych keeps a whole drawing in one cell
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d+,\d+(?![\d.,])")
 _SPACED = r"[-+\d.,eE]*\d +[-+.\d][-+\d.,eE ]*"
 
 
@@ -151,4 +153,20 @@ def _choose_separator(text: str) -> str:
     most = max(counts.values())
     if 2 * spaced >= len(lines) > 0 and spaced >= most:
         return " "
-    return next((mark for mark, count in counts.items() if count and 2 * count >= most), ",")
+    mark = next((mark for mark, count in counts.items() if count and 2 * count >= most), ",")
+    return "," if _is_text_between_commas(mark, lines) else mark
+
+
+def _is_text_between_commas(mark: str, lines: list[str]) -> bool:
+    """Whether commas give the header and every row one width, while some of them lack `mark`."""
+    widths = [line.count(",") for line in lines]
+    width = mode(widths or [0])
+    if not width:
+        return False
+    rows = lines[widths.index(width) :]
+    marked = [line for line in rows if mark in line]
+    return (
+        all(line.count(",") == width for line in rows)
+        and len(marked) < len(rows)
+        and any("," in _DECIMAL_COMMA.sub("", line) for line in marked)
+    )
