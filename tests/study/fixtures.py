@@ -5,9 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from scribblescope.study.records.children import list_children
 from scribblescope.study.store.database import Study
 
 STORED = Path(__file__).parents[1] / "stored"
+
+
+def codes(study):
+    return [child["code"] for child in list_children(study)]
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ from scribblescope.evaluation.validation.accuracy import measure_accuracy
 from scribblescope.export import files as exports
 from scribblescope.export import tables
 from scribblescope.export.provenance import as_text, describe_export
+from scribblescope.study.backups import back_up
 from scribblescope.study.models import TASKS
 from scribblescope.study.rating.cases import list_cases
-from scribblescope.study.store.backups import back_up
 from scribblescope.study.store.database import Record, Study
 from scribblescope.tables.writing import save_csv
 from scribblescope.web.report_files import export_reports

@@ -9,7 +9,8 @@ from scribblescope.core.errors import InputError, ScribblescopeError
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.tuning import choose_tests, fine_tune
 from scribblescope.pages.download import BACKBONE_BYTES, backbone_is_present, download_backbone
-from scribblescope.study.models import Task, figure_model
+from scribblescope.study.backups import keep_dated_backup
+from scribblescope.study.models import DriftError, Task, figure_model
 from scribblescope.study.records.labels import reclassify_next
 from scribblescope.study.records.scores import next_waiting, save_failure, score_drawing
 from scribblescope.study.store.database import NotFoundError, StorageError, Study
@@ -19,15 +20,20 @@ from scribblescope.study.store.rows import (
 from scribblescope.study.weights import FigureScorer
 
 _RETRY_SECONDS = 10
+_BACKUP_RETRY_SECONDS = 600  # each try copies the whole study
 
 
 @dataclass(frozen=True)
 class ModelState:
-    """`share` is how much has been downloaded, while a download runs."""
+    """`share` is how much has been downloaded, while a download runs.
+
+    `outdated` is set when the study's model is one that this release cannot use.
+    """
 
     ready: bool
     share: float | None
     error: str | None
+    outdated: bool
     megabytes: int = round(BACKBONE_BYTES / 1e6)
 
 
@@ -37,6 +43,9 @@ class Worker:
     def __init__(self, study: Study) -> None:
         self.done = 0
         self.stroke_error: str | None = None
+        self.backup_error: str | None = None
+        self._next_backup = 0.0
+        self._outdated = False
         self._study = study
         self._wanted = threading.Event()
         self._stopping = False
@@ -46,7 +55,7 @@ class Worker:
 
     @property
     def model(self) -> ModelState:
-        return ModelState(backbone_is_present(), self._share, self._error)
+        return ModelState(backbone_is_present(), self._share, self._error, self._outdated)
 
     def start(self) -> None:
         self._thread.start()
@@ -76,8 +85,19 @@ class Worker:
             try:
                 self._work()
             except Exception as error:  # the pages stay queued, and people can score by hand
-                self._error = _explain(error)
+                self._error, self._outdated = _explain(error), isinstance(error, DriftError)
+            self._back_up()
             self._wanted.wait(_RETRY_SECONDS)
+
+    def _back_up(self) -> None:
+        if self._stopping or time.monotonic() < self._next_backup:
+            return
+        try:
+            keep_dated_backup(self._study)
+            self.backup_error = None
+        except Exception as error:
+            self.backup_error = _explain(error)
+            self._next_backup = time.monotonic() + _BACKUP_RETRY_SECONDS
 
     def _work(self) -> None:
         if self._share is not None:
@@ -89,7 +109,7 @@ class Worker:
             if not backbone_is_present():
                 return
             self._score(figure_model(self._study), drawing)
-            self._error = None
+            self._error, self._outdated = None, False
             self.done += 1
         self.done = 0
 

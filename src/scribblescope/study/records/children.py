@@ -66,10 +66,3 @@ def check_dates(study: Study, child_id: int | None) -> None:
     )
     if early:
         raise InputError(text("error.before_birth", **early[0]))
-
-
-def delete_child(study: Study, child_id: int) -> None:
-    """Erase a child with every visit, drawing, label and score."""
-    get_child(study, child_id)
-    study.run("DELETE FROM children WHERE id = ?", child_id)
-    study.scrub()

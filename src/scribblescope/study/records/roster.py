@@ -11,24 +11,25 @@ from pydantic import ValidationError
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.children import Child, find_child, save_child
+from scribblescope.study.records.erasure import was_erased
 from scribblescope.study.records.fields import Order, explain, read_date
 from scribblescope.study.store.database import Record, Study
+from scribblescope.tables.children import (
+    CODE_HEADINGS,
+    FIRST_NAME_HEADINGS,
+    LAST_NAME_HEADINGS,
+    NAME_HEADINGS,
+)
 from scribblescope.tables.reading import Line, column_key, find_header, read_tables
 
 MAX_CHILDREN = 20_000
 MAX_ROSTER_BYTES = 10_000_000
 
-_WHO = ("child", "participant", "subject", "pupil", "student")
 _HEADINGS = {  # each role's usual headings, the most telling first
-    "code": (
-        *(f"{who}code" for who in _WHO),
-        "code",
-        *(f"{who}{word}" for word in ("id", "number", "no") for who in _WHO),
-        *("id", "identifier", "participant", "subject"),
-    ),
-    "name": (*(f"{who}{s}name" for who in _WHO for s in ("", "s")), "fullname", "name", *_WHO),
-    "first_name": ("firstname", "givenname", "forename", "first"),
-    "last_name": ("lastname", "surname", "familyname", "last"),
+    "code": CODE_HEADINGS,
+    "name": NAME_HEADINGS,
+    "first_name": FIRST_NAME_HEADINGS,
+    "last_name": LAST_NAME_HEADINGS,
     "birth_date": ("birthdate", "dateofbirth", "dob", "birthday", "born", "birth"),
     "group_name": ("group", "groupname", "class", "classname", "classroom", "cohort", "room"),
 }
@@ -84,12 +85,13 @@ def plan_roster(study: Study, roster: Roster) -> list[tuple[int | None, Child, s
     """Give each child's id if known, their details after the import, and what it would do.
 
     A roster adds children and fills gaps. It changes a known child's group, but a different name
-    or birth date more likely means a code used twice, and is refused.
+    or birth date more likely means a code used twice, and is refused. A child who was erased
+    from the study is neither new nor updated, but "erased".
     """
     plan: list[tuple[int | None, Child, str]] = []
     for child in roster.children:
         if not (found := find_child(study, child.code)):
-            plan.append((None, child, "new"))
+            plan.append((None, child, "erased" if was_erased(study, child.code) else "new"))
             continue
         known: Record = dict(found)
         given = {k: v for k, v in child.columns().items() if v is not None and k != "code"}
@@ -102,10 +104,12 @@ def plan_roster(study: Study, roster: Roster) -> list[tuple[int | None, Child, s
     return plan
 
 
-def import_roster(study: Study, roster: Roster) -> None:
+def import_roster(study: Study, roster: Roster, *, revive: bool = False) -> None:
+    """Save a roster's children. Those who were erased are added again only with `revive`."""
     with study.transaction():
-        for child_id, child, _ in plan_roster(study, roster):
-            save_child(study, child, child_id)
+        for child_id, child, change in plan_roster(study, roster):
+            if revive or change != "erased":
+                save_child(study, child, child_id)
 
 
 def _key(heading: str) -> str:

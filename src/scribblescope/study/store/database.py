@@ -11,6 +11,8 @@ from typing import Any, Self, TypeVar, cast
 from scribblescope.core.errors import InputError, ScribblescopeError
 from scribblescope.core.wording import text
 from scribblescope.study.store import schema
+from scribblescope.study.store.copies import list_dated_backups
+from scribblescope.study.store.soundness import connect, is_sound, recover
 
 Record = dict[str, Any]  # within study/ only; what leaves it is typed in `rows`
 _Row = TypeVar("_Row")
@@ -30,6 +32,10 @@ class StorageError(ScribblescopeError):
     """The study file could not be read or written. Trying again later may work."""
 
 
+class DamagedError(StorageError):
+    """The file is not what scribblescope wrote. The message says what to do next."""
+
+
 class NotFoundError(ScribblescopeError):
     """The child, visit or drawing is not in this study, or no longer."""
 
@@ -39,22 +45,26 @@ class Study:
 
     It keeps SQLite's rollback journal rather than a write-ahead log: all that is saved is then in
     the one file that a user copies, and deleted data lingers in no second file.
+
+    A file that is damaged, newer or no study raises `StorageError`, and is left untouched. An
+    older one is migrated, or with `read_only` is read through a migrated private copy.
     """
 
-    def __init__(self, path: Path, *, create: bool = False) -> None:
+    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
         self.path = path.resolve()
+        self.copying = threading.RLock()  # held while the studio's own copies are made or changed
         self._lock = threading.RLock()
         if not path.exists():
             if not create:
                 raise InputError(text("storage.missing"), str(path))
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
+        elif list_dated_backups(self.path):
+            create = False  # an empty file that has backups is a study that lost its content
         with self._guarded():
-            self._db = sqlite3.connect(
-                self.path, timeout=10, isolation_level=None, check_same_thread=False
-            )
+            self._db = connect(self.path, "mode=ro")
             try:
-                self._prepare(create)
+                self._prepare(self._inspect(create), read_only)
             except BaseException:
                 self._db.close()
                 raise
@@ -152,7 +162,6 @@ class Study:
             self.copy_to(keep_as)
             used = self.rows("SELECT name, seq FROM sqlite_sequence")
             with other.transaction():
-                other.run("REPLACE INTO settings VALUES ('address', ?)", self.setting("address"))
                 # An id that an open page holds must not be given out again.
                 for table, last in (row.values() for row in used):
                     raised = "UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?"
@@ -177,15 +186,37 @@ class Study:
                 fault = _STORAGE_FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
                 if fault is None:
                     raise
-                raise StorageError(text(fault, file=(path or self.path).name)) from error
+                raise explain_fault(fault, path or self.path) from error
 
-    def _prepare(self, create: bool) -> None:
-        version = self.value("PRAGMA user_version")
+    def _inspect(self, create: bool) -> int:
+        """Give the format of a file that is fit to open. Nothing is written to one that is not."""
+        try:
+            version: int = self._db.execute("PRAGMA user_version").fetchone()[0]
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_READONLY_ROLLBACK:
+                raise
+            self._db.close()
+            if not recover(self.path):
+                raise explain_fault("storage.damaged", self.path) from None
+            self._db = connect(self.path, "mode=ro")
+            version = self.value("PRAGMA user_version")
         blank = self.value("PRAGMA page_count") == 0
         if not (create if blank else self.value("PRAGMA application_id") == schema.APPLICATION_ID):
-            raise StorageError(text("storage.not_a_study", file=self.path.name))
+            raise explain_fault("storage.not_a_study", self.path)
         if version > len(schema.MIGRATIONS):
             raise StorageError(text("storage.newer", file=self.path.name, version=version))
+        if not is_sound(self._db, self.path):
+            raise explain_fault("storage.damaged", self.path)
+        return version
+
+    def _prepare(self, version: int, read_only: bool) -> None:
+        if not read_only:
+            self._db.close()
+            self._db = connect(self.path, "mode=rw")
+        elif version < len(schema.MIGRATIONS):
+            with closing(self._db) as original:  # SQLite deletes a nameless file when it is closed
+                self._db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+                original.backup(self._db)
         # EXTRA also flushes the journal's removal, which is the moment of commit. On macOS, a
         # flush reaches the disk itself only with fullfsync.
         self._db.executescript(
@@ -200,3 +231,16 @@ class Study:
             )
         self._db.create_function("age_months", 2, schema.age_months, deterministic=True)
         self._db.executescript(f"PRAGMA foreign_keys = ON; {schema.VIEWS}")
+        self._db.execute(f"PRAGMA query_only = {read_only}")
+
+
+def explain_fault(fault: str, path: Path) -> StorageError:
+    """Word a fault of the catalogue's, and for a damaged file say what to do next."""
+    message = text(fault, file=path.name)
+    if fault not in ("storage.damaged", "storage.not_a_study"):
+        return StorageError(message)
+    if backups := list_dated_backups(path):
+        message += " " + text("storage.use_dated", file=path.name, backup=backups[0][1])
+    elif fault == "storage.damaged":
+        message += " " + text("storage.use_own")
+    return DamagedError(message)

@@ -203,9 +203,24 @@ _REASON_CODES = "".join(
     }.items()
 )
 
+_ERASED_AND_SHARED = """
+CREATE TABLE erased ( -- enough to know a deleted child again in a backup or a roster
+    mark TEXT PRIMARY KEY,
+    code_digest TEXT NOT NULL,
+    drawings TEXT NOT NULL -- JSON: their drawings' uids and digests
+);
+CREATE INDEX erased_by_code ON erased (code_digest);
+
+CREATE TABLE shared_pictures ( -- those that a person has seen, and lets go out without names
+    drawing_id INTEGER PRIMARY KEY REFERENCES drawings ON DELETE CASCADE,
+    digest TEXT NOT NULL -- of the picture as they saw it
+);
+"""
+
 MIGRATIONS = [
     _FIRST,
     _REASON_CODES,
+    _ERASED_AND_SHARED,
 ]
 
 # Views are made afresh for each connection, so they can change without a migration. CROSS JOIN

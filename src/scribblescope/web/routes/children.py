@@ -12,6 +12,7 @@ from scribblescope.core.wording import text
 from scribblescope.ink.options import ReadOptions, TimeUnit
 from scribblescope.study.records import children, visits
 from scribblescope.study.records.drawings import list_drawings, start_recording
+from scribblescope.study.records.erasure import erase_child
 from scribblescope.study.records.fields import Day, Form, Line, Order
 from scribblescope.study.records.imports import import_ink
 from scribblescope.study.records.labels import ClassId, count_examples
@@ -21,6 +22,7 @@ from scribblescope.study.records.roster import (
     plan_roster,
     read_roster,
 )
+from scribblescope.study.store.copies import list_copies
 from scribblescope.study.store.database import Record
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page, render
@@ -44,6 +46,7 @@ class NewCollection(Form):
 class RosterUpload(Form):
     order: Order | None = None
     save: bool = False
+    revive: bool = False
 
 
 class InkUpload(visits.Visit):
@@ -59,6 +62,7 @@ class InkUpload(visits.Visit):
 @router.get("/")
 def home(request: Request, study: CurrentStudy, search: str = "") -> Response:
     everyone = children.list_children(study)
+    named = request.query_params.getlist("unreached")
     wanted = search.strip().casefold()
     found = [
         row
@@ -74,6 +78,7 @@ def home(request: Request, study: CurrentStudy, search: str = "") -> Response:
         listing=list_rows(request, found, "code"),
         everyone=len(everyone),
         search=search,
+        unreached=[path for path in list_copies(study.path, study.uid) if path.name in named],
         groups=children.list_groups(study),
     )
 
@@ -104,8 +109,8 @@ def change_child(study: CurrentStudy, child_id: int, child: children.Child) -> R
 
 @router.delete("/api/children/{child_id}")
 def delete_child(study: CurrentStudy, child_id: int) -> Record:
-    children.delete_child(study, child_id)
-    return {"go": "/"}
+    unreached = [path.name for path in erase_child(study, child_id)]
+    return {"go": f"/?{urlencode({'unreached': unreached}, doseq=True)}" if unreached else "/"}
 
 
 @router.put("/api/visits/{visit_id}")
@@ -125,10 +130,11 @@ def upload_roster(
             raise
         return {"question": render("parts/roster_question.html", doubt=doubt)}
     if form.save:
-        import_roster(study, roster)
+        import_roster(study, roster, revive=form.revive)
         return {}
     plan = plan_roster(study, roster)
-    return {"preview": render("parts/roster_preview.html", plan=plan, ignored=roster.ignored)}
+    shown = {"plan": plan, "ignored": roster.ignored, "revive": form.revive}
+    return {"preview": render("parts/roster_preview.html", **shown)}
 
 
 @router.post("/api/children/{child_id}/recordings")

@@ -12,12 +12,13 @@ from starlette.concurrency import run_in_threadpool
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import safe_filename
 from scribblescope.core.wording import text
+from scribblescope.study.backups import DAYS_KEPT, back_up, restore
 from scribblescope.study.records.fields import Form
-from scribblescope.study.store.backups import back_up, restore
-from scribblescope.study.store.database import Record
+from scribblescope.study.store.copies import list_dated_backups
+from scribblescope.study.store.database import NotFoundError, Record
 from scribblescope.web.exporting import PARTS, USUAL_PARTS, export_study
 from scribblescope.web.rendering import page
-from scribblescope.web.state import CurrentStudio, CurrentStudy
+from scribblescope.web.state import CurrentStudio, CurrentStudy, Studio
 
 router = APIRouter()
 
@@ -28,8 +29,17 @@ class Export(Form):
 
 
 @router.get("/export")
-def export_page(request: Request, restored: bool = False) -> Response:
-    return page(request, "export.html", parts=PARTS, usual=USUAL_PARTS, restored=restored)
+def export_page(request: Request, study: CurrentStudy, restored: int | None = None) -> Response:
+    """After a restore, `restored` counts the erased children who were left out."""
+    return page(
+        request,
+        "export.html",
+        parts=PARTS,
+        usual=USUAL_PARTS,
+        restored=restored,
+        dated=list(dict(list_dated_backups(study.path, study.uid))),
+        days_kept=DAYS_KEPT,
+    )
 
 
 @router.post("/api/export")
@@ -46,18 +56,32 @@ def backup(study: CurrentStudy) -> Response:
 
 
 @router.post("/api/restore")
-async def restore_backup(request: Request, studio: CurrentStudio, name: str) -> Record:
+async def restore_upload(
+    request: Request, studio: CurrentStudio, name: str, revive: bool = False
+) -> Record:
     with TemporaryDirectory() as scratch:
         with (file := Path(scratch) / safe_filename(name)).open("wb") as stream:
             async for chunk in request.stream():
                 stream.write(chunk)
-        if studio.live.recording or studio.tuner.task:
-            raise InputError(text("backup.in_use"))
-        await run_in_threadpool(restore, studio.study, file)
+        return await _restore(studio, file, revive)
+
+
+@router.post("/api/restore/{day}")
+async def restore_dated(studio: CurrentStudio, day: str) -> Record:
+    dated = dict(list_dated_backups(studio.study.path, studio.study.uid))
+    if day not in dated:
+        raise NotFoundError(text("error.not_found"))
+    return await _restore(studio, dated[day], False)
+
+
+async def _restore(studio: Studio, backup: Path, revive: bool) -> Record:
+    if studio.live.recording or studio.tuner.task:
+        raise InputError(text("backup.in_use"))
+    restored = await run_in_threadpool(restore, studio.study, backup, revive=revive)
     studio.devices.recall_pages()
     studio.live.next_page.clear()
     studio.worker.wake()
-    return {"go": "/export?restored=true"}
+    return {"go": f"/export?restored={restored.left_out}"}
 
 
 def _send(name: str, write: Callable[[Path], None]) -> Response:

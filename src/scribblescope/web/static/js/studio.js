@@ -44,10 +44,11 @@ async function download(form, fields) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-/** <form data-send="/url"> sends its one file, then goes where the answer says. */
+/** <form data-send="/url"> sends its one file and its fields, then goes where the answer says. */
 async function sendFile(form, fields) {
   const file = fields.get("file");
-  const query = new URLSearchParams({ name: file.name });
+  fields.delete("file");
+  const query = new URLSearchParams({ ...Object.fromEntries(fields), name: file.name });
   location.assign((await request("POST", `${form.dataset.send}?${query}`, file)).go);
 }
 
