@@ -70,12 +70,12 @@ def fill(path: Path, children: int) -> None:
                 make.review(study, make.score_by_model(study, page), int(rng.integers(5, 30)))
         sampling.draw_sample(study, "scribbles", 400)
         sampling.draw_sample(study, "figures", 100)
-        for rater in ("AB", "CD"):
+        for rater in ("CD", "GH"):
             for row in sampling.list_sample(study, "scribbles"):
-                labels.add_blind_rating(study, row["stroke_id"], rater, int(rng.integers(21)))
+                labels.add_blind_rating(study, row.subject.key, rater, int(rng.integers(21)))
             for row in sampling.list_sample(study, "figures"):
                 score = int(rng.integers(5, 30))
-                make.review(study, {"id": row["drawing_id"]}, score, rater=rater, mode="blind")
+                make.review(study, {"id": row.subject.key}, score, rater=rater, mode="blind")
 
 
 def time_live(browser: Browser, server: driving.Server) -> Iterator[tuple[str, ...]]:

@@ -170,9 +170,11 @@ def score_by_model(study, drawing, *answer, **options):
 
 def review(study, drawing, score=12, *, rater="AB", mode="open", **fields):
     """Tick the first `score` items."""
-    revision = get_drawing(study, drawing["id"])["revision"]
-    answer = {"figure_class": "B", "items": CODES[:score], "done": True, **fields}
-    save_review(study, drawing["id"], Review(rater=rater, revision=revision, **answer), mode)
+    now = get_drawing(study, drawing["id"])
+    replaces = now["review_id"] if mode == "open" or now["settled"] else None
+    answer = {"figure_class": "B", "items": CODES[:score], "done": True, "replaces": replaces}
+    form = Review(rater=rater, **answer | {"revision": now["revision"]} | fields)
+    save_review(study, drawing["id"], form, mode)
     return get_drawing(study, drawing["id"])
 
 

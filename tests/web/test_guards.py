@@ -3,6 +3,7 @@
 import re
 from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from fastapi.testclient import TestClient
@@ -96,8 +97,8 @@ def test_what_people_type_stays_text_on_every_page(client, study):
     for number, rater in enumerate((HOSTILE, "AB")):
         labels.add_blind_rating(study, make.stroke_ids(study, ink)[0], rater, number)
         make.review(study, {"id": 2}, 3 + number, rater=rater, mode="blind")
-    client.post("/api/validate/figures/start", json={"rater": HOSTILE})
-    more = "/children/1 /children/1/report /drawings/1 /drawings/2 /scoring?all=true"
+    client.cookies["rater"] = quote(HOSTILE, safe="")
+    more = "/raters /children/1 /children/1/report /drawings/1 /drawings/2 /scoring?all=true"
     cases = "scribbles/blind/1 scribbles/settle/2 figures/blind/2 figures/settle/2"
     for url in [*PAGES, *more.split(), *(f"/validate/{case}" for case in cases.split())]:
         answer = client.get(url)
@@ -117,9 +118,9 @@ def test_a_blind_page_is_the_same_whoever_drew_it_and_whatever_others_said(clien
     before = client.get(f"/validate/{case}")
     client.put("/api/children/1", json={"code": "Z9", "name": "Ada", "birth_date": "2019-01-01"})
     make.score_by_model(study, page, 20)
-    for rater, mode in [("AB", "open"), ("CD", "blind"), ("EF", "settle")]:
+    for rater, mode in [("GH", "open"), ("CD", "blind"), ("EF", "settle")]:
         make.review(study, page, rater=rater, mode=mode)
-    labels.add_rating(study, stroke := make.stroke_ids(study, ink)[0], "AB", 5)
+    labels.add_rating(study, stroke := make.stroke_ids(study, ink)[0], "GH", 5)
     labels.add_blind_rating(study, stroke, "CD", 6)
     assert (before.status_code, client.get(f"/validate/{case}").text) == (200, before.text)
     assert client.get(f"/validate/{case}/picture").headers["Content-Type"].startswith("image/")

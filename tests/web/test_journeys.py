@@ -87,7 +87,7 @@ def test_a_researcher_records_rates_validates_and_exports(serve, open_page, tmp_
     press(page, "Replay")
     expect(page.locator("#sheet g g path:first-child").last).to_have_attribute("d", re.compile("L"))
 
-    # More toddlers, then two raters. They answer the first case here, and the rest elsewhere.
+    # More toddlers, then two raters who did not watch. They answer one case here.
     with Study(server.path) as study:
         for number in range(2, 8):
             child = make.add_child(study, f"T{number}", birth_date="2022-01-01")
@@ -95,23 +95,24 @@ def test_a_researcher_records_rates_validates_and_exports(serve, open_page, tmp_
         submit(page, "Validate")
         submit(page, "Draw the sample")
         sample = sampling.list_sample(study, "scribbles")
+        assert sum(not row.open for row in sampling.list_sample(study, "scribbles", "AB")) == 2
         for row in sample[1:]:
-            truth = labels.list_labels(study, row["stroke_id"])[0]["class_id"]
-            for rater in ("AB", "CD"):
-                labels.add_blind_rating(study, row["stroke_id"], rater, truth)
-    for rater, keys in [("AB", "u"), ("CD", "5\n")]:
+            truth = labels.list_labels(study, row.subject.key)[0]["class_id"]
+            for rater in ("CD", "EF"):
+                labels.add_blind_rating(study, row.subject.key, rater, truth)
+    for rater, keys in [("CD", "u"), ("EF", "5\n")]:
         page.locator("main").get_by_label("Your name or initials").fill(rater)
         submit(page, "Start rating")
         expect(page.locator("main")).to_contain_text("Number 1 of 26")
         type_and_go(page, keys)
-        expect(page.locator(".notice")).to_have_text(f"{rater} has rated the whole sample.")
+        expect(page.locator(".notice")).to_contain_text(f"{rater} has rated the whole sample.")
     submit(page, "Agreement")
-    expect(page.locator("#overall tbody tr").first).to_contain_text(re.compile(r"AB and CD\s*1.00"))
+    expect(page.locator("#overall tbody tr").first).to_contain_text(re.compile(r"CD and EF\s*1.00"))
     submit(page, "Disagreements")
     submit(page, "Start settling")
-    expect(page.locator(".answers li")).to_have_text(["AB: unsure", "CD: Single curved line"])
+    expect(page.locator(".answers li")).to_have_text(["CD: unsure", "EF: Single curved line"])
     type_and_go(page, "9\n")
-    expect(page.locator("main")).to_contain_text("1 case has been settled")
+    expect(page.locator("main")).to_contain_text("1 settled")
     submit(page, "Accuracy")
     expect(page.locator("#overall tbody tr").first).to_contain_text("96%")
 
@@ -138,7 +139,7 @@ def test_a_researcher_records_rates_validates_and_exports(serve, open_page, tmp_
     assert len(versions) == 1 + has_modules(*TRAINING_MODULES)
     about = {row["setting"]: row["value"] for row in read_table(archive, "about")}
     assert about["scribbles_model"] in versions
-    assert "kappa between AB and CD was 1.00" in about["methods"]
+    assert "kappa between CD and EF was 1.00" in about["methods"]
     assert read_table(archive, "accuracy")[0]["statistic"] == "share_right"
 
 
@@ -244,18 +245,19 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
     submit(page, "Replace this study")
     expect(page.locator(".notice")).to_contain_text("was restored")
 
-    # Last, she rates one drawing blind and settles her own doubt.
+    # Last, a colleague rates one drawing blind and settles his own doubt.
     submit(page, "Validate")
     page.get_by_label("How many").fill("1")
     submit(page, "Draw the sample")
+    page.locator("main").get_by_label("Your name or initials").fill("Mr Ode")
     submit(page, "Start rating")
     for key in ("ArrowDown", "Space", "ArrowDown", "u"):
         page.keyboard.press(key)
     submit(page, "Confirm rating")
     submit(page, "Disagreements")
     submit(page, "Start settling")
-    expect(page.locator(".item").first).to_contain_text(re.compile(r"Legs.*Ms Lee:\s+unsure", re.S))
+    expect(page.locator(".item").first).to_contain_text(re.compile(r"Legs.*Mr Ode:\s+unsure", re.S))
     page.locator("[name=items][value='2']").check()
     expect(page.locator("#total")).to_have_text("2")
     submit(page, "Settle")
-    expect(page.locator("main")).to_contain_text("1 case has been settled")
+    expect(page.locator("main")).to_contain_text("1 settled")

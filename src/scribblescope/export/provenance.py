@@ -11,16 +11,12 @@ from scribblescope.scribbles.results import UNSURE_BELOW
 from scribblescope.study import models
 from scribblescope.study.models import SOFTWARE, TASKS, Task
 from scribblescope.study.rating.agreement import Comparison, compare_raters
-from scribblescope.study.rating.cases import list_cases, list_disputes
-from scribblescope.study.rating.sampling import count_population, list_sample
+from scribblescope.study.rating.cases import count_withdrawn, list_cases
+from scribblescope.study.rating.sampling import count_population, list_draws, list_sample
+from scribblescope.study.records.authors import list_answering_models
 from scribblescope.study.store import schema
 from scribblescope.study.store.database import Record, Study
 
-_LATEST = {  # each case's latest answer by a model
-    "scribbles": "label_details WHERE id IN (SELECT max(id) FROM label_details"
-    " WHERE author_kind = 'model' GROUP BY stroke_id)",
-    "figures": "score_details WHERE id IN (SELECT model_score_id FROM drawing_details)",
-}
 _SETTINGS = {
     "unsure_below": UNSURE_BELOW,
     "dot_share_of_page": CANVAS_SHARE,
@@ -41,13 +37,13 @@ def describe_export(study: Study, identifying: bool) -> Record:
     }
     sentences = [text("methods.software", version=SOFTWARE)]
     for task in TASKS:
-        used = study.rows(f"SELECT DISTINCT author, software FROM {_LATEST[task]} ORDER BY 1, 2")
-        names = ", ".join(text("methods.run_by", **row) for row in used)
+        used = list_answering_models(study, task)
+        names = ", ".join(text("methods.run_by", **model._asdict()) for model in used)
         about[f"{task}_model"] = models.pinned_version(study, task)
         about[f"{task}_answers_by"] = names or None
         if used:
             sentences.append(text(f"methods.{task}", models=names, **_SETTINGS))
-        if {row["author"] for row in used} & set(models.learned_from(study, task)):
+        if {model.author for model in used} & set(models.learned_from(study, task)):
             sentences.append(text("methods.tuned"))
         sentences += _describe_rating(study, task)
     sentences.append(text("methods.counting"))
@@ -60,27 +56,39 @@ def as_text(about: Record) -> str:
 
 
 def _describe_rating(study: Study, task: Task) -> list[str]:
-    cases = list_cases(study, task)
-    rated = [case for case in cases if case.blind]
-    if not rated:
+    cases, withdrawn = list_cases(study, task), count_withdrawn(study, task)
+    if not cases and not withdrawn:
         return []
-    counts = {
-        "count": len({name for case in rated for name in case.blind}),
-        "rated": len(rated),
-        "sampled": len(list_sample(study, task)),
-        "population": count_population(study, task),
-        "cases": text(f"cases.{task}"),
-    }
-    pairs = [pair for pair in compare_raters(cases, task) if pair.overall.estimate]
-    return [
-        text("methods.rated", **counts),
-        *(_describe_pair(pair, task) for pair in pairs),
-        text(
-            "methods.settled",
-            settled=sum(bool(case.settled) for case in cases),
-            open=len(list_disputes(cases)),
-        ),
-    ]
+    sentences = _describe_sample(study, task)
+    raters = {name for case in cases for name in case.blind}
+    if cases:
+        twice = sum(len(case.blind) > 1 for case in cases)
+        sentences.append(text("methods.rated", count=len(raters), rated=len(cases), twice=twice))
+    if withdrawn:
+        sentences.append(text("methods.withdrawn", count=withdrawn))
+    pairs = compare_raters(cases, task)
+    sentences += [_describe_pair(pair, task) for pair in pairs if pair.overall.estimate]
+    if contested := sum(case.contested for case in cases):
+        unsettled = sum(case.disputed for case in cases)
+        counts = {"count": contested, "settled": contested - unsettled, "open": unsettled}
+        sentences.append(text("methods.settled", **counts))
+    if overruled := sum(bool(case.settled) and not case.contested for case in cases):
+        sentences.append(text("methods.overruled", count=overruled))
+    return sentences
+
+
+def _describe_sample(study: Study, task: Task) -> list[str]:
+    """Each draw is told with the population of its own day."""
+    draws, cases = list_draws(study, task), text(f"cases.{task}")
+    sentences: list[str] = []
+    for draw in draws:
+        key = "drawn_again" if sentences else "drawn" if draw.population else "drawn_unknown"
+        sentences.append(text(f"methods.{key}", cases=cases, **vars(draw)))
+    if (lost := sum(draw.size for draw in draws) - len(list_sample(study, task))) > 0:
+        sentences.append(text("methods.lost", count=lost))
+    if draws and (population := count_population(study, task)) != draws[-1].population:
+        sentences.append(text("methods.population_now", population=population, cases=cases))
+    return sentences
 
 
 def _describe_pair(pair: Comparison, task: Task) -> str:

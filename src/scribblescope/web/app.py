@@ -26,6 +26,7 @@ from scribblescope.web.routes import (
     devices,
     drawings,
     files,
+    raters,
     rating,
     recording,
     reports,
@@ -40,7 +41,7 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 
 
 def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
-    own = (children, drawings, scoring, reports, files, validation, rating, devices)
+    own = (children, drawings, scoring, reports, files, validation, rating, raters, devices)
     app = _assemble(studio, *(module.router for module in own))
     app.state.network = DeviceServer(partial(create_device_app, studio), lan_address)
     app.add_middleware(Guard, hosts=("127.0.0.1", "localhost"), admit=Door(studio.keys).admit)

@@ -3,7 +3,6 @@
 from datetime import date
 from functools import cache
 from typing import Any
-from urllib.parse import unquote
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
@@ -16,10 +15,10 @@ from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.results import TODDLER_NOTE
 from scribblescope.study import norms
 from scribblescope.study.models import SOFTWARE
-from scribblescope.study.records.fields import one_line
 from scribblescope.study.records.images import media_type
 from scribblescope.study.records.scores import spell_reasons, standing
 from scribblescope.web.security import MAX_UPLOAD_BYTES, refusal
+from scribblescope.web.viewer import address_for, rater_of
 
 
 def render(template: str, **values: Any) -> str:
@@ -51,10 +50,6 @@ def turn_away(request: HTTPConnection, key: str) -> Response:
 
 def as_picture(content: bytes) -> Response:
     return Response(content, media_type=media_type(content))
-
-
-def rater_of(request: Request) -> str:
-    return one_line(unquote(request.cookies.get("rater", "")))
 
 
 def spell_day(day: str | date | None) -> str:
@@ -89,6 +84,7 @@ def _environment() -> Environment:
     }
     environment.globals |= {
         "t": text,
+        "address_for": address_for,
         "today": date.today,
         "standing": standing,
         "CLASSES": CLASSES,

@@ -4,9 +4,10 @@ import pytest
 
 from scribblescope.core.errors import InputError
 from scribblescope.evaluation.validation.accuracy import measure_accuracy
-from scribblescope.study.rating import reviews, sampling
+from scribblescope.study.rating import sampling, sheets
 from scribblescope.study.rating.agreement import compare_raters
-from scribblescope.study.rating.cases import list_cases, list_disputes
+from scribblescope.study.rating.cases import list_cases
+from scribblescope.study.rating.disputes import list_disputes
 from scribblescope.study.records import labels, strokes
 from scribblescope.study.records.drawings import exclude_drawing
 from scribblescope.study.records.scores import standing
@@ -22,11 +23,11 @@ def test_the_sample_is_drawn_by_lot_from_what_counts_and_never_twice(study):
     make.record(study, child, VERTICAL, kind="collected")
     sampling.draw_sample(study, "scribbles", 15)
     assert len(sampling.list_sample(study, "scribbles")) == 15
-    sampling.draw_sample(study, "scribbles", 99)
-    drawn = [row["stroke_id"] for row in sampling.list_sample(study, "scribbles")]
+    sampling.draw_sample(study, "scribbles", 99, after=1)
+    drawn = [row.subject.key for row in sampling.list_sample(study, "scribbles")]
     assert drawn != sorted(drawn) == make.stroke_ids(study, page)[:40]
     with pytest.raises(InputError, match="already"):
-        sampling.draw_sample(study, "scribbles", 1)
+        sampling.draw_sample(study, "scribbles", 1, after=2)
     assert sampling.list_sample(study, "figures") == []
 
 
@@ -42,11 +43,11 @@ def test_a_settled_class_counts_else_a_raters_else_the_models(study):
     assert counting() == ("model", VERTICAL)
     labels.add_blind_rating(study, stroke, "CD", DIAGONAL)
     assert counting() == ("rater", DIAGONAL)
-    assert len(list_disputes(list_cases(study, "scribbles"))) == 1
+    assert len(list_disputes(study, "scribbles", "EF").unsettled) == 1
     labels.settle_stroke(study, stroke, "EF", 5)
     labels.add_blind_rating(study, stroke, "GH", 6)
     assert counting() == ("settled", 5)
-    assert list_disputes(list_cases(study, "scribbles")) == []
+    assert list_disputes(study, "scribbles", "EF").unsettled == []
     labels.add_rating(study, stroke, "AB", 7)
     assert counting() == ("settled", 7)
     assert len(labels.list_labels(study, stroke)) == 6
@@ -57,7 +58,7 @@ def test_once_a_case_is_settled_only_a_newcomer_may_rate_it_blind(study):
     sampling.draw_sample(study, "scribbles", 1)
     labels.add_blind_rating(study, stroke, "AB", None)
     labels.settle_stroke(study, stroke, "CD", VERTICAL)
-    may = {n: sampling.list_sample(study, "scribbles", n)[0]["open"] for n in ("ab", "CD", "EF")}
+    may = {n: sampling.list_sample(study, "scribbles", n)[0].open for n in ("ab", "CD", "EF")}
     assert may == {"ab": False, "CD": False, "EF": True}
 
 
@@ -95,13 +96,29 @@ def test_a_partly_unsure_score_never_counts_until_it_is_settled(study):
     assert (standing(page).score, page["reviewer"]) == (5, "EF")
 
 
-def test_a_blind_form_never_starts_from_an_answer_given_in_the_open(study):
-    page = make.review(study, make.photograph(study, make.add_child(study)), 12)
-    assert reviews.own_answer(study, page, "AB", "blind") == {}
+def test_a_blind_form_and_an_open_one_keep_their_own_drafts(study):
+    page = make.review(study, make.photograph(study, make.add_child(study)), 12, rater="CD")
+    assert sheets.blind_sheet(study, page["id"], "AB") == sheets.Sheet()
     make.review(study, page, 2, mode="blind", done=False, unsure=["3"])
-    resumed = reviews.own_answer(study, page, "AB", "blind")
-    assert (resumed["ticked"], resumed["unsure"]) == ({"1", "2"}, {"3"})
-    assert len(reviews.open_sheet(study, page, "AB").ticked) == 12
+    resumed = sheets.blind_sheet(study, page["id"], "AB")
+    assert (resumed.ticked, resumed.unsure) == ({"1", "2"}, {"3"})
+    assert len(sheets.open_sheet(study, page, "AB").ticked) == 12
+
+
+def test_a_repeated_draw_adds_nothing_and_an_unrated_one_can_be_undone(study):
+    make.record(study, make.add_child(study), *[make.DOT] * 9)
+    sampling.draw_sample(study, "scribbles", 2)
+    with pytest.raises(InputError, match="has changed"):
+        sampling.draw_sample(study, "scribbles", 2)
+    first = sampling.list_sample(study, "scribbles")
+    sampling.draw_sample(study, "scribbles", 3, after=1)
+    with pytest.raises(InputError, match="has changed"):
+        sampling.undo_draw(study, "scribbles", 1)
+    sampling.undo_draw(study, "scribbles", 2)
+    assert sampling.list_sample(study, "scribbles") == first
+    labels.add_blind_rating(study, first[0].subject.key, "AB", make.DOT)
+    with pytest.raises(InputError, match="have been rated"):
+        sampling.undo_draw(study, "scribbles", 1)
 
 
 def test_agreement_and_accuracy_of_figures_by_hand(study):

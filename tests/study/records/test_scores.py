@@ -6,7 +6,7 @@ import pytest
 
 from scribblescope.core.errors import InputError
 from scribblescope.study.norms import Norms
-from scribblescope.study.rating import reviews
+from scribblescope.study.rating import reviews, sheets
 from scribblescope.study.records import labels
 from scribblescope.study.records.drawings import exclude_drawing, get_drawing
 from scribblescope.study.records.pictures import frame_picture
@@ -26,7 +26,7 @@ def test_the_models_answer_and_each_raters_are_kept_apart(study, child):
     assert not standing(make.review(study, page, 20, done=False)).reviewed
     make.review(study, page, 12, rater="AB")
     page = make.review(study, page, 14, rater="CD")
-    answers = [(a["author"], a["score"]) for a in reviews.list_answers(study, page["id"])]
+    answers = [(a.author, a.score) for a in reviews.list_answers(study, page["id"])]
     assert answers == [("model-1", 10), ("AB", 12), ("CD", 14)]
     assert (standing(page).score, standing(page).estimate) == (14, 10)
 
@@ -54,7 +54,7 @@ def test_an_item_cannot_pass_without_those_that_it_needs(study, child):
         make.review(study, make.photograph(study, child), items=["1", "4b"])
 
 
-def test_a_new_stroke_retires_a_review_but_a_new_crop_does_not(study, child):
+def test_a_new_stroke_retires_a_review_but_a_turn_does_not(study, child):
     ink = make.review(study, make.record(study, child, make.SPIRAL))
     make.send(study, ink, make.stroke_event([(1, 1)]))
     assert not standing(get_drawing(study, ink["id"])).reviewed
@@ -67,13 +67,13 @@ def test_a_new_stroke_retires_a_review_but_a_new_crop_does_not(study, child):
 
 def test_the_form_starts_from_the_model_with_doubts_first_and_resumes_a_draft(study, child):
     page = make.score_by_model(study, make.photograph(study, child), 3, item_7a=0.55, item_8a=0.3)
-    sheet = reviews.open_sheet(study, page, "AB")
+    sheet = sheets.open_sheet(study, page, "AB")
     assert sheet.ticked == {"1", "2", "3", "7a"}
     assert [item.code for item in sheet.doubtful] == ["7a", "8a"]
     assert len(sheet.others) == 49
     make.review(study, page, 1, done=False)
-    assert reviews.open_sheet(study, page, "ab").ticked == {"1"}
-    assert reviews.open_sheet(study, page, "CD").ticked == sheet.ticked
+    assert sheets.open_sheet(study, page, "ab").ticked == {"1"}
+    assert sheets.open_sheet(study, page, "CD").ticked == sheet.ticked
 
 
 def test_review_resumes_where_it_stopped(study, child):

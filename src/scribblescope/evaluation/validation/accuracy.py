@@ -51,21 +51,21 @@ class Accuracy:
 
 
 def measure_accuracy(cases: list[Case], task: Task) -> Accuracy | None:
-    rated = [case for case in cases if case.blind]
-    decided = [(case, truth) for case in rated if (truth := case.reference)]
+    """Set the model's answers against the people's. None if no case has both."""
+    decided = [(case, truth) for case in cases if (truth := case.reference)]
     judged = [(case, truth, case.model) for case, truth in decided if case.model]
     if not judged:
         return None
     bands = defaultdict(list)
     for entry in judged:
-        bands[age_band(entry[0].about["age_months"])].append(entry)
+        bands[age_band(entry[0].age_months)].append(entry)
     sure = [entry for entry in judged if not entry[2].doubted]
     return Accuracy(
         overall=judge(judged, task),
         sure=judge(sure, task) if sure and task == "scribbles" else None,
         ages={ages: judge(bands[ages], task) for ages in sorted(bands, key=by_age)},
         parts=_by_class(judged) if task == "scribbles" else _by_item(judged),
-        undecided=len(rated) - len(decided),
+        undecided=len(cases) - len(decided),
         unfair=len(decided) - len(judged),
         disputed=sum(case.disputed for case, *_ in judged),
     )
@@ -108,4 +108,4 @@ def _share_right(judged: list[Judged], at: int, *, baseline: bool = True) -> Res
 
 
 def _children(judged: list[Judged]) -> Ints:
-    return np.unique([case.about["child_id"] or 0 for case, *_ in judged], return_inverse=True)[1]
+    return np.unique([case.child_id for case, *_ in judged], return_inverse=True)[1]

@@ -4,16 +4,17 @@ The model that is stored is the one that was tried: it never learns from the chi
 so its figures stay true of it.
 """
 
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, Literal
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.parallel import count_cores
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.accuracy import Judged, judge
-from scribblescope.figures.result import FigureScore
 from scribblescope.ink.dots import split_strokes
 from scribblescope.scribbles.classifier import Classifier, classify
 from scribblescope.study import models
@@ -21,25 +22,57 @@ from scribblescope.study.models import Task
 from scribblescope.study.rating.cases import Answer, Case, list_cases
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import get_drawing
-from scribblescope.study.records.pictures import framing, load_page
-from scribblescope.study.records.scores import list_reviewed
+from scribblescope.study.records.scores import list_reviewed, read_figure
 from scribblescope.study.records.strokes import counted_ink, list_strokes
 from scribblescope.study.store.database import Record, Study
-from scribblescope.study.store.rows import (
-    DrawingRow,
-)
 from scribblescope.study.weights import TUNED_FILE, Files
 
 FEWEST_CHILDREN = 6
 FEWEST_CASES = 20
 
 Tuned = tuple[Files, list[Answer], list[int]]  # its answers to the tests, and each lesson's child
+Verdict = Literal["worse", "no_use", "unclear", "better"]
+
+
+@dataclass(frozen=True)
+class Material:
+    """The strokes or drawings that have a sure blind answer, however many raters gave one."""
+
+    task: Task
+    cases: list[Case]
+
+    @property
+    def children(self) -> set[int]:
+        return {case.child_id for case in self.cases}
+
+    @property
+    def unseen(self) -> set[int]:
+        """The children on whom the present model can fairly be tried."""
+        return {case.child_id for case in self.cases if case.model}
+
+    @property
+    def shortfall(self) -> str | None:
+        """Say what fine-tuning still needs, if anything."""
+        if len(self.cases) < FEWEST_CASES or len(self.children) < FEWEST_CHILDREN:
+            return text(
+                "tuning.too_few",
+                cases=text(f"cases.{self.task}"),
+                fewest=FEWEST_CASES,
+                fewest_children=FEWEST_CHILDREN,
+                rated=len(self.cases),
+                count=len(self.children),
+            )
+        return None if self.unseen else text("tuning.no_witness")
+
+
+def gather_material(study: Study, task: Task) -> Material:
+    return Material(task, [case for case in list_cases(study, task) if case.reference])
 
 
 def fine_tune(study: Study, task: Task) -> int:
     """Store a fine-tuned model with its trial, without using it, and give its id."""
     tests = choose_tests(study, task)
-    apart = {case.about["child_id"] for case in tests}
+    apart = {case.child_id for case in tests}
     tune = _tune_strokes if task == "scribbles" else _tune_figures
     files, answers, lessons = tune(study, tests, apart)
     before: list[Judged] = [(c, c.reference, c.model) for c in tests if c.reference and c.model]
@@ -61,14 +94,29 @@ def choose_tests(study: Study, task: Task) -> list[Case]:
     """
     if models.count_pending(study, task):
         raise InputError(text("tuning.wait"))
-    rated = [case for case in list_cases(study, task) if case.reference and case.about["child_id"]]
-    children = {case.about["child_id"] for case in rated}
-    unseen = {case.about["child_id"] for case in rated if case.model}
-    if len(children) < FEWEST_CHILDREN or len(rated) < FEWEST_CASES or not unseen:
-        raise InputError(text("tuning.too_few", cases=FEWEST_CASES, children=FEWEST_CHILDREN))
-    by_lot = sorted(unseen, key=lambda child: sha256(f"{study.uid}{child}".encode()).digest())
-    apart = by_lot[: len(children) // 3]
-    return [case for case in rated if case.model and case.about["child_id"] in apart]
+    material = gather_material(study, task)
+    if material.shortfall:
+        raise InputError(material.shortfall)
+    by_lot = sorted(material.unseen, key=lambda n: sha256(f"{study.uid}{n}".encode()).digest())
+    apart = by_lot[: len(material.children) // 3]
+    return [case for case in material.cases if case.model and case.child_id in apart]
+
+
+def judge_trial(trial: Mapping[str, Any], task: Task) -> Verdict:
+    """Say how a stored trial came out.
+
+    `no_use` is no better than always giving the usual answer, and `better` needs the whole of the
+    new model's interval to beat the old model's figure.
+    """
+    sign = 1 if task == "scribbles" else -1  # a share right, or an error in points
+    old, new = trial["before"]["estimate"]["value"], trial["after"]["estimate"]
+    if sign * new["value"] < sign * old:
+        return "worse"
+    if sign * new["value"] <= sign * trial["after"]["baseline"]:
+        return "no_use"
+    limits = (new["low"], new["high"])
+    clear = all(limit is not None and sign * limit > sign * old for limit in limits)
+    return "better" if clear else "unclear"
 
 
 def _describe(judged: list[Judged], task: Task) -> Record:
@@ -91,7 +139,7 @@ def _tune_strokes(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
     model: Classifier = method.classifier()
     answers = []
     for case in tests:
-        page = get_drawing(study, case.about["drawing_id"])
+        page = get_drawing(study, case.subject.drawing_id)
         strokes = [stroke for stroke in list_strokes(study, page["id"]) if not stroke["left_out"]]
         at = [stroke["stroke_id"] for stroke in strokes].index(case.key)
         single = split_strokes(counted_ink(page, strokes))[at]
@@ -108,16 +156,11 @@ def _tune_figures(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
     from scribblescope.learning.model_files import save_model
 
     base = models.figure_model(study).base
-
-    def read(drawing: DrawingRow) -> FigureScore:
-        wiped = load_page(study, drawing)
-        return base.score_page(wiped, marks=[], **framing(drawing))
-
     samples, years, children = [], [], []
     for drawing in list_reviewed(study):
         year = year_of_score(drawing["reviewed_score"] or 0)
         if drawing["child_id"] and drawing["child_id"] not in apart and year in YEARS:
-            result = read(drawing)
+            result = read_figure(study, base, drawing)
             samples.append(sample := FigureSample(result.picture))
             sample.shipped = result
             years.append(year)
@@ -125,7 +168,8 @@ def _tune_figures(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
     if len(set(years)) < 2:
         raise InputError(text("tuning.too_alike"))
     method = make_method("figures", "default").fit(samples, years, children)
-    tuned = (FigureModel(method, 1).rescore(read(get_drawing(study, case.key))) for case in tests)
+    readings = (read_figure(study, base, get_drawing(study, case.key)) for case in tests)
+    tuned = map(FigureModel(method, 1).rescore, readings)
     answers = [Answer((), r.score or 0, (r.score_low or 0, r.score_high or 0)) for r in tuned]
     with TemporaryDirectory() as scratch:
         save_model(file := Path(scratch) / TUNED_FILE, "figures", method, {})

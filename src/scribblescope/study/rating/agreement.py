@@ -47,7 +47,7 @@ def compare_raters(cases: list[Case], task: Task) -> list[Comparison]:
     comparisons = []
     for first, second in (*combinations(names, 2), *((name, None) for name in names)):
         answered = [
-            (case.about["child_id"] or 0, own, other)
+            (case.child_id, own, other)
             for case in cases
             if (own := case.blind.get(first))
             and (other := case.blind.get(second) if second else case.model)

@@ -1,26 +1,34 @@
 """People's answers to Goodenough's items: in the open, blind, or settling a disagreement."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import orjson
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
-from scribblescope.figures.goodenough import CODES, ITEMS, Item, keep_consistent
+from scribblescope.figures.goodenough import CODES, keep_consistent
+from scribblescope.study.rating.sampling import next_after
+from scribblescope.study.records.authors import NAMED, Subject, close_case, note_answer, person_id
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.fields import Form, Line
 from scribblescope.study.records.scores import send_to_scoring
 from scribblescope.study.store.database import Record, Study
-from scribblescope.study.store.rows import (
-    DrawingRow,
-)
 
 Mode = Literal["open", "blind", "settle"]
+Status = Literal["draft", "unsure", "reviewed"]
+
+# A draft that is older than the review that counts was overtaken by it.
+_LIVE_DRAFT = (
+    "s.drawing_id = d.id AND s.status = 'draft' AND NOT s.blind AND NOT s.outdated"
+    " AND s.id > coalesce(d.review_id, 0)"
+)
 
 
 class Review(Form):
-    """One rater's answer. `revision` is the drawing's when the rater opened it."""
+    """One rater's answer, with what their page showed: the drawing's `revision`, and the review
+    or settlement that then stood, which this one `replaces`.
+    """
 
     rater: Line
     figure_class: Literal["B", "A1", "A0", "unsure"]
@@ -28,117 +36,125 @@ class Review(Form):
     unsure: list[str] = []  # noqa: RUF012  (pydantic copies a default)
     done: bool
     revision: int
+    replaces: int | None = None
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """The form as one rater finds it. `details` and `chances` are the model's, if on show."""
+class Given:
+    """A stored answer. `items` has a person's 0, 1 or None, or a model's probability, by code."""
 
-    state: str = "new"
-    figure_class: str = "B"
-    ticked: set[str] = field(default_factory=set)
-    unsure: set[str] = field(default_factory=set)
-    first: list[str] = field(default_factory=list)
-    chances: dict[str, float] = field(default_factory=dict)
-    details: Record = field(default_factory=dict)
-
-    @property
-    def doubtful(self) -> list[Item]:
-        return [ITEMS[CODES.index(code)] for code in dict.fromkeys(self.first)]
+    id: int
+    author_kind: str
+    author: str
+    status: str
+    blind: bool
+    figure_class: str | None
+    score: int | None
+    items: dict[str, float | None]
 
     @property
-    def others(self) -> list[Item]:
-        return [item for item in ITEMS if item.code not in self.first]
+    def is_blind_draft(self) -> bool:
+        """Such a draft is for its rater's eyes alone."""
+        return self.blind and self.status == "draft"
 
 
-def save_review(study: Study, drawing_id: int, review: Review, mode: Mode = "open") -> None:
-    """Store a draft, or with `done` a finished answer. That counts, unless part of it is unsure."""
-    person = review.figure_class == "B"
-    ticked = set(review.items) - set(review.unsure) if person else set()
-    unsure = set(review.unsure if person else CODES if review.figure_class == "unsure" else ())
-    if odd := ticked - set(keep_consistent(ticked)) | unsure - set(CODES):
-        raise InputError(text("error.inconsistent", codes=", ".join(sorted(odd))[:100]))
-    if unsure and mode != "blind":
+def save_review(study: Study, drawing_id: int, review: Review, mode: Mode = "open") -> Status:
+    """Store a draft, or with `done` a finished answer. That counts, unless part of it is unsure.
+
+    Gives the state that the rater's answer is now in.
+    """
+    answer, unsure = _as_stored(review)
+    blind = mode == "blind"
+    if unsure and not blind:
         raise InputError(text("error.must_decide"))
-    items = {code: None if code in unsure else int(code in ticked) for code in CODES}
+    status: Status = "draft" if not review.done else "unsure" if unsure else "reviewed"
+    subject = Subject("figures", drawing_id)
     with study.transaction():
         drawing = get_drawing(study, drawing_id)
-        if drawing["kind"] != "picture" and drawing["revision"] != review.revision:
+        if drawing["revision"] != review.revision:
             raise InputError(text("error.changed_meanwhile"))
+        # To change a settled answer in the open is to settle it anew.
+        settles = mode == "settle" or (mode == "open" and drawing["settled"])
+        standing = drawing["review_id"] if mode == "open" or drawing["settled"] else None
+        if review.done and not blind and standing != review.replaces:
+            raise InputError(text("review.overtaken"))
+        note_answer(study, review.rater, subject, blind=blind)
         if not drawing["scoring"]:
             send_to_scoring(study, drawing_id)
-        author = study.author(_kind(drawing, mode), review.rater)
-        study.run(
-            "DELETE FROM scores WHERE drawing_id = ? AND author_id = ? AND blind = ?"
-            " AND status = 'draft'",
-            *(drawing_id, author, mode == "blind"),
-        )
+        author = person_id(study, review.rater, "settled" if settles else "rater")
+        discard_draft(study, drawing_id, review.rater, mode)
+        if mode == "open" and not review.done and _is_same(study, drawing["review_id"], answer):
+            return "reviewed"  # the ticks are back as they were confirmed
         study.insert(
-            "scores",
-            drawing_id=drawing_id,
-            author_id=author,
-            status="draft" if not review.done else "unsure" if unsure else "reviewed",
-            blind=mode == "blind",
-            figure_class=review.figure_class,
-            score={"B": len(ticked), "A1": 1, "A0": 0}.get(review.figure_class),
-            items=orjson.dumps(items).decode(),
+            "scores", drawing_id=drawing_id, author_id=author, status=status, blind=blind, **answer
         )
+        if settles and review.done:
+            close_case(study, subject)
+    return status
 
 
-def list_answers(study: Study, drawing_id: int) -> list[Record]:
-    """Give each model's and each rater's latest finished answer."""
+def discard_draft(study: Study, drawing_id: int, rater: str, mode: Mode) -> None:
+    study.run(
+        "DELETE FROM scores WHERE drawing_id = ? AND blind = ? AND status = 'draft'"
+        f" AND NOT outdated AND author_id IN ({NAMED})",
+        *(drawing_id, mode == "blind", rater),
+    )
+
+
+def withdraw_review(study: Study, drawing_id: int, score_id: int) -> None:
+    """Discard a draft, or take back a person's answer along with its earlier versions."""
+    with study.transaction():
+        answer = study.row(
+            "SELECT * FROM score_details WHERE id = ? AND drawing_id = ?"
+            " AND author_kind != 'model'",
+            *(score_id, drawing_id),
+        )
+        theirs = "WHERE drawing_id = ? AND author_id = ? AND blind = ? AND NOT outdated"
+        which = (drawing_id, answer["author_id"], answer["blind"])
+        study.run(f"DELETE FROM scores {theirs} AND status = 'draft'", *which)
+        if answer["status"] != "draft":
+            study.run(f"UPDATE scores SET withdrawn = 1 {theirs}", *which)
+
+
+def list_answers(study: Study, drawing_id: int) -> list[Given]:
+    """Give each author's latest finished answer, blind and open, then the drafts under way."""
     rows = study.rows(
-        "SELECT * FROM score_details WHERE drawing_id = ? AND status != 'draft' AND NOT outdated"
-        " ORDER BY id",
+        "SELECT s.* FROM drawing_details d CROSS JOIN score_details s ON s.drawing_id = d.id"
+        f" WHERE d.id = ? AND NOT s.outdated AND (s.status != 'draft' OR s.blind OR {_LIVE_DRAFT})"
+        " ORDER BY s.id",
         drawing_id,
     )
-    return list({row["author_id"]: row for row in rows}.values())
+    latest = {(row["author_id"], row["blind"], row["status"] == "draft"): row for row in rows}
+    names = Given.__dataclass_fields__
+    answers = [
+        Given(**{name: row[name] for name in names} | {"items": orjson.loads(row["items"])})
+        for row in latest.values()
+    ]
+    return sorted(answers, key=lambda answer: (answer.status == "draft", answer.id))
 
 
-def own_answer(study: Study, drawing: DrawingRow, rater: str, mode: Mode) -> Record:
-    """Give, as a sheet's fields, where the rater left off; nothing if they have not begun."""
-    found = study.rows(
-        "SELECT * FROM score_details WHERE drawing_id = ? AND NOT outdated AND author_kind = ?"
-        " AND (author = ? OR (author_kind = 'settled' AND status = 'reviewed'))"
-        " AND (blind OR NOT ?) AND (? OR NOT blind OR status = 'reviewed')"
-        " ORDER BY id DESC LIMIT 1",
-        *(drawing["id"], _kind(drawing, mode), rater, mode == "blind", mode == "blind"),
+def list_retired(study: Study, drawing_id: int) -> list[str]:
+    """Name the people whose ticks were made before the drawing changed, and not made again."""
+    rows = study.rows(
+        "SELECT author FROM score_details WHERE drawing_id = ? AND author_kind != 'model'"
+        " GROUP BY author HAVING min(outdated)",
+        drawing_id,
     )
-    if not found:
-        return {}
-    items, itemised = orjson.loads(found[0]["items"]), found[0]["figure_class"] == "B"
-    return {
-        "state": found[0]["status"],
-        "figure_class": found[0]["figure_class"],
-        "ticked": {code for code, passed in items.items() if passed},
-        "unsure": {code for code, passed in items.items() if passed is None and itemised},
-    }
+    return [row["author"] for row in rows]
 
 
-def open_sheet(study: Study, drawing: DrawingRow, rater: str) -> Sheet:
-    """Start from the settled answer, the rater's own last one, or else the model's."""
-    model = drawing["model_score_id"]
-    chances = orjson.loads(study.value("SELECT items FROM scores WHERE id = ?", model) or "{}")
-    stored = study.value("SELECT details FROM evidence WHERE score_id = ?", model)
-    details = orjson.loads(stored or "{}")
-    no_person = drawing["model_status"] in ("not_a_person", "blank")
-    start = own_answer(study, drawing, rater, "open") or {
-        "figure_class": ("A1" if drawing["model_score"] else "A0") if no_person else "B",
-        "ticked": set(keep_consistent(details.get("passed", ()))),
-    }
-    first = details.get("doubtful", []) + details.get("by_eye", [])
-    return Sheet(first=first, chances=chances, details=details, **start)
+def list_unfinished(study: Study) -> list[int]:
+    """Give the drawings with no review, or with changes to it that no one has confirmed."""
+    rows = study.rows(
+        "SELECT id FROM drawing_details d WHERE scoring NOT NULL AND excluded IS NULL"
+        f" AND (review_id IS NULL OR EXISTS (SELECT 1 FROM scores s WHERE {_LIVE_DRAFT}))"
+    )
+    return [row["id"] for row in rows]
 
 
 def next_unreviewed(study: Study, after: int) -> int | None:
-    """Give the next drawing that no one has reviewed, going round to the first after the last."""
-    found: int | None = study.value(
-        "SELECT id FROM drawings d WHERE scoring NOT NULL AND excluded IS NULL AND id != ?"
-        " AND NOT EXISTS (SELECT 1 FROM scores WHERE drawing_id = d.id AND status = 'reviewed'"
-        " AND NOT outdated) ORDER BY id < ?, id LIMIT 1",
-        *(after, after),
-    )
-    return found
+    """Give another unfinished drawing, going round to the first after the last."""
+    return next_after(set(list_unfinished(study)) - {after}, after)
 
 
 def last_place(study: Study) -> int | None:
@@ -152,13 +168,25 @@ def last_place(study: Study) -> int | None:
 
 def resume_at(study: Study) -> int | None:
     """Give the review left half done, or else the next after the last one finished."""
-    before = (last_place(study) or 1) - 1
-    found = next_unreviewed(study, before)
-    if found is None and before:  # the search passes over the drawing that it starts from
-        return next_unreviewed(study, 0)
-    return found
+    return next_after(list_unfinished(study), (last_place(study) or 1) - 1)
 
 
-def _kind(drawing: DrawingRow, mode: Mode) -> str:
-    """To change a settled answer in the open is to settle it anew."""
-    return "settled" if mode == "settle" or (mode == "open" and drawing["settled"]) else "rater"
+def _as_stored(review: Review) -> tuple[Record, bool]:
+    """Check a review against the scale's rules. Give its columns, and whether any is unsure."""
+    person = review.figure_class == "B"
+    ticked = set(review.items) - set(review.unsure) if person else set()
+    unsure = set(review.unsure if person else CODES if review.figure_class == "unsure" else ())
+    if odd := ticked - set(keep_consistent(ticked)) | unsure - set(CODES):
+        raise InputError(text("error.inconsistent", codes=", ".join(sorted(odd))[:100]))
+    items = {code: None if code in unsure else int(code in ticked) for code in CODES}
+    columns = {
+        "figure_class": review.figure_class,
+        "score": {"B": len(ticked), "A1": 1, "A0": 0}.get(review.figure_class),
+        "items": orjson.dumps(items).decode(),
+    }
+    return columns, bool(unsure)
+
+
+def _is_same(study: Study, score_id: int | None, columns: Record) -> bool:
+    stored = study.rows(f"SELECT {', '.join(columns)} FROM scores WHERE id = ?", score_id)
+    return stored == [columns]

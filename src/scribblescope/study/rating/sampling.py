@@ -1,9 +1,13 @@
 """The random sample that raters rate blind, and each rater's way through it."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.models import Task
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.records.authors import NAMED, Subject
+from scribblescope.study.store.database import NotFoundError, Study
 
 _COUNTED = "d.excluded IS NULL AND d.kind != 'collected' AND v.child_id NOT NULL"
 _DRAWINGS = "drawings d JOIN visits v ON v.id = d.visit_id"
@@ -13,49 +17,160 @@ _POPULATION = {
     "figures": f"SELECT d.id AS drawing_id, NULL AS stroke_id FROM {_DRAWINGS}"
     f" WHERE d.scoring NOT NULL AND {_COUNTED}",
 }
-_ANSWERS = {
-    "scribbles": "label_details a WHERE a.stroke_id = p.stroke_id",
-    "figures": "score_details a WHERE a.drawing_id = p.drawing_id AND NOT a.outdated"
-    " AND a.status != 'draft'",
+_BLIND_ANSWERS = {
+    "scribbles": "SELECT 1 FROM label_details a WHERE a.stroke_id = p.stroke_id AND a.blind",
+    "figures": "SELECT 1 FROM score_details a WHERE a.drawing_id = p.drawing_id AND a.blind"
+    " AND NOT a.outdated AND a.status != 'draft'",
 }
 
 
+@dataclass(frozen=True)
+class Draw:
+    """One drawing of lots: `size` cases from a `population`, as it stood on that `day`.
+
+    Release 0.1.0 kept neither the population nor the day. `rated` says whether any of the cases
+    has a blind answer.
+    """
+
+    id: int
+    size: int
+    population: int | None
+    day: str | None
+    rated: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A case's place in the sample, as one rater finds it. `open` is whether they are blind."""
+
+    id: int
+    subject: Subject
+    answered: bool
+    open: bool
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a rater stands at one entry, of those that they have rated or may rate.
+
+    `previous` and `next` are its neighbours' ids, and `unrated` is the next one to answer.
+    """
+
+    entry: Entry
+    place: int
+    size: int
+    done: int
+    previous: int | None
+    next: int | None
+    unrated: int | None
+
+
 def count_population(study: Study, task: Task) -> int:
-    """Count what may be drawn: all that counts in reports."""
+    """Count what may be drawn today: all that counts in reports."""
     return int(study.value(f"SELECT count(*) FROM ({_POPULATION[task]})"))
 
 
-def draw_sample(study: Study, task: Task, size: int) -> None:
-    """Add up to `size` to the sample, by lot from all that is not in it yet."""
-    if not study.run(
-        f"INSERT INTO sampled (drawing_id, stroke_id) SELECT * FROM ({_POPULATION[task]}"
-        " EXCEPT SELECT drawing_id, stroke_id FROM sampled) ORDER BY random() LIMIT ?",
-        size,
-    ):
-        raise InputError(text("validate.nothing_left"))
+def usual_task(study: Study) -> Task:
+    """Give the task that most of the study's drawings are for."""
+    pictures = "SELECT kind = 'picture' FROM drawings GROUP BY 1 ORDER BY count(*) DESC"
+    return "figures" if study.value(pictures) else "scribbles"
 
 
-def list_sample(study: Study, task: Task, rater: str = "") -> list[Record]:
-    """Give the sample in its order, with whether the rater has `answered`, and whether they may.
+def draw_sample(study: Study, task: Task, size: int, *, after: int | None = None) -> None:
+    """Add up to `size` to the sample, by lot from all that is not in it yet.
 
-    One who settled a case has seen the others' answers, and none may change theirs after that.
+    `after` is the latest draw that the asker knows of, so that a repeated request adds nothing.
     """
-    answers = f"EXISTS (SELECT 1 FROM {_ANSWERS[task]} AND"
+    with study.transaction():
+        if after != study.value("SELECT max(id) FROM draws WHERE task = ?", task):
+            raise InputError(text("validate.sample_changed"))
+        population = count_population(study, task)
+        draw_id = study.insert("draws", task=task, size=0, population=population)
+        drawn = study.run(
+            "INSERT INTO sampled (drawing_id, stroke_id, draw_id)"
+            f" SELECT *, ? FROM ({_POPULATION[task]}"
+            " EXCEPT SELECT drawing_id, stroke_id FROM sampled) ORDER BY random() LIMIT ?",
+            *(draw_id, size),
+        )
+        if not drawn:
+            raise InputError(text("validate.nothing_left"))
+        study.update("draws", draw_id, size=drawn)
+
+
+def list_draws(study: Study, task: Task) -> list[Draw]:
     rows = study.rows(
-        f"SELECT p.*, {answers} a.blind AND a.author = ?) AS answered,"
-        f" {answers} a.author_kind = 'settled') AS settled,"
-        f" {answers} a.author_kind = 'settled' AND a.author = ?) AS settler"
-        f" FROM sampled p CROSS JOIN {_DRAWINGS} AND d.id = p.drawing_id"
+        "SELECT id, size, population, date(created_at) AS day, EXISTS (SELECT 1 FROM sampled p"
+        f" WHERE p.draw_id = draws.id AND EXISTS ({_BLIND_ANSWERS[task]})) AS rated"
+        " FROM draws WHERE task = ? ORDER BY id",
+        task,
+    )
+    return [Draw(**row) for row in rows]
+
+
+def undo_draw(study: Study, task: Task, draw_id: int) -> None:
+    """Take back the latest draw. Once it has answers, dropping it would be choosing by result."""
+    with study.transaction():
+        draws = list_draws(study, task)
+        if not draws or draws[-1].id != draw_id:
+            raise InputError(text("validate.sample_changed"))
+        if draws[-1].rated:
+            raise InputError(text("validate.draw_rated"))
+        study.run("DELETE FROM draws WHERE id = ?", draw_id)
+
+
+def list_sample(study: Study, task: Task, rater: str = "") -> list[Entry]:
+    """Give the sample in its order, less what no longer counts."""
+    rows = study.rows(
+        f"SELECT p.*, EXISTS ({_BLIND_ANSWERS[task]} AND +a.author_id IN ({NAMED})) AS answered,"
+        " EXISTS (SELECT 1 FROM seen e WHERE e.drawing_id = p.drawing_id AND e.task = ?"
+        f" AND (e.stroke_id IS NULL OR e.stroke_id = p.stroke_id) AND e.author_id IN ({NAMED}))"
+        f" AS seen FROM sampled p CROSS JOIN {_DRAWINGS} AND d.id = p.drawing_id"
         " LEFT JOIN strokes s ON s.id = p.stroke_id"
         f" WHERE {_COUNTED} AND s.left_out IS NULL AND (p.stroke_id IS NULL) = ? ORDER BY p.id",
-        *(rater, rater, task == "figures"),
+        *(rater, task, rater, task == "figures"),
     )
     return [
-        row | {"open": not (row["settler"] or (row["settled"] and row["answered"]))} for row in rows
+        Entry(
+            row["id"],
+            Subject(task, row["drawing_id"], row["stroke_id"]),
+            answered=bool(row["answered"]),
+            open=not row["seen"],
+        )
+        for row in rows
     ]
 
 
-def next_to_rate(sample: list[Record], after: int = 0) -> int | None:
-    """Give the next case that the rater has still to answer, going round at the end."""
-    waiting = [row["id"] for row in sample if row["open"] and not row["answered"]]
-    return min(waiting, key=lambda number: (number <= after, number), default=None)
+def find_progress(study: Study, task: Task, rater: str, number: int) -> Progress:
+    sample = list_sample(study, task, rater)
+    theirs = [entry for entry in sample if entry.open or entry.answered or entry.id == number]
+    ids = [entry.id for entry in theirs]
+    if number not in ids:
+        raise NotFoundError(text("error.not_found"))
+    at, neighbours = ids.index(number), [None, *ids, None]
+    return Progress(
+        theirs[at],
+        place=at + 1,
+        size=len(theirs),
+        done=sum(entry.answered for entry in theirs),
+        previous=neighbours[at],
+        next=neighbours[at + 2],
+        unrated=next_to_rate(sample, number),
+    )
+
+
+def find_sampled(study: Study, task: Task, number: int) -> Subject:
+    """Give the case that has this place in the sample."""
+    row = study.row(
+        "SELECT * FROM sampled WHERE id = ? AND (stroke_id IS NULL) = ?", number, task == "figures"
+    )
+    return Subject(task, row["drawing_id"], row["stroke_id"])
+
+
+def next_to_rate(sample: list[Entry], after: int = 0) -> int | None:
+    """Give the next case that the rater has still to answer."""
+    return next_after((entry.id for entry in sample if entry.open and not entry.answered), after)
+
+
+def next_after(numbers: Iterable[int], after: int) -> int | None:
+    """Give the lowest number above `after`, going round to the lowest of all at the end."""
+    return min(numbers, key=lambda number: (number <= after, number), default=None)

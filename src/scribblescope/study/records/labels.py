@@ -1,5 +1,6 @@
-"""Classes given to strokes. Every label is kept with its author; none replaces another."""
+"""Classes given to strokes. Every label is kept with its author, even one that is withdrawn."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
@@ -8,6 +9,14 @@ from scribblescope.scribbles.classifier import classify
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.results import Prediction
 from scribblescope.study.models import SOFTWARE, stroke_model
+from scribblescope.study.records.authors import (
+    Role,
+    close_case,
+    find_subject,
+    known_as,
+    note_answer,
+    person_id,
+)
 from scribblescope.study.records.strokes import all_ink, list_strokes
 from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import (
@@ -31,7 +40,7 @@ def add_prediction(study: Study, stroke_id: int, prediction: Prediction, version
     _add_label(
         study,
         stroke_id,
-        ("model", version),
+        study.author("model", version),
         class_id=prediction.class_id,
         unsure=prediction.unsure,
         confidence=prediction.confidence,
@@ -63,23 +72,47 @@ def reclassify_next(study: Study) -> bool:
 
 def add_prompt(study: Study, stroke_id: int, class_id: int) -> None:
     """Note the class that a stroke was drawn to show."""
-    _add_label(study, stroke_id, ("prompt", "collect"), class_id=class_id)
+    _add_label(study, stroke_id, study.author("prompt", "collect"), class_id=class_id)
 
 
 def add_rating(study: Study, stroke_id: int, rater: str, class_id: int) -> None:
     """Correct a class in the open. To correct one that was settled is to settle it anew."""
     settled = any(label["author_kind"] == "settled" for label in list_labels(study, stroke_id))
-    _add_label(study, stroke_id, ("settled" if settled else "rater", rater), class_id=class_id)
+    _add_answer(study, stroke_id, rater, "settled" if settled else "rater", class_id)
 
 
 def add_blind_rating(study: Study, stroke_id: int, rater: str, class_id: int | None) -> None:
-    """With no class, the rater is unsure."""
-    answer = {"class_id": class_id, "unsure": class_id is None, "blind": True}
-    _add_label(study, stroke_id, ("rater", rater), **answer)
+    """With no class, the rater is unsure. One who has seen other answers to it is refused."""
+    _add_answer(study, stroke_id, rater, "rater", class_id, blind=True)
 
 
 def settle_stroke(study: Study, stroke_id: int, rater: str, class_id: int) -> None:
-    _add_label(study, stroke_id, ("settled", rater), class_id=class_id)
+    _add_answer(study, stroke_id, rater, "settled", class_id)
+
+
+def withdraw_label(study: Study, stroke_id: int, label_id: int) -> None:
+    """Take back a person's label, along with its earlier versions."""
+    with study.transaction():
+        label = study.row(
+            "SELECT * FROM label_details WHERE id = ? AND stroke_id = ? AND author_kind != 'model'",
+            *(label_id, stroke_id),
+        )
+        study.run(
+            "UPDATE labels SET withdrawn = 1 WHERE stroke_id = ? AND +author_id = ? AND blind = ?",
+            *(stroke_id, label["author_id"], label["blind"]),
+        )
+        choose_labels(study, [stroke_id])
+
+
+def list_answers(study: Study, stroke_id: int) -> list[LabelRow]:
+    """Give each author's latest label, blind and open."""
+    latest = {(row["author_id"], row["blind"]): row for row in list_labels(study, stroke_id)}
+    return sorted(latest.values(), key=lambda label: label["id"])
+
+
+def blind_answer(study: Study, stroke_id: int, rater: str) -> LabelRow | None:
+    name, answers = known_as(study, rater), list_answers(study, stroke_id)
+    return next((label for label in answers if label["blind"] and label["author"] == name), None)
 
 
 def list_labels(study: Study, stroke_id: int) -> list[LabelRow]:
@@ -109,11 +142,9 @@ def list_examples(study: Study) -> list[LabelledStroke]:
     return study.select(LabelledStroke, found)
 
 
-def _add_label(study: Study, stroke_id: int, author: tuple[str, str], **answer: object) -> None:
-    """Add a label, and find which now counts: see `_PRECEDENCE`, and then the latest."""
-    with study.transaction():
-        study.row("SELECT id FROM strokes WHERE id = ?", stroke_id)
-        study.insert("labels", stroke_id=stroke_id, author_id=study.author(*author), **answer)
+def choose_labels(study: Study, stroke_ids: Iterable[int]) -> None:
+    """Find which label of each stroke now counts: see `_PRECEDENCE`, and then the latest."""
+    for stroke_id in stroke_ids:
         latest = {label["author_id"]: label for label in list_labels(study, stroke_id)}
         counting: Record = max(
             (dict(label) for label in latest.values() if label["class_id"] is not None),
@@ -122,3 +153,21 @@ def _add_label(study: Study, stroke_id: int, author: tuple[str, str], **answer: 
         )
         copied = {name: counting[name] for name in ("class_id", "unsure")}
         study.update("strokes", stroke_id, label_id=counting["id"], **copied)
+
+
+def _add_answer(
+    study: Study, stroke_id: int, name: str, role: Role, class_id: int | None, blind: bool = False
+) -> None:
+    with study.transaction():
+        subject = find_subject(study, "scribbles", stroke_id)
+        note_answer(study, name, subject, blind=blind)
+        answer = {"class_id": class_id, "unsure": class_id is None, "blind": blind}
+        _add_label(study, stroke_id, person_id(study, name, role), **answer)
+        if role == "settled":
+            close_case(study, subject)
+
+
+def _add_label(study: Study, stroke_id: int, author_id: int, **answer: object) -> None:
+    with study.transaction():
+        study.insert("labels", stroke_id=stroke_id, author_id=author_id, **answer)
+        choose_labels(study, [stroke_id])

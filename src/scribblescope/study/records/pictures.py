@@ -55,12 +55,16 @@ def framing(drawing: DrawingRow) -> Framing:
 
 
 def frame_picture(study: Study, drawing_id: int, rotation: int | None, crop: Box | None) -> None:
-    """Turn or crop a page, and have the model score it again. People's answers stand."""
+    """Turn or crop a page, and have the model score it again.
+
+    A new crop may show another figure, so it retires people's ticks too. A turn shows the same.
+    """
     with study.transaction():
         stored_image(study, drawing_id)
+        cropped = crop != framing(get_drawing(study, drawing_id))["crop"]
         encoded = crop and orjson.dumps(crop).decode()
         study.update("drawings", drawing_id, rotation=rotation, crop=encoded)
-        mark_changed(study, drawing_id, keep_reviews=True)
+        mark_changed(study, drawing_id, keep_reviews=not cropped)
         renew_thumbnail(study, drawing_id)
 
 

@@ -9,6 +9,7 @@ from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import MAX_SCORE, age_equivalent_months
 from scribblescope.figures.reasons import describe_reasons
 from scribblescope.figures.result import FigureScore
+from scribblescope.figures.scorer import Scorer
 from scribblescope.study.models import SOFTWARE
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.images import encode
@@ -114,9 +115,14 @@ def next_waiting(study: Study) -> DrawingRow | None:
     return found[0] if found else None
 
 
-def score_drawing(study: Study, scorer: FigureScorer, drawing: DrawingRow) -> None:
+def read_figure(study: Study, scorer: FigureScorer | Scorer, drawing: DrawingRow) -> FigureScore:
+    """Have a model score a drawing, as a person framed it and without its printed mark."""
     page, marks = load_page(study, drawing, with_marks=True), mark_areas(study, drawing)
-    save_model_score(study, drawing, scorer.score_page(page, marks=marks, **framing(drawing)))
+    return scorer.score_page(page, marks=marks, **framing(drawing))
+
+
+def score_drawing(study: Study, scorer: FigureScorer, drawing: DrawingRow) -> None:
+    save_model_score(study, drawing, read_figure(study, scorer, drawing))
 
 
 def save_model_score(study: Study, drawing: DrawingRow, result: FigureScore) -> None:

@@ -111,12 +111,13 @@ def stroke_in_context(study: Study, drawing: DrawingRow, stroke: StrokeRow) -> D
     return counted_ink(drawing, [*map(_unpack, before), stroke | {"left_out": None}])
 
 
-def stroke_alone(study: Study, drawing: DrawingRow, number: int) -> tuple[Drawing, float]:
+def stroke_alone(study: Study, drawing: DrawingRow, stroke_id: int) -> tuple[Drawing, float]:
     """Centre a stroke on a page of its own, and give the share of its real page that it spans."""
-    whole = all_ink(drawing, list_strokes(study, drawing["id"]))
+    strokes = list_strokes(study, drawing["id"])
+    whole, at = all_ink(drawing, strokes), [s["stroke_id"] for s in strokes].index(stroke_id)
     low, high = Paths.of_strokes(whole.strokes).boxes()
     page = max(whole.canvas or high.max(axis=0) - low.min(axis=0)) or 1
-    own, start, end = whole.strokes[number - 1], low[number - 1], high[number - 1]
+    own, start, end = whole.strokes[at], low[at], high[at]
     side = max(1.15 * max(end - start), 0.2 * page)  # so that a dot still looks like one
     left, top = (start + end - side) / 2
     span = max(end - start) / page

@@ -13,6 +13,7 @@ from scribblescope.core.wording import text
 from scribblescope.study.store import schema
 from scribblescope.study.store.copies import list_dated_backups
 from scribblescope.study.store.soundness import connect, is_sound, recover
+from scribblescope.tables.children import fold_name
 
 Record = dict[str, Any]  # within study/ only; what leaves it is typed in `rows`
 _Row = TypeVar("_Row")
@@ -223,6 +224,7 @@ class Study:
             "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
             "PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF"
         )
+        self._db.create_function("fold", 1, fold_name, deterministic=True)
         if steps := schema.MIGRATIONS[version:]:
             self._db.executescript(
                 f"BEGIN EXCLUSIVE; {';'.join(steps)};"

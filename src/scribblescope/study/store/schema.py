@@ -217,10 +217,89 @@ CREATE TABLE shared_pictures ( -- those that a person has seen, and lets go out 
 );
 """
 
+# Answers can be withdrawn, each draw keeps its population, and the study knows who has seen what.
+_WHO_SAID_WHAT = f"""
+ALTER TABLE labels ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE scores ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE draws (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    task TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    population INTEGER, -- all that counted at the time, with what was sampled before
+    created_at TEXT DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
+);
+ALTER TABLE sampled ADD COLUMN draw_id INTEGER REFERENCES draws ON DELETE CASCADE;
+CREATE INDEX sampled_by_draw ON sampled (draw_id);
+INSERT INTO draws (task, size, created_at)
+SELECT iif(stroke_id IS NULL, 'figures', 'scribbles'), count(*), NULL FROM sampled GROUP BY 1;
+UPDATE sampled SET draw_id = (
+    SELECT id FROM draws WHERE task = iif(stroke_id IS NULL, 'figures', 'scribbles'));
+
+-- One person for each folded name, spelt as it first was, and a rater even if they only settled.
+CREATE TEMP TABLE people AS
+SELECT a.id, a.kind, (SELECT name FROM authors b WHERE b.kind IN ('rater', 'settled')
+    AND fold(b.name) = fold(a.name) ORDER BY b.id LIMIT 1) AS name,
+    (SELECT min(id) FROM authors b WHERE b.kind = a.kind AND fold(b.name) = fold(a.name)) AS kept
+FROM authors a WHERE a.kind IN ('rater', 'settled');
+UPDATE labels SET author_id = (SELECT kept FROM people WHERE id = author_id)
+WHERE author_id IN (SELECT id FROM people WHERE id != kept);
+UPDATE scores SET author_id = (SELECT kept FROM people WHERE id = author_id)
+WHERE author_id IN (SELECT id FROM people WHERE id != kept);
+DELETE FROM authors WHERE id IN (SELECT id FROM people WHERE id != kept);
+UPDATE authors SET name = (SELECT name FROM people WHERE id = authors.id)
+WHERE id IN (SELECT id FROM people);
+INSERT OR IGNORE INTO authors (kind, name) SELECT 'rater', name FROM people;
+UPDATE strokes SET (label_id, class_id, unsure) = (
+    SELECT id, class_id, coalesce(unsure, 0) FROM (SELECT 1) LEFT JOIN (
+        SELECT l.* FROM labels l CROSS JOIN authors a ON a.id = l.author_id
+        WHERE l.class_id NOT NULL
+        AND l.id IN (SELECT max(id) FROM labels WHERE stroke_id = strokes.id GROUP BY author_id)
+        ORDER BY a.kind = 'rater' DESC, a.kind = 'prompt' DESC, l.id DESC LIMIT 1))
+WHERE label_id IN (
+    SELECT l.id FROM labels l WHERE l.author_id IN (SELECT kept FROM people WHERE id != kept)
+    AND l.id < (
+        SELECT max(id) FROM labels WHERE stroke_id = l.stroke_id AND +author_id = l.author_id));
+
+CREATE TABLE seen ( -- a person was shown other answers to this, so is no longer blind to it
+    author_id INTEGER NOT NULL REFERENCES authors,
+    task TEXT NOT NULL,
+    drawing_id INTEGER NOT NULL REFERENCES drawings ON DELETE CASCADE,
+    stroke_id INTEGER REFERENCES strokes ON DELETE CASCADE, -- NULL for the whole drawing
+    created_at {_NOW}
+);
+CREATE INDEX seen_by_drawing ON seen (drawing_id, author_id);
+CREATE INDEX seen_by_stroke ON seen (stroke_id);
+
+-- Whoever answered in the open had seen the case, and so has whoever rated one that was settled.
+CREATE TEMP TABLE answers AS
+SELECT 'scribbles' AS task, s.drawing_id, l.stroke_id, l.id, l.blind, l.created_at, p.kind, p.name
+FROM people p CROSS JOIN labels l ON l.author_id = p.id CROSS JOIN strokes s ON s.id = l.stroke_id
+UNION ALL
+SELECT 'figures', s.drawing_id, NULL, s.id, s.blind, s.created_at, p.kind, p.name
+FROM scores s CROSS JOIN people p ON p.id = s.author_id WHERE NOT (s.blind AND s.status = 'draft');
+CREATE INDEX answers_by_case ON answers (drawing_id, stroke_id);
+INSERT INTO seen (author_id, task, drawing_id, stroke_id, created_at)
+SELECT (SELECT id FROM authors WHERE kind = 'rater' AND name = a.name),
+       a.task, a.drawing_id, a.stroke_id, min(b.created_at)
+FROM answers a JOIN answers b ON b.drawing_id = a.drawing_id AND b.stroke_id IS a.stroke_id
+WHERE (b.id = a.id AND NOT a.blind) OR (b.id > a.id AND b.kind = 'settled')
+GROUP BY a.name, a.drawing_id, a.stroke_id;
+CREATE TEMP TABLE sighted AS
+SELECT a.task, a.id FROM answers a JOIN answers b ON b.drawing_id = a.drawing_id
+AND b.stroke_id IS a.stroke_id AND b.name = a.name AND b.id < a.id AND NOT b.blind WHERE a.blind;
+UPDATE labels SET blind = 0 WHERE id IN (SELECT id FROM sighted WHERE task = 'scribbles');
+UPDATE scores SET blind = 0 WHERE id IN (SELECT id FROM sighted WHERE task = 'figures');
+DROP TABLE people;
+DROP TABLE answers;
+DROP TABLE sighted;
+"""
+
 MIGRATIONS = [
     _FIRST,
     _REASON_CODES,
     _ERASED_AND_SHARED,
+    _WHO_SAID_WHAT,
 ]
 
 # Views are made afresh for each connection, so they can change without a migration. CROSS JOIN
@@ -247,16 +326,19 @@ LEFT JOIN scores m ON d.scoring NOT NULL AND m.id = (
     WHERE s.drawing_id = d.id AND a.kind = 'model' AND NOT s.outdated)
 LEFT JOIN scores r ON d.scoring NOT NULL AND r.id = (
     SELECT s.id FROM scores s JOIN authors a ON a.id = s.author_id
-    WHERE s.drawing_id = d.id AND s.status = 'reviewed' AND NOT s.outdated
+    WHERE s.drawing_id = d.id AND s.status = 'reviewed' AND NOT s.outdated AND NOT s.withdrawn
+    AND NOT EXISTS (
+        SELECT 1 FROM scores later WHERE later.drawing_id = d.id AND later.author_id = s.author_id
+        AND later.status = 'unsure' AND later.id > s.id AND NOT later.withdrawn)
     ORDER BY a.kind = 'settled' DESC, s.id DESC LIMIT 1);
 
 CREATE TEMP VIEW label_details AS
 SELECT l.*, a.kind AS author_kind, a.name AS author
-FROM labels l CROSS JOIN authors a ON a.id = l.author_id;
+FROM labels l CROSS JOIN authors a ON a.id = l.author_id WHERE NOT l.withdrawn;
 
 CREATE TEMP VIEW score_details AS
 SELECT s.*, a.kind AS author_kind, a.name AS author
-FROM scores s CROSS JOIN authors a ON a.id = s.author_id;
+FROM scores s CROSS JOIN authors a ON a.id = s.author_id WHERE NOT s.withdrawn;
 """
 
 

@@ -18,6 +18,7 @@ from scribblescope.scribbles.results import Segment
 from scribblescope.scribbles.segmentation import segment
 from scribblescope.study.models import DriftError, stroke_model
 from scribblescope.study.records import drawings, labels, strokes
+from scribblescope.study.records.authors import Subject, note_seen
 from scribblescope.study.records.children import require_child
 from scribblescope.study.records.fields import Day, Form, Line
 from scribblescope.study.records.pictures import preview
@@ -26,6 +27,7 @@ from scribblescope.web.live import describe_changes, describe_strokes
 from scribblescope.web.rendering import as_picture, page, render
 from scribblescope.web.routes.recording import start_next_page
 from scribblescope.web.state import CurrentStudio, CurrentStudy
+from scribblescope.web.viewer import Signed, note_shown
 
 router = APIRouter()
 
@@ -38,8 +40,7 @@ class Exclusion(Form):
     reason: Line | None = None
 
 
-class Rating(Form):
-    rater: Line
+class Rating(Signed):
     class_id: labels.ClassId
 
 
@@ -57,6 +58,7 @@ def observer(request: Request, studio: CurrentStudio, drawing_id: int, view: Vie
     drawing = drawings.get_drawing(studio.study, drawing_id)
     if drawing["kind"] == "picture":
         return RedirectResponse(f"/drawings/{drawing_id}/review")
+    note_shown(request, [Subject("scribbles", drawing_id)])
     device = studio.devices.holding(drawing["uid"])
     data = {"drawing": drawing_id, "classes": [entry.name for entry in CLASSES]}
     return page(request, "drawing.html", drawing=drawing, view=view, device=device, data=data)
@@ -92,7 +94,8 @@ def stroke_detail(study: CurrentStudy, drawing_id: int, number: int) -> Record:
     html = render(
         "parts/stroke.html",
         number=number,
-        labels=labels.list_labels(study, stroke["stroke_id"]),
+        api=f"/api/drawings/{drawing_id}/strokes/{number}/labels",
+        labels=labels.list_answers(study, stroke["stroke_id"]),
         segments=[part.prediction for part in parts],
         measures=_spell(measure_strokes(pair)[-1]),
     )
@@ -109,8 +112,17 @@ def movement(study: CurrentStudy, drawing_id: int) -> Record:
 @router.post("/api/drawings/{drawing_id}/strokes/{number}/labels")
 def rate(study: CurrentStudy, drawing_id: int, number: int, form: Rating) -> Record:
     stroke_id = strokes.find_stroke(study, drawing_id, number)["stroke_id"]
-    labels.add_rating(study, stroke_id, form.rater, form.class_id)
+    with study.transaction():
+        note_seen(study, form.rater, [Subject("scribbles", drawing_id)])
+        labels.add_rating(study, stroke_id, form.rater, form.class_id)
     return describe_strokes(study, drawing_id, [strokes.find_stroke(study, drawing_id, number)])
+
+
+@router.delete("/api/drawings/{drawing_id}/strokes/{number}/labels/{label_id}")
+def withdraw(study: CurrentStudy, drawing_id: int, number: int, label_id: int) -> Record:
+    stroke_id = strokes.find_stroke(study, drawing_id, number)["stroke_id"]
+    labels.withdraw_label(study, stroke_id, label_id)
+    return {}
 
 
 @router.put("/api/drawings/{drawing_id}/strokes/{number}/exclusion")

@@ -10,8 +10,9 @@ from pydantic import Field, field_validator
 from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import ITEMS
 from scribblescope.pages.model import Box
-from scribblescope.study.rating import reviews
+from scribblescope.study.rating import reviews, sheets
 from scribblescope.study.records import pictures, scores
+from scribblescope.study.records.authors import Subject
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import date_pictures, get_drawing
 from scribblescope.study.records.fields import Day, Form
@@ -21,8 +22,9 @@ from scribblescope.study.store.rows import (
     DrawingRow,
 )
 from scribblescope.web.listing import list_rows
-from scribblescope.web.rendering import as_picture, page, rater_of
+from scribblescope.web.rendering import as_picture, page
 from scribblescope.web.state import CurrentStudio, CurrentStudy
+from scribblescope.web.viewer import Signed, address_for, note_shown, rater_of
 
 router = APIRouter()
 
@@ -49,7 +51,8 @@ class Dating(Form):
 def pile(request: Request, studio: CurrentStudio, all: bool = False) -> Response:
     queue = scores.list_queue(studio.study)
     counted = [row for row in queue if not row["excluded"]]
-    to_do = [row for row in counted if not (row["review_id"] and row["child_id"] and row["date"])]
+    unfinished = set(reviews.list_unfinished(studio.study))
+    to_do = [r for r in counted if r["id"] in unfinished or not (r["child_id"] and r["date"])]
     listing = list_rows(request, queue if all else to_do, "id", size=60)
     listing.rows[:] = [get_drawing(studio.study, row["id"]) for row in listing.rows]
     sittings = Counter((row["child_id"], row["date"]) for row in counted)
@@ -65,6 +68,7 @@ def pile(request: Request, studio: CurrentStudio, all: bool = False) -> Response
         listing=listing,
         tally=tally,
         everything=all,
+        unfinished=unfinished,
         twice={
             row["id"]
             for row in counted
@@ -100,7 +104,8 @@ def send(studio: CurrentStudio, drawing_id: int) -> Record:
 def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Response:
     study, model = studio.study, studio.worker.model
     drawing = get_drawing(study, drawing_id)
-    sheet = reviews.open_sheet(study, drawing, rater_of(request))
+    note_shown(request, [Subject("figures", drawing_id)])
+    sheet = sheets.open_sheet(study, drawing, rater_of(request))
     data = {
         "drawing": drawing_id,
         **describe_form(drawing, sheet, f"/api/drawings/{drawing_id}/reviews"),
@@ -113,28 +118,45 @@ def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Res
         drawing=drawing,
         sheet=sheet,
         result=scores.standing(drawing),
-        answers=reviews.list_answers(study, drawing_id),
+        answers=[a for a in reviews.list_answers(study, drawing_id) if not a.is_blind_draft],
+        retired=reviews.list_retired(study, drawing_id),
         next_id=reviews.next_unreviewed(study, drawing_id),
         data=data,
     )
 
 
-def describe_form(drawing: DrawingRow, sheet: reviews.Sheet, api: str) -> Record:
+def describe_form(drawing: DrawingRow, sheet: sheets.Sheet, api: str) -> Record:
     """Give what review.js needs, whether the form is filled in openly or blind."""
     return {
         "api": api,
         "revision": drawing["revision"],
+        "replaces": sheet.finished and sheet.finished.id,
         "state": sheet.state,
         "needs": {item.code: item.needs for item in ITEMS},
-        "places": sheet.details.get("places", {}),
+        "places": sheet.hints.places,
     }
 
 
 @router.post("/api/drawings/{drawing_id}/reviews")
 def review(study: CurrentStudy, drawing_id: int, form: reviews.Review) -> Record:
-    reviews.save_review(study, drawing_id, form)
+    state = reviews.save_review(study, drawing_id, form)
+    if not form.done:
+        return {"state": state}
     following = reviews.next_unreviewed(study, drawing_id)
-    return {"go": f"/drawings/{following}/review" if following else "/scoring"}
+    path = f"/drawings/{following}/review" if following else "/scoring"
+    return {"go": address_for(form.rater, path, last=drawing_id)}
+
+
+@router.delete("/api/drawings/{drawing_id}/reviews/draft")
+def discard(study: CurrentStudy, drawing_id: int, form: Signed) -> Record:
+    reviews.discard_draft(study, drawing_id, form.rater, "open")
+    return {}
+
+
+@router.delete("/api/drawings/{drawing_id}/reviews/{score_id}")
+def withdraw(study: CurrentStudy, drawing_id: int, score_id: int) -> Record:
+    reviews.withdraw_review(study, drawing_id, score_id)
+    return {}
 
 
 @router.put("/api/drawings/{drawing_id}/frame")

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from typing import Annotated, Any
-from urllib.parse import quote
 
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
@@ -11,36 +10,35 @@ from pydantic import Field
 from scribblescope.core.errors import has_modules, require_extra
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.accuracy import measure_accuracy
+from scribblescope.evaluation.validation.tuning import gather_material, judge_trial
 from scribblescope.learning.networks import TRAINING_MODULES
 from scribblescope.study import models
 from scribblescope.study.models import Task
 from scribblescope.study.rating import sampling
 from scribblescope.study.rating.agreement import compare_raters
-from scribblescope.study.rating.cases import list_cases, list_disputes
-from scribblescope.study.records.fields import Form, Line
+from scribblescope.study.rating.cases import list_cases
+from scribblescope.study.rating.disputes import list_disputes
+from scribblescope.study.records.authors import note_seen
+from scribblescope.study.records.fields import Form
 from scribblescope.study.store.database import Record, Study
 from scribblescope.study.weights import installed_files
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.routes.rating import onward
 from scribblescope.web.state import CurrentStudio, CurrentStudy
+from scribblescope.web.viewer import Signed, address_for, note_shown, rater_of
 
 router = APIRouter()
 
 
 class Draw(Form):
     size: Annotated[int, Field(ge=1, le=5000)]
-
-
-class Rater(Form):
-    rater: Line
+    after: int | None = None
 
 
 @router.get("/validate")
 def start(study: CurrentStudy) -> Response:
-    """Open at what the study mostly holds."""
-    kind = "SELECT kind = 'picture' FROM drawings GROUP BY 1 ORDER BY count(*) DESC"
-    return RedirectResponse(f"/validate/{'figures' if study.value(kind) else 'scribbles'}/sample")
+    return RedirectResponse(f"/validate/{sampling.usual_task(study)}/sample")
 
 
 @router.get("/validate/{task}/sample")
@@ -50,21 +48,27 @@ def sample_page(request: Request, study: CurrentStudy, task: Task) -> Response:
         "validate/sample.html",
         task=task,
         population=sampling.count_population(study, task),
-        size=len(sampling.list_sample(study, task)),
+        sample=sampling.list_sample(study, task, rater_of(request)),
+        draws=sampling.list_draws(study, task),
         progress=Counter(name for case in list_cases(study, task) for name in case.blind),
     )
 
 
 @router.post("/api/validate/{task}/sample")
 def draw(study: CurrentStudy, task: Task, form: Draw) -> Record:
-    sampling.draw_sample(study, task, form.size)
+    sampling.draw_sample(study, task, form.size, after=form.after)
+    return {}
+
+
+@router.delete("/api/validate/{task}/sample/{draw_id}")
+def undo_draw(study: CurrentStudy, task: Task, draw_id: int) -> Record:
+    sampling.undo_draw(study, task, draw_id)
     return {}
 
 
 @router.post("/api/validate/{task}/start")
-def begin(study: CurrentStudy, response: Response, task: Task, form: Rater) -> Record:
-    response.set_cookie("rater", quote(form.rater, safe=""), 365 * 86400, samesite="strict")
-    return onward(study, task, form.rater)
+def begin(study: CurrentStudy, task: Task, form: Signed) -> Record:
+    return onward(study, task, "blind", form.rater)
 
 
 @router.get("/validate/{task}/agreement")
@@ -74,12 +78,24 @@ def agreement_page(request: Request, study: CurrentStudy, task: Task) -> Respons
 
 
 @router.get("/validate/{task}/disputes")
-def disputes_page(request: Request, study: CurrentStudy, task: Task) -> Response:
-    cases = list_cases(study, task)
-    rows = [{"key": case.key, "case": case} for case in list_disputes(cases)]
-    settled = sum(bool(case.settled) for case in cases)
-    listing = list_rows(request, rows, "key", size=50)
-    return page(request, "validate/disputes.html", task=task, listing=listing, settled=settled)
+def disputes_page(
+    request: Request, study: CurrentStudy, task: Task, settled: bool = False
+) -> Response:
+    disputes = list_disputes(study, task, rater_of(request))
+    note_shown(request, disputes.revealed)
+    cases = disputes.settled if settled else disputes.unsettled
+    listing = list_rows(request, [{"key": case.key, "case": case} for case in cases], "key", 50)
+    values: Record = {"disputes": disputes, "listing": listing, "settled": settled}
+    return page(request, "validate/disputes.html", task=task, **values)
+
+
+@router.post("/api/validate/{task}/reveal")
+def reveal(request: Request, study: CurrentStudy, task: Task, form: Signed) -> Record:
+    """Show the withheld cases. One who has only now given their name is first told the cost."""
+    if form.rater == rater_of(request):
+        withheld = list_disputes(study, task, form.rater).withheld
+        note_seen(study, form.rater, [case.subject for case in withheld])
+    return {"go": address_for(form.rater, f"/validate/{task}/disputes")}
 
 
 @router.get("/validate/{task}/accuracy")
@@ -98,6 +114,8 @@ def model_page(request: Request, studio: CurrentStudio, task: Task) -> Response:
         task,
         "model",
         stored=stored,
+        verdicts={row["id"]: judge_trial(row["trial"], task) for row in stored if row["trial"]},
+        shortfall=gather_material(studio.study, task).shortfall,
         fault=fault,
         newer=bool(stored) and (bool(fault) or not any(map(models.is_installed, stored))),
         can_tune=task == "figures" or has_modules(*TRAINING_MODULES),

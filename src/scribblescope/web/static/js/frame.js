@@ -89,6 +89,7 @@ find("[data-open='#frame']").addEventListener("click", () => {
 });
 
 const apply = reporting(async () => {
+  if (`${[rotation, crop]}` === `${[data.frame.rotation, data.frame.crop]}`) return dialog.close();
   await request("PUT", `/api/drawings/${data.drawing}/frame`, { rotation, crop });
   location.reload();
 }, dialog);

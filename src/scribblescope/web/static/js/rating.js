@@ -1,7 +1,8 @@
 // Giving one stroke its class, blind or to settle a disagreement, and going on to the next.
 
 import { data, find, findAll, reporting, request } from "./page.js";
-import { rater } from "./rater.js";
+import { pinName, rater } from "./rater.js";
+import { mayAnswer, shown } from "./steady.js";
 import { checkClass, listenForClasses } from "./typing.js";
 
 const unsure = find("#unsure");
@@ -24,4 +25,6 @@ for (const button of findAll("[data-class]")) {
   button.addEventListener("click", () => answer(Number(button.dataset.class)));
 }
 unsure?.addEventListener("click", () => answer(null));
-listenForClasses(answer, (key) => key === "u" && unsure && answer(null));
+pinName();
+await shown;
+listenForClasses(answer, (key) => key === "u" && unsure && mayAnswer() && answer(null));

@@ -11,13 +11,15 @@ import {
   svgElement,
   text,
 } from "./page.js";
-import { rater } from "./rater.js";
+import { pinName, rater } from "./rater.js";
+import { mayAnswer } from "./steady.js";
 
 const form = find("#review");
 const boxes = new Map(findAll("[name=items]", form).map((box) => [box.value, box]));
 let saving = Promise.resolve();
 let unsaved = 0;
 let touched = false;
+let leaving = false;
 
 const doubtBox = (code) => find("[name=unsure]", boxes.get(code).closest(".item"));
 const ticked = () => [...boxes.keys()].filter((code) => boxes.get(code).checked);
@@ -26,7 +28,9 @@ function show(state) {
   const totals = { B: ticked().length, A1: 1, A0: 0, unsure: "?" };
   find("#total").value = totals[form.elements.figure_class.value];
   const className = `tag ${state === "reviewed" ? "good" : "warn"}`;
-  Object.assign(find("#state"), { className, textContent: text(`review_${state}`) });
+  const name = state === "draft" && data.replaces ? "changed" : state;
+  Object.assign(find("#state"), { className, textContent: text(`review_${name}`) });
+  if (find("#discard")) find("#discard").hidden = !["draft", "unsaved"].includes(state);
 }
 
 /** Keep the scale's rules: a tick brings the items that it needs, and an untick takes them away. */
@@ -44,17 +48,33 @@ function spread(code) {
   }
 }
 
-/** Saves go out one after another, so that an earlier state never lands on a later one. */
-function save(done) {
-  const unsure = new FormData(form).getAll("unsure");
-  const answer = { figure_class: form.elements.figure_class.value, items: ticked(), unsure, done };
+/** Requests go out one after another, so that an earlier state never lands on a later one. */
+function send(method, url, body) {
   unsaved += 1;
-  const send = async () => {
-    const body = { ...answer, rater: await rater(), revision: data.revision };
-    return request("POST", data.api, body);
-  };
-  saving = saving.then(reporting(send)).finally(() => unsaved--);
+  const signed = async () => request(method, url, { ...body, rater: await rater() });
+  saving = saving.then(reporting(signed)).finally(() => unsaved--);
   return saving;
+}
+
+function save(done) {
+  return send("POST", data.api, {
+    figure_class: form.elements.figure_class.value,
+    items: ticked(),
+    unsure: new FormData(form).getAll("unsure"),
+    done,
+    revision: data.revision,
+    replaces: data.replaces,
+  });
+}
+
+/** Make the page's last request, once. No tick may follow it, unless it fails. */
+async function leave(last) {
+  if (leaving) return;
+  leaving = true;
+  const answer = await last();
+  if (answer?.go) location.assign(answer.go);
+  else if (answer) location.reload();
+  else leaving = false;
 }
 
 function showEvidence(code) {
@@ -73,14 +93,16 @@ form.addEventListener("change", async ({ target }) => {
   if (target.name === "unsure" && target.checked) boxes.get(target.value).checked = false;
   if (boxes.has(target.value)) spread(target.value);
   show("unsaved");
-  if ((await save(false)) && !unsaved) show("draft");
+  const answer = await save(false);
+  if (answer && !unsaved) show(answer.state);
 });
 
-form.addEventListener("submit", async (event) => {
+form.addEventListener("click", (event) => leaving && event.preventDefault());
+form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const answer = await save(true);
-  if (answer) location.assign(answer.go);
+  leave(() => save(true));
 });
+find("#discard")?.addEventListener("click", () => leave(() => send("DELETE", `${data.api}/draft`)));
 
 for (const type of ["pointerover", "focusin"]) {
   form.addEventListener(type, ({ target }) => showEvidence(target.closest(".item")?.dataset.code));
@@ -97,12 +119,14 @@ addEventListener("keydown", (event) => {
     doubtBox(event.target.value)?.click();
   } else if (event.key === "Enter" && !event.target.closest("dialog")) {
     // A stray Enter on a tick box must not sign the review off.
-    if (event.ctrlKey || event.metaKey) form.requestSubmit();
+    const confirms = (event.ctrlKey || event.metaKey) && find("[data-answers]");
+    if (confirms && mayAnswer()) form.requestSubmit();
     if (event.ctrlKey || event.metaKey || event.target.matches("input")) event.preventDefault();
   }
 });
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
+pinName();
 show(data.state);
 showEvidence(null);
 

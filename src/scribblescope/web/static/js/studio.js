@@ -1,8 +1,10 @@
 // Behaviour that the studio's pages ask for with data attributes.
 
 import { Outbox } from "./outbox.js";
-import { complain, find, findAll, reporting, request } from "./page.js";
+import { complain, find, findAll, pause, reporting, request } from "./page.js";
 import "./rater.js";
+
+const LEAVING_MS = 5000;
 
 const actions = {
   open: (button) => find(button.dataset.open).showModal(),
@@ -33,6 +35,7 @@ async function send(form, fields) {
   const answer = await request(...form.dataset.api.split(" "), body);
   if (answer.go) location.assign(answer.go);
   else location.reload();
+  await pause(LEAVING_MS); // the form stays busy, so that a second click cannot send it again
 }
 
 /** <form data-download="/url"> asks for a file to be made, and saves it. */

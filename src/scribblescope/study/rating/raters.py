@@ -1,0 +1,96 @@
+"""The people who have rated in a study: listing, renaming, merging and removing them."""
+
+from dataclasses import dataclass
+
+from scribblescope.core.errors import InputError
+from scribblescope.core.wording import text
+from scribblescope.study.records.authors import NAMED, known_as, person_id
+from scribblescope.study.records.labels import choose_labels
+from scribblescope.study.store.database import NotFoundError, Study
+
+# Whether the answer came after a sighting under the other name. A tie within the second is a yes.
+_SEEN_FIRST = {
+    "labels": "s.task = 'scribbles' AND (s.stroke_id IS NULL OR s.stroke_id = labels.stroke_id)"
+    " AND s.drawing_id = (SELECT drawing_id FROM strokes WHERE id = labels.stroke_id)",
+    "scores": "s.task = 'figures' AND s.drawing_id = scores.drawing_id AND status != 'draft'",
+}
+
+
+@dataclass(frozen=True)
+class Rater:
+    """A person, with how many strokes they have labelled and how many drawings they have scored."""
+
+    name: str
+    strokes: int
+    drawings: int
+
+
+def list_raters(study: Study) -> list[Rater]:
+    names = study.rows(
+        "SELECT DISTINCT name FROM authors WHERE kind IN ('rater', 'settled') ORDER BY fold(name)"
+    )
+    strokes = f"SELECT count(DISTINCT stroke_id) FROM label_details WHERE author_id IN ({NAMED})"
+    drawings = (
+        f"SELECT count(DISTINCT drawing_id) FROM score_details WHERE author_id IN ({NAMED})"
+        " AND status != 'draft'"
+    )
+    return [
+        Rater(row["name"], study.value(strokes, row["name"]), study.value(drawings, row["name"]))
+        for row in names
+    ]
+
+
+def rename_rater(study: Study, name: str, new_name: str) -> None:
+    """Respell a person's name on all their answers. Another person's name is refused."""
+    with study.transaction():
+        name = _require(study, name)
+        if (taken := known_as(study, new_name)) not in (None, name):
+            raise InputError(text("raters.taken", name=taken))
+        study.run(f"UPDATE authors SET name = ? WHERE id IN ({NAMED})", new_name, name)
+
+
+def merge_raters(study: Study, name: str, into: str) -> None:
+    """Make one person of two names. Where both answered a case, the later answer stands.
+
+    An answer stops being blind if the person had already seen the case under their other name.
+    """
+    with study.transaction():
+        name, into = _require(study, name), _require(study, into)
+        if name == into:
+            return
+        for answered, looked in ((name, into), (into, name)):
+            for table, same_case in _SEEN_FIRST.items():
+                study.run(
+                    f"UPDATE {table} SET blind = 0 WHERE blind AND author_id IN ({NAMED})"
+                    f" AND EXISTS (SELECT 1 FROM seen s WHERE s.author_id IN ({NAMED})"
+                    f" AND {same_case} AND s.created_at <= {table}.created_at)",
+                    *(answered, looked),
+                )
+        strokes = _labelled_by(study, name)
+        for old in study.rows(f"SELECT id, kind FROM authors WHERE id IN ({NAMED})", name):
+            new = person_id(study, into, old["kind"])
+            for table in ("labels", "scores", "seen"):
+                study.run(f"UPDATE {table} SET author_id = ? WHERE author_id = ?", new, old["id"])
+            study.run("DELETE FROM authors WHERE id = ?", old["id"])
+        choose_labels(study, strokes)
+
+
+def remove_rater(study: Study, name: str) -> None:
+    """Erase a person and all their answers. Whatever answer came before theirs counts again."""
+    with study.transaction():
+        strokes = _labelled_by(study, _require(study, name))
+        for table in ("labels", "scores", "seen"):
+            study.run(f"DELETE FROM {table} WHERE author_id IN ({NAMED})", name)
+        study.run(f"DELETE FROM authors WHERE id IN ({NAMED})", name)
+        choose_labels(study, strokes)
+
+
+def _require(study: Study, name: str) -> str:
+    if spelling := known_as(study, name):
+        return spelling
+    raise NotFoundError(text("error.not_found"))
+
+
+def _labelled_by(study: Study, name: str) -> list[int]:
+    rows = study.rows(f"SELECT DISTINCT stroke_id FROM labels WHERE author_id IN ({NAMED})", name)
+    return [row["stroke_id"] for row in rows]
