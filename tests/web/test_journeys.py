@@ -241,7 +241,7 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
     backup = download(page, "Save a backup", tmp_path / "backup.study")
     assert server.http.delete("/api/children/1").is_success
     press(page, "Restore a backup")
-    page.get_by_label("Backup file").set_input_files(backup)
+    page.get_by_label("Backup file", exact=True).set_input_files(backup)
     submit(page, "Replace this study")
     expect(page.locator(".notice")).to_contain_text("was restored")
 
