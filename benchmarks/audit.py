@@ -7,10 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import print_table
-from scribblescope import load_dataset
-from scribblescope.evaluation.comparison.audit import rank_suspects
-from scribblescope.evaluation.comparison.choosing import parse_method
-from scribblescope.evaluation.comparison.trials import run_trial
+from scribblescope import audit, load_dataset
 
 
 def main() -> None:
@@ -26,9 +23,9 @@ def main() -> None:
         wrong = rng.choice(classes[classes != examples[at].label])
         examples[at] = replace(examples[at], label=int(wrong))
     data = replace(data, examples=examples)
-    trial = run_trial("", parse_method(options.task, options.method), data, data.splits(5, 0))
-    order = rank_suspects(trial.probabilities, np.searchsorted(classes, data.labels))
-    found = np.isin(planted, order[: len(order) // 10]).mean()
+    order = [suspect.example for suspect in audit(data, options.method)]
+    top = {id(example) for example in order[: len(order) // 10]}
+    found = np.mean([id(examples[at]) in top for at in planted])
     print_table(
         ("Method", "Planted", "In the top 10%"), [[options.method, len(planted), f"{found:.0%}"]]
     )

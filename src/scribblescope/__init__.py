@@ -7,6 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from scribblescope.evaluation.comparison.comparing import compare as compare
+    from scribblescope.evaluation.comparison.audit import audit as audit
+    from scribblescope.evaluation.features import StrokeFeatures as StrokeFeatures
+    from scribblescope.evaluation.features import PageFeatures as PageFeatures
     from scribblescope.batch.score_job import score as score
     from scribblescope.core.errors import InputError as InputError
     from scribblescope.evaluation.comparison.choosing import make_method as make_method
@@ -27,6 +31,10 @@ if TYPE_CHECKING:
     from scribblescope.scribbles.trained import load_stroke_model as load_stroke_model
 
 _HOMES = {
+    "compare": "evaluation.comparison.comparing",
+    "audit": "evaluation.comparison.audit",
+    "StrokeFeatures": "evaluation.features",
+    "PageFeatures": "evaluation.features",
     "load_stroke_model": "scribbles.trained",
     "load_figure_model": "figures.methods.trained",
     "load_dataset": "evaluation.datasets.loading",
@@ -50,6 +58,12 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

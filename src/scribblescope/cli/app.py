@@ -1,5 +1,7 @@
 """The `scribblescope` command. Command modules import their heavy parts only when run."""
 
+import scribblescope
+from typing import Annotated
 import sys
 
 import typer
@@ -22,8 +24,18 @@ for _command in (
     app.command()(_command)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"scribblescope {scribblescope.__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _describe() -> None:
+def _describe(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
     """Measure children's drawing development. No drawing leaves this computer."""
 
 

@@ -4,12 +4,9 @@ from typing import Annotated
 
 import typer
 
-from scribblescope.cli import ink, labelled
+from scribblescope.cli import ink, labelled, rows
 from scribblescope.cli.console import say
-from scribblescope.core.progress import showing_progress
 from scribblescope.ink.options import ReadOptions
-
-_USUAL = {"scribbles": "knn-dtw-aligned", "figures": "default"}  # the best that need no PyTorch
 
 
 @ink.reads_ink
@@ -21,17 +18,17 @@ def audit(
     classes: labelled.ClassesOption = "4",
     folds: labelled.FoldsOption = 5,
     seed: labelled.SeedOption = 0,
+    overwrite: rows.OverwriteOption = False,
     *,
     options: ReadOptions,
 ) -> None:
     """Show the samples most likely to be mislabelled, as a gallery."""
-    from scribblescope.evaluation.comparison.audit import write_audit
-    from scribblescope.evaluation.comparison.trials import run_trial
+    from scribblescope.evaluation.comparison import audit as auditing
 
-    chosen = labelled.choose(task, method or _USUAL[task], seed=seed)
+    chosen = labelled.choose(task, method or auditing.USUAL_METHODS[task], seed=seed)
     dataset = labelled.load(task, data, classes, options)
-    splits = dataset.splits(folds, seed)
-    output.mkdir(parents=True, exist_ok=True)
-    with showing_progress():
-        trial = run_trial(chosen.name, chosen, dataset, splits)
-    say(f"Wrote {write_audit(output, dataset, trial)}")
+    auditing.check_audit_folder(output, dataset, overwrite=overwrite)
+    with labelled.working():
+        found = auditing.audit(dataset, chosen, folds=folds, seed=seed)
+    say(dataset.describe_split())
+    say(f"Wrote {found.save(output, overwrite=overwrite)}")

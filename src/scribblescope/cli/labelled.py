@@ -1,12 +1,15 @@
 """What `train`, `compare` and `audit` share."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from scribblescope.cli.console import say
-from scribblescope.core.errors import InputError
+from scribblescope.core.errors import InputError, ValidityWarning
 from scribblescope.core.progress import showing_progress
 from scribblescope.core.tasks import Task
 from scribblescope.figures.methods import METHODS as FIGURE_METHODS
@@ -60,3 +63,19 @@ def load(task: Task, path: Path, classes: str, options: ReadOptions) -> "Dataset
     for note in data.notes:
         say(f"Note: {note}")
     return data
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Show progress, and say each warning once, in plain words."""
+    said = set()
+
+    def show(message: Warning | str, *_: Any) -> None:
+        if str(message) not in said:
+            said.add(str(message))
+            say(f"Warning: {message}")
+
+    with showing_progress(), warnings.catch_warnings():
+        warnings.simplefilter("always", ValidityWarning)
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from scribblescope.cli import ink, labelled
+from scribblescope.cli import ink, labelled, rows
 from scribblescope.cli.console import say
-from scribblescope.core.progress import showing_progress
+from scribblescope.core.outputs import check_output
 from scribblescope.ink.options import ReadOptions
 
 
@@ -23,20 +23,19 @@ def train(
     classes: labelled.ClassesOption = "4",
     search: labelled.SearchOption = False,
     seed: labelled.SeedOption = 0,
+    overwrite: rows.OverwriteOption = False,
     *,
     options: ReadOptions,
 ) -> None:
     """Train a method on your own labelled drawings, for classify or score to use."""
     from scribblescope.learning.model_files import is_model_file, save_model
 
-    if output.exists() and output.stat().st_size and not is_model_file(output):
-        message = f"{output} is not a model, and would be overwritten; choose another name"
-        raise typer.BadParameter(message, param_hint="--output")
     chosen = labelled.choose(task, method, search=search, seed=seed)
     dataset = labelled.load(task, data, classes, options)
+    check_output(output, is_ours=is_model_file, inputs=dataset.files, overwrite=overwrite)
     output.parent.mkdir(parents=True, exist_ok=True)
     say(f"Training {chosen.name}...")
-    with showing_progress():
+    with labelled.working():
         chosen.fit(dataset.samples(), dataset.labels, dataset.groups()[0])
     if chosen.chosen_:
         say(f"The search chose {', '.join(f'{k}={v}' for k, v in chosen.chosen_.items())}.")

@@ -32,6 +32,10 @@ class OutputError(ScribblescopeError):
     """A result may not be written where it was asked for."""
 
 
+class ValidityWarning(UserWarning):
+    """A result was computed, but means less than it seems to."""
+
+
 def has_modules(*modules: str) -> bool:
     return all(map(find_spec, modules))
 

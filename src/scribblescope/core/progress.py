@@ -23,6 +23,11 @@ def showing_progress(shown: bool = True) -> Iterator[None]:
         _shown.reset(token)
 
 
+def announce(message: str) -> None:
+    if _shown.get():
+        print(message, file=sys.stderr, flush=True)
+
+
 class Meter:
     """One line on standard error with the share done and the time left. Quick jobs show none."""
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.utils.validation import check_is_fitted
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.core.errors import InputError, require_extra
+from scribblescope.core.errors import InputError, ValidityWarning, require_extra
 from scribblescope.core.progress import track
 from scribblescope.learning.networks import TRAINING_MODULES
 from scribblescope.learning.probabilities import fit_temperature, softmax
@@ -21,6 +22,14 @@ T = TypeVar("T")
 
 State = dict[str, Any]
 """What a method learned: arrays of numbers, and perhaps a `Network`. Nothing else is saved."""
+
+Splits = list[tuple[Ints, Ints]]
+"""(train, test) pairs of samples' places."""
+
+SPLIT_BY_SAMPLE = (
+    "Too few children or drawings share a class to keep them apart within training, so the search "
+    "and the calibration split by sample. The model's confidence is likely too high."
+)
 
 
 def setting(default: T, **limits: Any) -> T:
@@ -44,6 +53,9 @@ class Method(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """What its paper leaves open, and what was chosen."""
 
     needs_torch: ClassVar[bool] = False
+    uses_shipped: ClassVar[bool] = False
+    """Whether it rests on a shipped model, and so has met that model's training samples."""
+
     holds_samples: ClassVar[bool] = False
     """Whether the fitted model contains training samples, and so is personal data."""
 
@@ -93,17 +105,21 @@ class Method(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if len(np.unique(labels)) < 2:
             raise InputError("training needs samples of two classes or more")
         members = np.arange(len(labels)) if groups is None else np.asarray(groups)
+        if members.shape != labels.shape:
+            raise InputError(f"there are {len(X)} samples but {members.size} groups")
         self.classes_: NDArray[Any]
         self.state_: State
         self.search_results_, self.chosen_ = [], {}
+        self.notes_: list[str] = []
+        splits = partial(self._inner_splits, labels, members)
         if self.search and self.candidates():
-            self.search_results_ = self._search(X, labels, members)
+            self.search_results_ = self._search(X, labels, splits(3))
             self.chosen_ = max(self.search_results_, key=lambda result: result[1])[0]
         tuned = self._tuned()
         samples = tuned.prepare(X)
         self.temperature_ = 1.0
         if not self.gives_probabilities:
-            self.temperature_ = tuned._calibrate(samples, labels, members)
+            self.temperature_ = tuned._calibrate(samples, labels, splits(4))
         tuned._fit_prepared(samples, labels)
         self.classes_, self.state_ = tuned.classes_, tuned.state_
         return self
@@ -137,18 +153,16 @@ class Method(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._fit_prepared([samples[at] for at in train], labels[train])
         return self._scores([samples[at] for at in test])
 
-    def _calibrate(self, samples: list[Any], labels: NDArray[Any], groups: NDArray[Any]) -> float:
-        for train, test in self._inner_splits(labels, groups, 4):
-            known = test[np.isin(labels[test], labels[train])]
-            if len(known):
-                scores = self._try(samples, labels, train, known)
-                return fit_temperature(scores, np.searchsorted(self.classes_, labels[known]))
-        raise InputError("training needs two samples or more of each class")
+    def _calibrate(self, samples: list[Any], labels: NDArray[Any], splits: Splits) -> float:
+        train, test = splits[0]
+        known = test[np.isin(labels[test], labels[train])]
+        scores = self._try(samples, labels, train, known)
+        return fit_temperature(scores, np.searchsorted(self.classes_, labels[known]))
 
     def _search(
-        self, X: Sequence[Any], labels: NDArray[Any], groups: NDArray[Any]
+        self, X: Sequence[Any], labels: NDArray[Any], splits: Splits
     ) -> list[tuple[dict[str, Any], float]]:
-        splits, candidates, results = self._inner_splits(labels, groups, 3), self.candidates(), []
+        candidates, results = self.candidates(), []
         for settings in track(candidates, "Searching", len(candidates)):
             trial, right = self._tuned(**settings), []
             samples = trial.prepare(X)
@@ -158,9 +172,7 @@ class Method(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             results.append((settings, float(np.mean(right))))
         return results
 
-    def _inner_splits(
-        self, labels: NDArray[Any], groups: NDArray[Any], count: int
-    ) -> list[tuple[Ints, Ints]]:
+    def _inner_splits(self, labels: NDArray[Any], groups: NDArray[Any], count: int) -> Splits:
         """Split by group or, where that leaves no class on both sides, by sample."""
         for members in (groups, np.arange(len(labels))):
             splits = [
@@ -169,6 +181,9 @@ class Method(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 if len(np.unique(labels[train])) > 1 and np.isin(labels[test], labels[train]).any()
             ]
             if splits:
+                if members is not groups and SPLIT_BY_SAMPLE not in self.notes_:
+                    self.notes_.append(SPLIT_BY_SAMPLE)
+                    warnings.warn(SPLIT_BY_SAMPLE, ValidityWarning, stacklevel=3)
                 return splits
         raise InputError("training needs two samples or more of each class")
 
@@ -184,9 +199,7 @@ def check_fitted(method: Any, classes: Sequence[int], described: str) -> None:
         raise InputError(f"the model's classes are not {described}")
 
 
-def split_by_group(
-    labels: NDArray[Any], groups: NDArray[Any], count: int, seed: int
-) -> list[tuple[Ints, Ints]]:
+def split_by_group(labels: NDArray[Any], groups: NDArray[Any], count: int, seed: int) -> Splits:
     """Up to `count` (train, test) pairs that keep each group whole and balance the classes."""
     count = min(count, len(np.unique(groups)), np.unique(labels, return_counts=True)[1].max())
     if count < 2:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import Task, check_task
 from scribblescope.figures import methods as figures
 from scribblescope.learning.method import Method
 from scribblescope.learning.registry import Registry
@@ -14,12 +14,34 @@ REGISTRIES: dict[Task, Registry] = {"scribbles": scribbles.METHODS, "figures": f
 
 
 def make_method(task: Task, name: str, **settings: Any) -> Method:
-    """Make a method by name, as in `make_method("scribbles", "svm", c=10)`."""
+    """Make one of our methods, which are scikit-learn classifiers of strokes or pages.
+
+    Args:
+        task: "scribbles" or "figures".
+        name: The method's name, as the commands take it.
+        settings: Any of its settings that are to differ from the defaults.
+
+    Example:
+        >>> make_method("scribbles", "svm", c=10).fit(data.samples(), data.labels)
+    """
+    check_task(task)
     method = REGISTRIES[task].find(name)()
     if unknown := settings.keys() - method.get_params().keys():
         known = ", ".join(method.get_params())
         raise InputError(f"{name} has no setting {min(unknown)!r}; it has {known}")
     method.set_params(**settings).check_ranges()
+    return method
+
+
+def as_method(task: Task, given: Any, **shared: Any) -> Any:
+    """Anyone's classifier as it is, or one of ours from its name, checked before any work."""
+    method = parse_method(task, given, **shared) if isinstance(given, str) else given
+    if isinstance(method, Method):
+        method.check_settings()
+    elif isinstance(method, type) or not (hasattr(method, "fit") and hasattr(method, "predict")):
+        raise InputError(
+            f"{method!r} is not a classifier with fit and predict, nor a method's name"
+        )
     return method
 
 

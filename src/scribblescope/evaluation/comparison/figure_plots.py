@@ -9,8 +9,6 @@ from scribblescope.evaluation.datasets.dataset import Dataset
 from scribblescope.figures.methods.ckp import SIZE, CountingKeyPoints
 from scribblescope.tables.writing import Row
 
-COUNT_COLUMNS = ("class", "mean_words", "deviation", "upper_limit")
-
 
 def plot_key_points(method: CountingKeyPoints, data: Dataset) -> str:
     figure = new_figure(1.5 * len(data.classes) + 0.5, 3.9)

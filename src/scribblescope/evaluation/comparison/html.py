@@ -1,50 +1,46 @@
-"""Writing a report's files."""
+"""A report's page, and the check that its folder holds nothing that would be lost."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from scribblescope.core.files import replacing
+from scribblescope.core.files import read_head, replacing
+from scribblescope.core.outputs import check_output
+from scribblescope.evaluation.comparison.trials import Trial, describe_seen, list_caveats
 from scribblescope.evaluation.datasets.dataset import Dataset
-from scribblescope.tables.writing import Row, save_csv
+from scribblescope.tables.writing import holds_columns
 
-SEEN_NOTE = (
-    "The shipped model learned from these very drawings, so the figures for default are inflated. "
-    "Its fair figures are in its model card."
-)
-_SPLIT_NOTES = {
-    "child": "Each child's samples stay on one side of every split.",
-    "drawing": "Each drawing stays on one side of every split. No children are named, so one "
-    "child's drawings may be on both sides, which flatters every method.",
-    "sample": "No children are named and some class has only one drawing, so the split is by "
-    "sample. This flatters every method, perhaps a lot.",
-}
+_OUR_PAGE = re.compile(rb"<title>(Methods compared|Labels to check): (scribbles|figures)</title>")
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """A table that goes into the page and, under `name`, into a CSV file."""
+def check_folder(
+    folder: Path, page: str, tables: Mapping[str, Sequence[str]], data: Dataset, overwrite: bool
+) -> None:
+    """Raise `OutputError` unless the page, and a CSV file for each table, may be written."""
+    check = partial(check_output, inputs=data.files, overwrite=overwrite)
+    check(folder / page, is_ours=lambda file: bool(_OUR_PAGE.search(read_head(file, 1000))))
+    for name, columns in tables.items():
+        check(folder / f"{name}.csv", is_ours=partial(holds_columns, layouts=[columns]))
+    folder.mkdir(parents=True, exist_ok=True)
 
-    name: str
-    columns: Sequence[str]
-    rows: Sequence[Row]
 
-    def save(self, folder: Path) -> None:
-        save_csv(folder / f"{self.name}.csv", self.columns, self.rows)
-
-
-def write_page(path: Path, data: Dataset, *, uses_shipped: bool, **values: Any) -> Path:
+def write_page(path: Path, data: Dataset, trials: Sequence[Trial], **values: Any) -> Path:
     """Fill the template of the same name as `path`."""
     loader = PackageLoader("scribblescope.evaluation.comparison")
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    notes = [_SPLIT_NOTES[data.groups()[1]], *data.notes]
-    warning = SEEN_NOTE if uses_shipped and data.trained_shipped else None
+    warning = describe_seen(data, {trial.title: trial.first for trial in trials})
     html = pages.get_template(path.name).render(
-        data=data, notes=notes, warning=warning, version=version("scribblescope"), **values
+        data=data,
+        trials=trials,
+        warning=warning,
+        notes=[note for note in list_caveats(data, trials) if note != warning],
+        version=version("scribblescope"),
+        **values,
     )
     with replacing(path) as scratch:
         scratch.write_text(html, encoding="utf-8")

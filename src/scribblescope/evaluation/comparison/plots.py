@@ -1,6 +1,5 @@
 """The pictures of the reports, each as a data address so that a report is one file."""
 
-import io
 from base64 import b64encode
 from collections.abc import Sequence
 from typing import Any
@@ -10,19 +9,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from scribblescope.core.arrays import Ints
+from scribblescope.core.plots import Plot
 from scribblescope.evaluation.comparison.trials import BASELINE, Trial
 
 BLUE, GREY, RED = "#2563a8", "#8a8f98", "#d1342f"
 
 
-def new_figure(width: float, height: float) -> Figure:
-    return Figure(figsize=(width, height), dpi=110, layout="constrained")
+def new_figure(width: float, height: float) -> Plot:
+    return Plot(figsize=(width, height), dpi=110, layout="constrained")
 
 
-def as_address(figure: Figure) -> str:
-    stream = io.BytesIO()
-    figure.savefig(stream, format="png")
-    return png_address(stream.getvalue())
+def as_address(figure: Plot) -> str:
+    return png_address(figure.to_png())
 
 
 def png_address(png: bytes) -> str:
@@ -36,7 +34,7 @@ def plain_axes(figure: Figure, **settings: Any) -> Any:
     return axes
 
 
-def plot_accuracy(trials: Sequence[Trial]) -> str:
+def plot_accuracy(trials: Sequence[Trial]) -> Plot:
     figure = new_figure(8, 0.8 + 0.36 * len(trials))
     axes = plain_axes(figure, xlim=(0, 1), xlabel="Accuracy, with its 95% interval")
     values = np.array([trial.metrics.accuracy for trial in trials])
@@ -46,7 +44,7 @@ def plot_accuracy(trials: Sequence[Trial]) -> str:
     axes.set_yticks(range(len(trials)), [trial.title for trial in trials], parse_math=False)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.invert_yaxis()
-    return as_address(figure)
+    return figure
 
 
 def plot_confusion(confusion: Ints, classes: Ints) -> str:

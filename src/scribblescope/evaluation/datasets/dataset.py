@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from scribblescope.core.arrays import Ints
 from scribblescope.core.errors import InputError
 from scribblescope.core.tasks import Task
 from scribblescope.learning.method import split_by_group
+from scribblescope.tables.children import fold_name
 
 
 @dataclass(frozen=True)
@@ -23,16 +25,20 @@ class Example:
     drawing: str
     child: str | None = None
     fold: str | None = None
+    seen: bool = False
+    """Whether the shipped model learned from it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Dataset:
+    """Samples with their labels and children. `notes` say what was assumed in reading them."""
+
     task: Task
     examples: Sequence[Example]
     class_names: Mapping[int, str]
     notes: tuple[str, ...] = ()
-    trained_shipped: bool = False
-    """Whether these are the drawings that the shipped model learned from."""
+    files: tuple[Path, ...] = ()
+    """What it was read from."""
 
     def __post_init__(self) -> None:
         counts = Counter(example.label for example in self.examples)
@@ -41,6 +47,15 @@ class Dataset:
             raise InputError(f"a class needs two samples or more, and these have one: {named}")
         if len(counts) < 2:
             raise InputError(f"two classes or more are needed, and the data has {len(counts)}")
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.examples):,} samples, {len(self.classes)} classes"
+        return f"<Dataset of {self.task}: {counts}, {len(self._children())} children>"
+
+    @property
+    def trained_shipped(self) -> bool:
+        """Whether the shipped model learned from any of these samples."""
+        return any(example.seen for example in self.examples)
 
     @property
     def labels(self) -> Ints:
@@ -60,23 +75,44 @@ class Dataset:
         That is the child, where several are named. Else it is the drawing, unless that would
         leave a class with nothing to learn from, as when each class was drawn on one page.
         """
-        children = {example.child for example in self.examples if example.child}
         pages = Counter(label for label, _ in {(e.label, e.drawing) for e in self.examples})
-        if len(children) > 1:
-            keys, kind = (
-                [f"c{e.child}" if e.child else f"d{e.drawing}" for e in self.examples],
-                "child",
-            )
+        keys = [f"c{fold_name(e.child)}" if e.child else f"d{e.drawing}" for e in self.examples]
+        if self._children() and len(set(keys)) > 1:
+            kind = "child"
         elif min(pages.values()) > 1:
             keys, kind = [example.drawing for example in self.examples], "drawing"
         else:
             return np.arange(len(self.examples)), "sample"
         return np.unique(keys, return_inverse=True)[1], kind
 
+    def describe_split(self) -> str:
+        """What the splits keep apart, and what they cannot."""
+        kind, unnamed = self.groups()[1], sum(not example.child for example in self.examples)
+        if kind == "child" and not unnamed:
+            return "Each child's samples stay on one side of every split."
+        if kind == "child":
+            return (
+                f"Each named child's samples stay on one side of every split, but {unnamed:,} "
+                "samples name no child. Those are kept together only by drawing, so one child may "
+                "be on both sides, which flatters every method."
+            )
+        cause = "All samples are one child's" if self._children() else "No children are named"
+        if kind == "drawing":
+            return (
+                f"Each drawing stays on one side of every split. {cause}, so one child's drawings "
+                "may be on both sides, which flatters every method."
+            )
+        return (
+            f"{cause} and some class has only one drawing, so the split is by sample. "
+            "This flatters every method, perhaps a lot."
+        )
+
     def splits(self, count: int, seed: int) -> list[tuple[Ints, Ints]]:
         """(train, test) pairs that test each sample once: the data's own folds if it has them."""
         groups, kind = self.groups()
         if not any(example.fold for example in self.examples):
+            if count < 2:
+                raise InputError(f"two folds or more are needed, not {count}")
             return split_by_group(self.labels, groups, count, seed)
         first: dict[int, Example] = {}
         for group, example in zip(groups.tolist(), self.examples, strict=True):
@@ -95,7 +131,10 @@ class Dataset:
         counts = Counter(self.labels.tolist())
         return {
             "samples": len(self.examples),
-            "children": len({example.child for example in self.examples if example.child}) or None,
+            "children": len(self._children()) or None,
             "per_class": {self.class_names[label]: counts[label] for label in sorted(counts)},
             **({"age_classes": len(self.class_names)} if self.task == "figures" else {}),
         }
+
+    def _children(self) -> set[str]:
+        return {fold_name(example.child) for example in self.examples if example.child}

@@ -1,19 +1,26 @@
 """Labelled figures, from wherever the user keeps them. Labels are years until they are merged."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.parallel import map_in_threads
 from scribblescope.core.progress import track
 from scribblescope.evaluation.datasets.dataset import Example
-from scribblescope.evaluation.datasets.listings import Entry, LabelReader
+from scribblescope.evaluation.datasets.listings import (
+    Entry,
+    LabelReader,
+    Listing,
+    check_whole_files,
+)
+from scribblescope.evaluation.datasets.seen import fingerprint_file, was_seen
 from scribblescope.figures.goodenough import MAX_SCORE
 from scribblescope.figures.inputs import read_file
 from scribblescope.figures.methods.age_classes import YEARS, year_of_score
 from scribblescope.figures.methods.base import FigureSample
 from scribblescope.figures.scorer import clean_picture
+from scribblescope.ink.options import ReadOptions
 
 
 def label_readers(classes: int) -> dict[str, LabelReader]:
@@ -36,24 +43,27 @@ def label_readers(classes: int) -> dict[str, LabelReader]:
     return scores | dict.fromkeys(["ageclass", "class", "label", "mentalage"], read_year)
 
 
-def from_entries(entries: Sequence[Entry]) -> Iterator[Example]:
+def from_listing(listing: Listing, options: ReadOptions) -> list[Example]:
     def read(entry: Entry) -> list[Example]:
         found = [
             (page.number, FigureSample(clean_picture(page)))
-            for page in read_file(entry.file)
+            for page in read_file(entry.file, options)
             if entry.part in (None, page.number)
         ]
         if not found:
             raise InputError(f"it has no page {entry.part}", entry.name)
+        seen = was_seen(fingerprint_file(entry.file))
         paged = entry.part or len(found) > 1
         names = [f"{entry.name}, page {number}" if paged else entry.name for number, _ in found]
         return [
-            Example(sample, entry.label, name, name, entry.child, entry.fold)
+            Example(sample, entry.label, name, name, entry.child, entry.fold, seen)
             for name, (_, sample) in zip(names, found, strict=True)
         ]
 
-    for examples in track(map_in_threads(read, entries), "Reading", len(entries)):
-        yield from examples
+    entries = listing.entries
+    found = list(track(map_in_threads(read, entries), "Reading", len(entries)))
+    check_whole_files(entries, [len(own) for own in found], "page")
+    return [example for own in found for example in own]
 
 
 def from_study(path: Path) -> Iterator[Example]:

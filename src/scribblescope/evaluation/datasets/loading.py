@@ -1,80 +1,105 @@
 """Open DATA: a folder per class, a label table, a study file, or the training data's layout."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tasks import Task
+from scribblescope.core.files import read_head
+from scribblescope.core.signatures import SQLITE
+from scribblescope.core.tasks import Task, check_task
 from scribblescope.evaluation.datasets import stroke_data
-from scribblescope.evaluation.datasets.dataset import Dataset
-from scribblescope.evaluation.datasets.listings import list_folders, list_table
+from scribblescope.evaluation.datasets.dataset import Dataset, Example
+from scribblescope.evaluation.datasets.listings import Listing, list_folders, list_table
 from scribblescope.ink.options import ReadOptions
 
 _TRAINING_FILES = {"scribbles": "strokes/labelled.jsonl.gz", "figures": "figures/person.csv"}
 _TABLE_NAMES = ("labels.csv", "labels.xlsx")
+_GZIP = b"\x1f\x8b"
 _DEFAULTS = ReadOptions()
 
 
 def load_dataset(
-    task: Task, path: str | Path, *, classes: int = 4, options: ReadOptions = _DEFAULTS
+    task: Task, path: str | os.PathLike[str], *, classes: int = 4, options: ReadOptions = _DEFAULTS
 ) -> Dataset:
-    """Read and check labelled data. `classes` is 4 or 8, for figures."""
-    path = Path(path)
-    known = Path(_TRAINING_FILES[task])
-    inside = (path / name for name in (known, known.name, *_TABLE_NAMES))
-    path = next((file for file in inside if file.is_file()), path)
-    if not path.exists():
-        raise InputError("there is no such file or folder", str(path))
-    head = b""
-    if path.is_file():
-        with path.open("rb") as stream:
-            head = stream.read(64)
+    """Read and check labelled strokes or figures.
+
+    Args:
+        task: "scribbles" or "figures".
+        path: A folder per class, a label table, or a study file.
+        classes: For figures, 8 single years or 4 pairs of years.
+        options: What the ink files do not say.
+
+    Returns:
+        The samples with their labels and children. Its `notes` say what was assumed or left out.
+
+    Example:
+        >>> load_dataset("scribbles", "examples/labelled")
+        <Dataset of scribbles: 60 samples, 6 classes, 5 children>
+    """
+    check_task(task)
+    if classes not in (4, 8):
+        raise InputError(f"classes must be 4 or 8, not {classes!r}")
+    given, known = Path(path), Path(_TRAINING_FILES[task])
+    inside = (given / name for name in (known, known.name, *_TABLE_NAMES))
+    source = next((file for file in inside if file.is_file()), given)
+    if not source.exists():
+        raise InputError("there is no such file or folder", str(source))
     try:
-        return (
-            _strokes(path, head, options) if task == "scribbles" else _figures(path, head, classes)
-        )
+        if task == "scribbles":
+            return _load_strokes(source, options)
+        return _load_figures(source, classes, options)
     except InputError as error:
-        raise error.at(str(path)) from None
+        raise error.at(str(source)) from None
 
 
-def _strokes(path: Path, head: bytes, options: ReadOptions) -> Dataset:
-    compressed = head.startswith(b"\x1f\x8b")
-    if head.startswith(b"SQLite"):
+def _load_strokes(path: Path, options: ReadOptions) -> Dataset:
+    head, listing = read_head(path), Listing([])
+    if head.startswith(SQLITE):
         examples = list(stroke_data.from_study(path))
-    elif compressed:
+    elif head.startswith(_GZIP):
         examples = list(stroke_data.from_records(path))
-    elif path.is_dir():
-        entries = list(list_folders(path, stroke_data.read_class))
-        examples = list(stroke_data.from_entries(entries, options))
     else:
-        examples = list(
-            stroke_data.from_entries(list_table(path, stroke_data.LABEL_COLUMNS), options)
+        listing = (
+            list_folders(path, stroke_data.read_class)
+            if path.is_dir()
+            else list_table(path, stroke_data.LABEL_COLUMNS, "stroke")
         )
-    notes = tuple(dict.fromkeys(note for example in examples for note in example.sample.notes))
-    seen = compressed and path.name == Path(_TRAINING_FILES["scribbles"]).name
-    return Dataset("scribbles", examples, stroke_data.CLASS_NAMES, notes, trained_shipped=seen)
+        examples = stroke_data.from_listing(listing, options)
+    listing.notes += [note for example in examples for note in example.sample.notes]
+    return _gather("scribbles", examples, stroke_data.CLASS_NAMES, path, listing)
 
 
-def _figures(path: Path, head: bytes, classes: int) -> Dataset:
+def _load_figures(path: Path, classes: int, options: ReadOptions) -> Dataset:
     from scribblescope.evaluation.datasets import figure_data
     from scribblescope.figures.methods.age_classes import YEARS, class_of_year, name_class
 
-    readers = figure_data.label_readers(classes)
-    if head.startswith(b"SQLite"):
+    readers, listing = figure_data.label_readers(classes), Listing([])
+    if read_head(path).startswith(SQLITE):
         examples = list(figure_data.from_study(path))
         years = [example.label for example in examples]
     else:
-        entries = list(
-            list_folders(path, readers["class"]) if path.is_dir() else list_table(path, readers)
+        listing = (
+            list_folders(path, readers["class"])
+            if path.is_dir()
+            else list_table(path, readers, "page")
         )
-        years = [entry.label for entry in entries]
-        examples = list(figure_data.from_entries([e for e in entries if e.label in YEARS]))
-    below = sum(year not in YEARS for year in years)
-    return Dataset(
-        "figures",
-        [replace(e, label=class_of_year(e.label, classes)) for e in examples if e.label in YEARS],
-        {year: name_class(year, classes) for year in YEARS[:: len(YEARS) // classes]},
-        (f"{below} drawings score under 4, below the lowest class, and are left out.",)
-        * bool(below),
-        trained_shipped=head.startswith(b"file,source,child_id,fold,age,adult,medium,passes"),
-    )
+        years = [entry.label for entry in listing.entries]
+        wanted = [entry for entry in listing.entries if entry.label in YEARS]
+        examples = figure_data.from_listing(replace(listing, entries=wanted), options)
+    if below := sum(year not in YEARS for year in years):
+        listing.notes.append(
+            f"{below} drawings score under 4, below the lowest class, and are left out."
+        )
+    merged = [
+        replace(e, label=class_of_year(e.label, classes)) for e in examples if e.label in YEARS
+    ]
+    names = {year: name_class(year, classes) for year in YEARS[:: len(YEARS) // classes]}
+    return _gather("figures", merged, names, path, listing)
+
+
+def _gather(
+    task: Task, examples: list[Example], names: dict[int, str], path: Path, listing: Listing
+) -> Dataset:
+    files = dict.fromkeys([path, *(entry.file for entry in listing.entries)])
+    return Dataset(task, examples, names, tuple(dict.fromkeys(listing.notes)), tuple(files))

@@ -3,7 +3,7 @@
 import gzip
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -11,7 +11,8 @@ from typing import Any
 
 from scribblescope.core.errors import InputError
 from scribblescope.evaluation.datasets.dataset import Example
-from scribblescope.evaluation.datasets.listings import Entry
+from scribblescope.evaluation.datasets.listings import Entry, Listing, check_whole_files
+from scribblescope.evaluation.datasets.seen import fingerprint_stroke, was_seen
 from scribblescope.ink.dots import split_strokes
 from scribblescope.ink.formats.quickdraw import MAX_LINE_BYTES, parse_json
 from scribblescope.ink.model import Drawing, Stroke
@@ -43,26 +44,50 @@ def read_class(text: str) -> int:
 LABEL_COLUMNS = dict.fromkeys(["label", "classid", "class", "classname", "scribble"], read_class)
 
 
-def from_entries(entries: Iterable[Entry], options: ReadOptions) -> Iterator[Example]:
-    @lru_cache(maxsize=16)
-    def read(file: Path) -> list[tuple[str, list[Drawing]]]:
-        return [(drawing.name, split_strokes(drawing)) for drawing in read_ink(file, options)]
+def from_listing(listing: Listing, options: ReadOptions) -> list[Example]:
+    """The listed strokes, which are numbered as `classify` numbers them."""
 
-    for entry in entries:
-        drawings = [pair for pair in read(entry.file) if entry.drawing in (None, pair[0])]
-        if entry.part and len(drawings) > 1:
-            raise InputError("it holds several drawings, so its row needs a drawing", entry.name)
-        if not drawings or (entry.part or 0) > len(drawings[0][1]):
-            raise InputError("it has no such drawing or stroke as its row names", entry.name)
-        for name, singles in drawings:
-            for number, single in enumerate(singles, 1):
-                if entry.part in (None, number):
-                    alone = len(read(entry.file)) == len(singles) == 1
-                    place = (
-                        entry.name if alone else f"{entry.name}, drawing {name}, stroke {number}"
-                    )
-                    page = f"{entry.name}\0{name}"
-                    yield Example(single, entry.label, place, page, entry.child, entry.fold)
+    @lru_cache(maxsize=16)
+    def read(file: Path) -> list[tuple[Drawing, list[Drawing]]]:
+        return [(drawing, split_strokes(drawing)) for drawing in read_ink(file, options)]
+
+    found = [list(_pick(entry, read(entry.file), listing.notes)) for entry in listing.entries]
+    check_whole_files(listing.entries, [len(own) for own in found], "stroke")
+    return [example for own in found for example in own]
+
+
+def _pick(
+    entry: Entry, drawings: list[tuple[Drawing, list[Drawing]]], notes: list[str]
+) -> Iterator[Example]:
+    """`drawings` are those of the entry's file, each with a drawing for each of its strokes."""
+    named = [pair for pair in drawings if entry.drawing in (None, pair[0].name)]
+    if not named:
+        raise InputError(f"{entry.row}: {entry.name} has no drawing {entry.drawing!r}")
+    if entry.part is not None and len(named) > 1:
+        raise InputError(f"{entry.row}: {entry.name} holds several drawings, so name one")
+    for drawing, singles in named:
+        numbers = drawing.numbers
+        if entry.part is not None and entry.part not in numbers:
+            span = f"{len(numbers)} strokes are numbered from {numbers[0]} to {numbers[-1]}"
+            raise InputError(f"{entry.row}: {entry.name} has no stroke {entry.part}; its {span}")
+        if entry.part is not None and numbers.index(entry.part) + 1 != entry.part:
+            notes.append("Stroke numbers were taken as the ink files' own, not counted from 1.")
+        page = f"{entry.file.resolve()}\0{drawing.name}"
+        for number, single in zip(numbers, singles, strict=True):
+            if entry.part in (None, number):
+                alone = len(drawings) == len(singles) == 1
+                name = f"{entry.name}, drawing {drawing.name}, stroke {number}"
+                child = entry.child or drawing.child
+                yield _example(
+                    single, entry.label, entry.name if alone else name, page, child, entry.fold
+                )
+
+
+def _example(
+    single: Drawing, label: int, name: str, page: str, child: str | None, fold: str | None = None
+) -> Example:
+    seen = was_seen(fingerprint_stroke(single.strokes[0]))
+    return Example(single, label, name, page, child, fold, seen)
 
 
 def read_records(path: Path) -> Iterator[dict[str, Any]]:
@@ -88,7 +113,7 @@ def from_records(path: Path) -> Iterator[Example]:
             name, fold = str(record.get("id", line)), record.get("fold")
             group = str(record.get("group", name))
             label = read_class(str(record["label"]))
-            yield Example(drawing, label, name, group, group, None if fold is None else str(fold))
+            yield _example(drawing, label, name, group, group, None if fold is None else str(fold))
         except InputError as error:
             raise error.at(str(path), line) from None
         except (KeyError, TypeError):
@@ -110,6 +135,6 @@ def from_study(path: Path) -> Iterator[Example]:
             singles = dict(zip(numbers, split_strokes(counted_ink(page, strokes)), strict=True))
             for row in own:
                 name = f"{page['code']}, drawing {drawing_id}, stroke {row['number']}"
-                yield Example(
+                yield _example(
                     singles[row["number"]], row["class_id"], name, str(drawing_id), page["code"]
                 )

@@ -12,6 +12,7 @@ from scribblescope.learning.method import State, estimator
 @estimator
 class Refitted(FigureMethod):
     name = "default"
+    uses_shipped = True
     source = "This project"
     gives_probabilities = True
 

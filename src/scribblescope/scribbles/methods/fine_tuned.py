@@ -22,6 +22,7 @@ class FineTuned(StrokeMethod):
     """Generated strokes of every class are mixed in, so that those the user lacks are kept."""
 
     name = "default"
+    uses_shipped = True
     source = "This project"
     needs_torch = True
     gives_probabilities = True
