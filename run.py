@@ -2,7 +2,7 @@
 
 python run.py COMMAND ...     any scribblescope command; with none, the studio
 python run.py test            the tests
-python run.py --with train    add an extra (train, parquet, cluster, test, lint, bench)
+python run.py --with train    add an extra (train, pandas, parquet, cluster, test, lint, bench)
 """
 
 import hashlib

@@ -7,14 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from scribblescope.evaluation.comparison.comparing import compare as compare
-    from scribblescope.evaluation.comparison.audit import audit as audit
-    from scribblescope.evaluation.features import StrokeFeatures as StrokeFeatures
-    from scribblescope.evaluation.features import PageFeatures as PageFeatures
     from scribblescope.batch.score_job import score as score
     from scribblescope.core.errors import InputError as InputError
+    from scribblescope.evaluation.comparison.audit import audit as audit
     from scribblescope.evaluation.comparison.choosing import make_method as make_method
+    from scribblescope.evaluation.comparison.comparing import compare as compare
     from scribblescope.evaluation.datasets.loading import load_dataset as load_dataset
+    from scribblescope.evaluation.features import PageFeatures as PageFeatures
+    from scribblescope.evaluation.features import StrokeFeatures as StrokeFeatures
     from scribblescope.figures.methods.trained import load_figure_model as load_figure_model
     from scribblescope.ink.formats.inkml import write_inkml as write_inkml
     from scribblescope.ink.formats.svg_writing import write_svg as write_svg

@@ -1,11 +1,11 @@
 """The `scribblescope` command. Command modules import their heavy parts only when run."""
 
-import scribblescope
-from typing import Annotated
 import sys
+from typing import Annotated
 
 import typer
 
+import scribblescope
 from scribblescope.cli import audit, classify, compare, export, measure, score, serve, train
 from scribblescope.cli.console import say
 from scribblescope.core.errors import OutputError, ScribblescopeError
@@ -33,7 +33,8 @@ def _show_version(asked: bool) -> None:
 @app.callback()
 def _describe(
     _: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
     """Measure children's drawing development. No drawing leaves this computer."""

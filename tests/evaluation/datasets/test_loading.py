@@ -151,7 +151,9 @@ def test_a_stroke_is_not_labelled_both_alone_and_with_its_file(pages):
     ],
 )
 def test_children_stay_whole_however_they_are_named(pages, heading, child):
-    data = pages(f"file,stroke,label,{heading}", lambda p, s, n: f"p{p}.ndjson,{s},{n},{child(p, s)}")
+    data = pages(
+        f"file,stroke,label,{heading}", lambda p, s, n: f"p{p}.ndjson,{s},{n},{child(p, s)}"
+    )
     assert sorted(test.tolist() for _, test in data.splits(5, 0)) == [[*range(8)], [*range(8, 16)]]
     assert data.describe_split().startswith("Each child's")
 
