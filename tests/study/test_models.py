@@ -6,13 +6,9 @@ import orjson
 import pytest
 
 from scribblescope.core.errors import InputError
-from scribblescope.evaluation.validation import tuning
-from scribblescope.evaluation.validation.accuracy import measure_accuracy
-from scribblescope.evaluation.validation.tuning import fine_tune
 from scribblescope.export.provenance import describe_export
 from scribblescope.scribbles import classifier
 from scribblescope.study import models, weights
-from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.records import labels, strokes
 from scribblescope.study.records.drawings import get_drawing
 from tests.study import making as make
@@ -111,29 +107,3 @@ def test_scores_keep_their_model_across_an_upgrade_until_asked(study, install):
     assert new["author"] == "figures-next"
     assert new["score"] > first["score"]
     assert get_drawing(study, page["id"])["reviewed_score"] == 7
-
-
-def test_fine_tuning_needs_a_rated_sample(study):
-    make.record(study, make.add_child(study), make.DOT)
-    with pytest.raises(InputError, match="Rate more of the sample"):
-        fine_tune(study, "scribbles")
-
-
-@pytest.mark.usefixtures("backbone")
-def test_tuning_totals_on_some_children_helps_with_the_others(study, monkeypatch):
-    monkeypatch.setattr(tuning, "FEWEST_CASES", 6)
-    for number in range(6):
-        page = make.photograph(study, make.add_child(study, f"C{number}"))
-        make.review(study, page, 31 + number % 2, mode="blind")  # far above what is drawn
-    make.work(study)
-    model_id = fine_tune(study, "figures")
-    pinned, tuned = models.list_models(study, "figures")
-    trial = tuned["trial"]
-    assert (len(trial["learned_from"]), trial["after"]["children"]) == (4, 2)
-    assert trial["after"]["estimate"]["value"] < 4 < trial["before"]["estimate"]["value"]
-    assert (pinned["trial"], models.count_pending(study, "figures")) == (None, 0)
-    models.adopt_model(study, model_id)
-    make.work(study)
-    found = measure_accuracy(list_cases(study, "figures"), "figures")
-    assert (found.overall.cases, found.unfair) == (2, 4)
-    assert found.overall.estimate.value == trial["after"]["estimate"]["value"]

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from scribblescope.core.statistics import Estimate
+from scribblescope.study import models, weights
 from scribblescope.study.rating import sampling
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.records import labels
@@ -162,3 +164,13 @@ def test_a_tab_follows_its_own_rater_to_a_new_name(client, study, figures):
     client.cookies["rater"] = "emlie"
     go = client.post("/api/raters/rename", json={"rater": "Emlie", "name": "Émilie"}).json()["go"]
     assert "Rating as Émilie" in client.get(go).text
+
+
+def test_a_worse_model_is_warned_of_on_its_card_and_again_before_it_is_used(client, study):
+    before, after = (
+        {"cases": 9, "children": 2, "baseline": 0.2, "estimate": Estimate(v, None, None)._asdict()}
+        for v in (0.8, 0.6)
+    )
+    trial = {"learned_from": [], "lessons": 9, "against": "m", "before": before, "after": after}
+    models.store_model(study, "scribbles", weights.installed_files("scribbles"), trial)
+    assert client.get("/validate/scribbles/model").text.count("did worse") == 2

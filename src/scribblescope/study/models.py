@@ -16,9 +16,10 @@ from scribblescope.core.tasks import TASKS as TASKS
 from scribblescope.core.wording import text
 from scribblescope.pages.download import BackboneError, backbone_is_present
 from scribblescope.scribbles import classifier
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import (
     ModelRow,
+    Trial,
 )
 from scribblescope.study.store.rows import Task as Task
 from scribblescope.study.weights import (
@@ -76,8 +77,8 @@ def list_models(study: Study, task: Task) -> list[ModelRow]:
 
 def learned_from(study: Study, task: Task) -> dict[str, set[int]]:
     """Give, by version, the children whose labels each fine-tuned model was trained on."""
-    tuned = (row for row in list_models(study, task) if row["trial"])
-    return {row["version"]: set(row["trial"]["learned_from"]) for row in tuned}
+    trials = {row["version"]: row["trial"] for row in list_models(study, task)}
+    return {version: set(trial["learned_from"]) for version, trial in trials.items() if trial}
 
 
 def open_model(study: Study, row: ModelRow) -> Any:
@@ -97,7 +98,7 @@ def is_installed(row: ModelRow) -> bool:
     return row["digest"] == digest_of(installed_files(row["task"]))
 
 
-def store_model(study: Study, task: Task, files: Files, trial: Record | None = None) -> int:
+def store_model(study: Study, task: Task, files: Files, trial: Trial | None = None) -> int:
     """Put a model in the study without using it yet, and give its id."""
     _require_backbone(task)
     digest = digest_of(files)
@@ -154,7 +155,7 @@ def count_pending(study: Study, task: Task) -> int:
 
 def _select(study: Study, where: str, task: Task) -> list[ModelRow]:
     rows = study.select(ModelRow, f"SELECT * FROM models WHERE {where}", task)
-    return [row | {"trial": row["trial"] and orjson.loads(row["trial"])} for row in rows]
+    return [row | {"trial": orjson.loads(str(row["trial"] or "null"))} for row in rows]
 
 
 def _pin_first(study: Study, task: Task) -> ModelRow:

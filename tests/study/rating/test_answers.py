@@ -197,7 +197,7 @@ def test_the_methods_give_each_draws_own_population_and_the_true_counts(study):
     labels.withdraw_label(study, ids[5], labels.blind_answer(study, ids[5], "AB")["id"])
     methods = describe_export(study, False)["methods"]
     for words in (
-        "6 of the 6 strokes then in the study",
+        "Of the 6 strokes then in the study, 6 were drawn",
         "when there were 10, a further 2",
         "2 were later excluded or deleted",
         "now holds 6 strokes",

@@ -4,12 +4,11 @@ The model that is stored is the one that was tried: it never learns from the chi
 so its figures stay true of it.
 """
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Literal
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.parallel import count_cores
@@ -24,7 +23,8 @@ from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.scores import list_reviewed, read_figure
 from scribblescope.study.records.strokes import counted_ink, list_strokes
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import Trial, TrialResult
 from scribblescope.study.weights import TUNED_FILE, Files
 
 FEWEST_CHILDREN = 6
@@ -77,7 +77,7 @@ def fine_tune(study: Study, task: Task) -> int:
     files, answers, lessons = tune(study, tests, apart)
     before: list[Judged] = [(c, c.reference, c.model) for c in tests if c.reference and c.model]
     after = [(case, truth, own) for (case, truth, _), own in zip(before, answers, strict=True)]
-    trial = {
+    trial: Trial = {
         "learned_from": sorted(set(lessons)),
         "lessons": len(lessons),
         "against": models.pinned_version(study, task),
@@ -102,7 +102,7 @@ def choose_tests(study: Study, task: Task) -> list[Case]:
     return [case for case in material.cases if case.model and case.child_id in apart]
 
 
-def judge_trial(trial: Mapping[str, Any], task: Task) -> Verdict:
+def judge_trial(trial: Trial, task: Task) -> Verdict:
     """Say how a stored trial came out.
 
     `no_use` is no better than always giving the usual answer, and `better` needs the whole of the
@@ -119,9 +119,15 @@ def judge_trial(trial: Mapping[str, Any], task: Task) -> Verdict:
     return "better" if clear else "unclear"
 
 
-def _describe(judged: list[Judged], task: Task) -> Record:
+def _describe(judged: list[Judged], task: Task) -> TrialResult:
     result = judge(judged, task)
-    return asdict(result) | {"estimate": result.estimate._asdict()}
+    value, low, high = result.estimate
+    return {
+        "cases": result.cases,
+        "children": result.children,
+        "estimate": {"value": value, "low": low, "high": high},
+        "baseline": result.baseline or 0,
+    }
 
 
 def _tune_strokes(study: Study, tests: list[Case], apart: set[int]) -> Tuned:

@@ -25,18 +25,22 @@ class Disputes:
 
 
 def list_disputes(study: Study, task: Task, viewer: str) -> Disputes:
+    """Sort the rated cases for one person. Someone who gave no name is shown none."""
     cases, sample = list_cases(study, task), list_sample(study, task, viewer)
     unrated = {entry.subject for entry in sample if entry.open and not entry.answered}
     alone = len({name for case in cases for name in case.blind}) < 2
-    ripe = [
-        case for case in cases if case.settled or len(case.blind) > 1 or (alone and case.disputed)
-    ]
-    shown = [case for case in ripe if viewer and case.subject not in unrated]
-    listed, keys = [case for case in ripe if case.settled or case.disputed], {c.key for c in shown}
+    shown, withheld, waiting = [], [], 0
+    for case in cases:
+        if not (case.settled or len(case.blind) > 1 or (alone and case.disputed)):
+            waiting += case.disputed
+        elif viewer and case.subject not in unrated:
+            shown.append(case)
+        elif case.settled or case.disputed:
+            withheld.append(case)
     return Disputes(
         unsettled=[case for case in shown if case.disputed],
         settled=[case for case in shown if case.settled],
-        withheld=[case for case in listed if case.key not in keys],
-        waiting=sum(case.disputed for case in cases) - sum(case.disputed for case in ripe),
+        withheld=withheld,
+        waiting=waiting,
         revealed=[case.subject for case in shown],
     )

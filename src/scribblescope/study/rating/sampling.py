@@ -26,16 +26,14 @@ _BLIND_ANSWERS = {
 
 @dataclass(frozen=True)
 class Draw:
-    """One drawing of lots: `size` cases from a `population`, as it stood on that `day`.
+    """One drawing of lots: `size` cases from a `population`, as it then stood.
 
-    Release 0.1.0 kept neither the population nor the day. `rated` says whether any of the cases
-    has a blind answer.
+    Release 0.1.0 did not keep the population. `rated` is whether any case has a blind answer.
     """
 
     id: int
     size: int
     population: int | None
-    day: str | None
     rated: bool
 
 
@@ -99,7 +97,7 @@ def draw_sample(study: Study, task: Task, size: int, *, after: int | None = None
 
 def list_draws(study: Study, task: Task) -> list[Draw]:
     rows = study.rows(
-        "SELECT id, size, population, date(created_at) AS day, EXISTS (SELECT 1 FROM sampled p"
+        "SELECT id, size, population, EXISTS (SELECT 1 FROM sampled p"
         f" WHERE p.draw_id = draws.id AND EXISTS ({_BLIND_ANSWERS[task]})) AS rated"
         " FROM draws WHERE task = ? ORDER BY id",
         task,

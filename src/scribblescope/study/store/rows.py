@@ -4,7 +4,7 @@ Days are ISO text, flags are 0 or 1, and None is a value that is not known. `Stu
 that a query gives a record's every key, and the type checker that no other key is read.
 """
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from scribblescope.core.tasks import Task as Task
 from scribblescope.ink.model import Units
@@ -178,6 +178,31 @@ class LabelledStroke(TypedDict):
     class_id: int
 
 
+class TrialEstimate(TypedDict):
+    value: float
+    low: float | None
+    high: float | None
+
+
+class TrialResult(TypedDict):
+    """The share of strokes right, or the mean error in points, beside a trivial `baseline`."""
+
+    cases: int
+    children: int
+    estimate: TrialEstimate
+    baseline: float
+
+
+class Trial(TypedDict):
+    """Whose labels a fine-tuned model learned from, and how it did `against` its forerunner."""
+
+    learned_from: list[int]
+    lessons: int
+    against: str | None
+    before: TrialResult
+    after: TrialResult
+
+
 class ModelRow(TypedDict):
     id: int
     task: Task
@@ -185,5 +210,5 @@ class ModelRow(TypedDict):
     digest: str
     pinned: int
     probe: str
-    trial: Any  # what fine-tuning noted of it, or None for a shipped model
+    trial: Trial | None  # None for a shipped model
     created_at: str

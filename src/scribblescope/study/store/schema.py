@@ -226,13 +226,12 @@ CREATE TABLE draws (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     task TEXT NOT NULL,
     size INTEGER NOT NULL,
-    population INTEGER, -- all that counted at the time, with what was sampled before
-    created_at TEXT DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
+    population INTEGER -- all that counted at the time, with what was sampled before
 );
 ALTER TABLE sampled ADD COLUMN draw_id INTEGER REFERENCES draws ON DELETE CASCADE;
 CREATE INDEX sampled_by_draw ON sampled (draw_id);
-INSERT INTO draws (task, size, created_at)
-SELECT iif(stroke_id IS NULL, 'figures', 'scribbles'), count(*), NULL FROM sampled GROUP BY 1;
+INSERT INTO draws (task, size)
+SELECT iif(stroke_id IS NULL, 'figures', 'scribbles'), count(*) FROM sampled GROUP BY 1;
 UPDATE sampled SET draw_id = (
     SELECT id FROM draws WHERE task = iif(stroke_id IS NULL, 'figures', 'scribbles'));
 

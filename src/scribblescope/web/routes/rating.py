@@ -22,7 +22,7 @@ from scribblescope.study.records.authors import Subject, find_subject
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.images import encode
 from scribblescope.study.records.strokes import stroke_alone
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
 from scribblescope.web.rendering import as_picture, page
 from scribblescope.web.routes.scoring import describe_form
 from scribblescope.web.state import CurrentStudy
@@ -80,7 +80,9 @@ def picture(
 
 
 @router.post("/api/validate/scribbles/{mode}/{number}")
-def answer_stroke(study: CurrentStudy, mode: Mode, number: int, form: StrokeAnswer) -> Record:
+def answer_stroke(
+    study: CurrentStudy, mode: Mode, number: int, form: StrokeAnswer
+) -> dict[str, str]:
     stroke_id = _locate(study, "scribbles", mode, number).key
     if mode == "blind":
         labels.add_blind_rating(study, stroke_id, form.rater, form.class_id)
@@ -92,25 +94,29 @@ def answer_stroke(study: CurrentStudy, mode: Mode, number: int, form: StrokeAnsw
 
 
 @router.post("/api/validate/figures/{mode}/{number}")
-def answer_figure(study: CurrentStudy, mode: Mode, number: int, form: reviews.Review) -> Record:
+def answer_figure(
+    study: CurrentStudy, mode: Mode, number: int, form: reviews.Review
+) -> dict[str, str]:
     state = reviews.save_review(study, _locate(study, "figures", mode, number).key, form, mode)
     return onward(study, "figures", mode, form.rater, number) if form.done else {"state": state}
 
 
 @router.delete("/api/validate/figures/{mode}/{number}/draft")
-def discard(study: CurrentStudy, mode: Mode, number: int, form: Signed) -> Record:
+def discard(study: CurrentStudy, mode: Mode, number: int, form: Signed) -> dict[str, str]:
     reviews.discard_draft(study, _locate(study, "figures", mode, number).key, form.rater, mode)
     return {}
 
 
 @router.delete("/api/validate/{task}/{mode}/{number}/answers/{answer_id}")
-def withdraw(study: CurrentStudy, task: Task, mode: Mode, number: int, answer_id: int) -> Record:
+def withdraw(
+    study: CurrentStudy, task: Task, mode: Mode, number: int, answer_id: int
+) -> dict[str, str]:
     take_back = labels.withdraw_label if task == "scribbles" else reviews.withdraw_review
     take_back(study, _locate(study, task, mode, number).key, answer_id)
     return {}
 
 
-def onward(study: Study, task: Task, mode: Mode, rater: str, last: int = 0) -> Record:
+def onward(study: Study, task: Task, mode: Mode, rater: str, last: int = 0) -> dict[str, str]:
     """Give the page that a person goes on to, after answering case `last`."""
     if mode == "blind":
         following = sampling.next_to_rate(sampling.list_sample(study, task, rater), last)

@@ -17,7 +17,6 @@ from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import date_pictures, get_drawing
 from scribblescope.study.records.fields import Day, Form
 from scribblescope.study.records.images import encode
-from scribblescope.study.store.database import Record
 from scribblescope.study.store.rows import (
     DrawingRow,
 )
@@ -82,19 +81,19 @@ def pile(request: Request, studio: CurrentStudio, all: bool = False) -> Response
 
 
 @router.post("/api/model")
-def download_model(studio: CurrentStudio) -> Record:
+def download_model(studio: CurrentStudio) -> dict[str, str]:
     studio.worker.download()
     return {}
 
 
 @router.post("/api/pictures/date")
-def date_all(study: CurrentStudy, form: Dating) -> Record:
+def date_all(study: CurrentStudy, form: Dating) -> dict[str, str]:
     date_pictures(study, form.date)
     return {}
 
 
 @router.post("/api/drawings/{drawing_id}/scoring")
-def send(studio: CurrentStudio, drawing_id: int) -> Record:
+def send(studio: CurrentStudio, drawing_id: int) -> dict[str, str]:
     scores.send_to_scoring(studio.study, drawing_id)
     studio.worker.wake()
     return {"go": f"/drawings/{drawing_id}/review"}
@@ -125,7 +124,7 @@ def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Res
     )
 
 
-def describe_form(drawing: DrawingRow, sheet: sheets.Sheet, api: str) -> Record:
+def describe_form(drawing: DrawingRow, sheet: sheets.Sheet, api: str) -> dict[str, object]:
     """Give what review.js needs, whether the form is filled in openly or blind."""
     return {
         "api": api,
@@ -138,7 +137,7 @@ def describe_form(drawing: DrawingRow, sheet: sheets.Sheet, api: str) -> Record:
 
 
 @router.post("/api/drawings/{drawing_id}/reviews")
-def review(study: CurrentStudy, drawing_id: int, form: reviews.Review) -> Record:
+def review(study: CurrentStudy, drawing_id: int, form: reviews.Review) -> dict[str, str]:
     state = reviews.save_review(study, drawing_id, form)
     if not form.done:
         return {"state": state}
@@ -148,19 +147,19 @@ def review(study: CurrentStudy, drawing_id: int, form: reviews.Review) -> Record
 
 
 @router.delete("/api/drawings/{drawing_id}/reviews/draft")
-def discard(study: CurrentStudy, drawing_id: int, form: Signed) -> Record:
+def discard(study: CurrentStudy, drawing_id: int, form: Signed) -> dict[str, str]:
     reviews.discard_draft(study, drawing_id, form.rater, "open")
     return {}
 
 
 @router.delete("/api/drawings/{drawing_id}/reviews/{score_id}")
-def withdraw(study: CurrentStudy, drawing_id: int, score_id: int) -> Record:
+def withdraw(study: CurrentStudy, drawing_id: int, score_id: int) -> dict[str, str]:
     reviews.withdraw_review(study, drawing_id, score_id)
     return {}
 
 
 @router.put("/api/drawings/{drawing_id}/frame")
-def frame(studio: CurrentStudio, drawing_id: int, form: Frame) -> Record:
+def frame(studio: CurrentStudio, drawing_id: int, form: Frame) -> dict[str, str]:
     pictures.frame_picture(studio.study, drawing_id, form.rotation, form.crop)
     studio.worker.wake()
     return {}

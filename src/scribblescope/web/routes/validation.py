@@ -20,7 +20,7 @@ from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.rating.disputes import list_disputes
 from scribblescope.study.records.authors import note_seen
 from scribblescope.study.records.fields import Form
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
 from scribblescope.study.weights import installed_files
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
@@ -55,19 +55,19 @@ def sample_page(request: Request, study: CurrentStudy, task: Task) -> Response:
 
 
 @router.post("/api/validate/{task}/sample")
-def draw(study: CurrentStudy, task: Task, form: Draw) -> Record:
+def draw(study: CurrentStudy, task: Task, form: Draw) -> dict[str, str]:
     sampling.draw_sample(study, task, form.size, after=form.after)
     return {}
 
 
 @router.delete("/api/validate/{task}/sample/{draw_id}")
-def undo_draw(study: CurrentStudy, task: Task, draw_id: int) -> Record:
+def undo_draw(study: CurrentStudy, task: Task, draw_id: int) -> dict[str, str]:
     sampling.undo_draw(study, task, draw_id)
     return {}
 
 
 @router.post("/api/validate/{task}/start")
-def begin(study: CurrentStudy, task: Task, form: Signed) -> Record:
+def begin(study: CurrentStudy, task: Task, form: Signed) -> dict[str, str]:
     return onward(study, task, "blind", form.rater)
 
 
@@ -85,12 +85,12 @@ def disputes_page(
     note_shown(request, disputes.revealed)
     cases = disputes.settled if settled else disputes.unsettled
     listing = list_rows(request, [{"key": case.key, "case": case} for case in cases], "key", 50)
-    values: Record = {"disputes": disputes, "listing": listing, "settled": settled}
+    values: dict[str, Any] = {"disputes": disputes, "listing": listing, "settled": settled}
     return page(request, "validate/disputes.html", task=task, **values)
 
 
 @router.post("/api/validate/{task}/reveal")
-def reveal(request: Request, study: CurrentStudy, task: Task, form: Signed) -> Record:
+def reveal(request: Request, study: CurrentStudy, task: Task, form: Signed) -> dict[str, str]:
     """Show the withheld cases. One who has only now given their name is first told the cost."""
     if form.rater == rater_of(request):
         withheld = list_disputes(study, task, form.rater).withheld
@@ -123,12 +123,12 @@ def model_page(request: Request, studio: CurrentStudio, task: Task) -> Response:
 
 
 @router.post("/api/validate/{task}/upgrade")
-def upgrade(studio: CurrentStudio, task: Task) -> Record:
+def upgrade(studio: CurrentStudio, task: Task) -> dict[str, str]:
     return adopt(studio, models.store_model(studio.study, task, installed_files(task)))
 
 
 @router.post("/api/validate/{task}/tuning")
-def tune(studio: CurrentStudio, task: Task) -> Record:
+def tune(studio: CurrentStudio, task: Task) -> dict[str, str]:
     if task == "scribbles":
         require_extra("train", text("tuning.title"), *TRAINING_MODULES)
     studio.tuner.start(task)
@@ -136,14 +136,14 @@ def tune(studio: CurrentStudio, task: Task) -> Record:
 
 
 @router.put("/api/models/{model_id}")
-def adopt(studio: CurrentStudio, model_id: int) -> Record:
+def adopt(studio: CurrentStudio, model_id: int) -> dict[str, str]:
     models.adopt_model(studio.study, model_id)
     studio.worker.wake()
     return {}
 
 
 @router.delete("/api/models/{model_id}")
-def discard(study: CurrentStudy, model_id: int) -> Record:
+def discard(study: CurrentStudy, model_id: int) -> dict[str, str]:
     models.discard_model(study, model_id)
     return {}
 

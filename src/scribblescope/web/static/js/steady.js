@@ -11,14 +11,15 @@ function swallow(event) {
   event.stopImmediatePropagation();
 }
 
-// Only a key that moves or types may repeat, and only if it went down on this page.
+// A key that can answer never repeats, nor does any that went down on the page before.
 addEventListener(
   "keydown",
   (event) => {
     if (!event.repeat) return pressedHere.add(event.code);
-    const typing = event.key !== "Enter" && event.target.matches("input[type=text], textarea");
-    const harmless = typing || /^(Arrow|Page|Tab|Backspace|Delete)/.test(event.key);
-    if (!harmless || !pressedHere.has(event.code)) swallow(event);
+    const { key, target, ctrlKey, metaKey } = event;
+    const typing = target.matches("input:not([type=checkbox], [type=radio]), textarea");
+    const answers = key === "Enter" || (key.length === 1 && !typing && !ctrlKey && !metaKey);
+    if (answers || !pressedHere.has(event.code)) swallow(event);
   },
   true,
 );

@@ -1,0 +1,1 @@
+from tests.study.fixtures import study  # noqa: F401
