@@ -8,21 +8,12 @@ from pathlib import Path
 import numpy as np
 from aeon.classification.convolution_based import MiniRocketClassifier
 
-from benchmarks.strokes import get_strokes, make_parser, write_archive
+from benchmarks.strokes import as_series, get_strokes, make_parser, write_archive
 from benchmarks.timing import CORES, best_time, print_table, run_command
 from scribblescope import Stroke, classify
-from scribblescope.ink.geometry import Paths
-from scribblescope.scribbles.shapes import outline
 from scribblescope.scribbles.synthesis.generator import generate_stroke
 
 COUNT = 100_000
-
-
-def as_series(strokes: list[Stroke]) -> np.ndarray:
-    """The peer's input, made outside its clock: x, y and direction at 64 points."""
-    points = outline(Paths.of_strokes(strokes))[:, ::2]
-    heading = np.exp(1j * np.angle(np.diff(points)))
-    return np.stack([points.real[:, 1:], points.imag[:, 1:], heading.real, heading.imag], axis=1)
 
 
 def time_peer(strokes: list[Stroke]) -> float:

@@ -9,6 +9,8 @@ import orjson
 
 from scribblescope import Stroke
 from scribblescope.evaluation.datasets.stroke_data import read_records
+from scribblescope.ink.geometry import Paths
+from scribblescope.scribbles.shapes import outline
 from scribblescope.scribbles.synthesis.generator import generate_stroke
 
 PER_DRAWING = 8
@@ -45,3 +47,10 @@ def write_archive(path: Path, strokes: list[Stroke], count: int) -> Path:
 def _channels(stroke: Stroke) -> list[list[float]]:
     channels = (stroke.x, stroke.y, stroke.t)
     return [values.round(2).tolist() for values in channels if values is not None]
+
+
+def as_series(strokes: list[Stroke]) -> np.ndarray:
+    """MiniRocket's input: x, y and direction at 64 points."""
+    points = outline(Paths.of_strokes(strokes))[:, ::2]
+    heading = np.exp(1j * np.angle(np.diff(points)))
+    return np.stack([points.real[:, 1:], points.imag[:, 1:], heading.real, heading.imag], axis=1)

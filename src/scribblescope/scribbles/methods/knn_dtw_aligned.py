@@ -5,7 +5,7 @@ rotation. Here strokes are resampled by arc length and turned to a standard pose
 reference is tried in every direction and mirror.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,9 +42,7 @@ class KnnDtwAligned(StrokeMethod):
         return [self.classes_[s.argmax(axis=1)] for s in self._scores_by_k(self.prepare(X), ks)]
 
     def _prepare(self, sample: Any) -> Sample:
-        drawing = as_single(sample)
-        paths = Paths.of_strokes(drawing.strokes)
-        return outline(paths)[0], bool(sizes_in_dots([drawing], paths)[0] < 1)
+        return as_outline(sample)
 
     def _learn(self, samples: list[Sample], labels: Ints) -> State:
         list(self.kellogg_classes())
@@ -56,20 +54,13 @@ class KnnDtwAligned(StrokeMethod):
         return scores
 
     def _scores_by_k(self, samples: list[Sample], ks: Sequence[int]) -> Floats:
-        x, y = self.state_["outlines"]
-        stored = x + 1j * y
-        views = [stored, stored.conj(), stored[:, ::-1], stored[:, ::-1].conj()]
-        references = _describe(np.concatenate(views))
         outlines = np.array([shape for shape, _ in samples])
         numbers = np.array(list(self.kellogg_classes()))
         # Turning a horizontal line upright makes it a vertical one, so the slanted classes share
         # their references, and the query's own slant then says which of them it may be.
         shapes = np.array([SHAPE_OF.get(number, -1) for number in numbers])
         scores = np.empty((len(ks), len(samples), len(numbers)))
-        for at in range(0, len(samples), _QUERIES_AT_ONCE):
-            rows = slice(at, at + _QUERIES_AT_ONCE)
-            distances = dtw_matrix(_describe(outlines[rows]), references, band=_BAND)
-            distances = distances.reshape(len(distances), len(views), -1).min(axis=1)
+        for rows, distances in aligned_distances(outlines, self.state_["outlines"]):
             for place, shape in enumerate(shapes):
                 own = np.sort(distances[:, shapes[self.state_["labels"]] == shape], axis=1)
                 scores[:, rows, place] = [-np.log(own[:, :k].mean(axis=1) + 1) for k in ks]
@@ -80,6 +71,26 @@ class KnnDtwAligned(StrokeMethod):
             others = scores[:, :, numbers != DOT].max(axis=2)
             scores[:, :, numbers == DOT] = (others + np.where(small, _BARRED, -_BARRED))[..., None]
         return scores
+
+
+def as_outline(sample: Any) -> Sample:
+    drawing = as_single(sample)
+    paths = Paths.of_strokes(drawing.strokes)
+    return outline(paths)[0], bool(sizes_in_dots([drawing], paths)[0] < 1)
+
+
+def aligned_distances(outlines: Polyline, stored: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Yield some rows of `outlines`, and their distances to each stored one in its best view.
+
+    `stored` holds the x and the y of outlines: (2, references, points).
+    """
+    plain = stored[0] + 1j * stored[1]
+    views = [plain, plain.conj(), plain[:, ::-1], plain[:, ::-1].conj()]
+    references = _describe(np.concatenate(views))
+    for at in range(0, len(outlines), _QUERIES_AT_ONCE):
+        rows = slice(at, at + _QUERIES_AT_ONCE)
+        distances = dtw_matrix(_describe(outlines[rows]), references, band=_BAND)
+        yield rows, distances.reshape(len(distances), len(views), -1).min(axis=1)
 
 
 def _describe(outlines: Polyline) -> list[Floats]:
