@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from scribblescope.evaluation.features import StrokeFeatures as StrokeFeatures
     from scribblescope.figures.methods.trained import load_figure_model as load_figure_model
     from scribblescope.ink.formats.inkml import write_inkml as write_inkml
-    from scribblescope.ink.formats.svg_writing import write_svg as write_svg
+    from scribblescope.ink.formats.svg.writing import write_svg as write_svg
     from scribblescope.ink.model import Drawing as Drawing
     from scribblescope.ink.model import Stroke as Stroke
     from scribblescope.ink.movement.kinematics import measure_drawing as measure_drawing
@@ -50,7 +50,7 @@ _HOMES = {
     "ReadOptions": "ink.options",
     "segment": "scribbles.segmentation",
     "write_inkml": "ink.formats.inkml",
-    "write_svg": "ink.formats.svg_writing",
+    "write_svg": "ink.formats.svg.writing",
     "read_ink": "ink.reading",
     "score": "batch.score_job",
 }

@@ -32,7 +32,7 @@ def _read_options(
         Literal["xy", "yx"] | None, _option("Which coordinate is first in SVC files.")
     ] = None,
 ) -> ReadOptions:
-    from scribblescope.ink.formats.columns import parse_columns
+    from scribblescope.ink.formats.table.columns import parse_columns
 
     try:
         chosen = parse_columns(columns)

@@ -125,6 +125,6 @@ def _count(number: int, noun: str) -> str:
 
 
 def _preview(drawing: Drawing, side: int) -> str:
-    from scribblescope.ink.formats.svg_writing import write_preview
+    from scribblescope.ink.formats.svg.writing import write_preview
 
     return write_preview(drawing, side)

@@ -169,7 +169,7 @@ def _read_xml(text: str, options: ReadOptions) -> list[Drawing]:
 
     root = parse_xml(text)
     if root.tag == "svg":
-        from scribblescope.ink.formats.svg import read_svg
+        from scribblescope.ink.formats.svg.reading import read_svg
 
         return [read_svg(root)]
     if not (inks := list(root.iter("ink"))):
@@ -181,7 +181,7 @@ def _read_xml(text: str, options: ReadOptions) -> list[Drawing]:
 
 def _read_table(table: "Table", options: ReadOptions) -> Iterable[Drawing]:
     from scribblescope.ink.formats import jspsych
-    from scribblescope.ink.formats.table import read_table
+    from scribblescope.ink.formats.table.reading import read_table
     from scribblescope.tables.reading import find_header
 
     header, rows = find_header(table, jspsych.is_header)
@@ -191,7 +191,7 @@ def _read_table(table: "Table", options: ReadOptions) -> Iterable[Drawing]:
 
 
 def _read_sheets(tables: list["Table"], options: ReadOptions) -> list[Drawing]:
-    from scribblescope.ink.formats.layout import NotInkError
+    from scribblescope.ink.formats.table.layout import NotInkError
 
     sheets: dict[str | None, list[Drawing]] = {}
     faults: dict[str | None, NotInkError] = {}

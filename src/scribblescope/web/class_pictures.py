@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scribblescope.ink.formats.svg_writing import write_svg
+from scribblescope.ink.formats.svg.writing import write_svg
 from scribblescope.ink.geometry import Polyline, extent
 from scribblescope.ink.model import Drawing, Stroke
 

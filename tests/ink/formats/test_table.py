@@ -4,7 +4,8 @@ import pytest
 
 from scribblescope import InputError, ReadOptions
 from scribblescope.core import text as text_module
-from scribblescope.ink.formats import cells, table
+from scribblescope.ink.formats.table import cells
+from scribblescope.ink.formats.table import reading as table
 from scribblescope.ink.reading import read_stream
 from tests.ink.making import channel, ods, ods_row, points, read, refusal, workbook
 

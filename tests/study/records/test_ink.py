@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scribblescope.core.errors import InputError
 from scribblescope.export import files as exports
 from scribblescope.ink.formats.inkml import write_inkml
-from scribblescope.ink.formats.svg_writing import write_svg
+from scribblescope.ink.formats.svg.writing import write_svg
 from scribblescope.ink.model import CHANNELS, Drawing, Stroke
 from scribblescope.ink.options import ReadOptions
 from scribblescope.ink.reading import parse_ink, read_ink

@@ -8,8 +8,6 @@ import numpy as np
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.text import stream_text
-from scribblescope.ink.formats.cells import Layout, join_blocks, read_blocks
-from scribblescope.ink.formats.columns import Column
 from scribblescope.ink.formats.samples import (
     cut_strokes,
     find_changes,
@@ -17,7 +15,9 @@ from scribblescope.ink.formats.samples import (
     find_time_unit,
     to_milliseconds,
 )
-from scribblescope.ink.formats.table import MAX_DRAWING_ROWS
+from scribblescope.ink.formats.table.cells import Layout, join_blocks, read_blocks
+from scribblescope.ink.formats.table.columns import Column
+from scribblescope.ink.formats.table.reading import MAX_DRAWING_ROWS
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
 from scribblescope.tables.reading import split_lines

@@ -8,7 +8,7 @@ import orjson
 from PIL import Image
 
 from scribblescope.figures.scorer import clean_picture
-from scribblescope.ink.formats.svg_writing import write_svg
+from scribblescope.ink.formats.svg.writing import write_svg
 from scribblescope.pages.cleaning import crop_pixels, rotate
 from scribblescope.pages.marks import Area, wipe_marks
 from scribblescope.pages.model import Box, Page, Pixels

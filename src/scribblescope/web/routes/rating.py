@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse, Response
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
-from scribblescope.ink.formats.svg_writing import write_svg
+from scribblescope.ink.formats.svg.writing import write_svg
 from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.models import Task

@@ -10,9 +10,9 @@ import numpy as np
 import svgelements as svg
 
 from scribblescope.core.errors import InputError
-from scribblescope.ink.formats.svg_tree import prepare_tree, stated_length, view_box
-from scribblescope.ink.formats.svg_writing import VIEW
-from scribblescope.ink.formats.svg_writing import visible_colour as _colour
+from scribblescope.ink.formats.svg.tree import prepare_tree, stated_length, view_box
+from scribblescope.ink.formats.svg.writing import VIEW
+from scribblescope.ink.formats.svg.writing import visible_colour as _colour
 from scribblescope.ink.model import MAX_VALUE, Drawing, Stroke
 
 _MM_PER = {"mm": 1, "cm": 10, "in": 25.4}

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import chain, dropwhile, islice, pairwise
 
 from scribblescope.core.errors import InputError
-from scribblescope.ink.formats.cells import CLOCK, Layout
-from scribblescope.ink.formats.columns import UNUSED, Column, match_columns
-from scribblescope.ink.formats.pen_states import SPLITTING, is_event
+from scribblescope.ink.formats.table.cells import CLOCK, Layout
+from scribblescope.ink.formats.table.columns import UNUSED, Column, match_columns
+from scribblescope.ink.formats.table.pen_states import SPLITTING, is_event
 from scribblescope.tables.numbers import is_number
 from scribblescope.tables.reading import Line, Table, find_header
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
-from scribblescope.ink.formats.columns import ROLES, UNUSED, Column
 from scribblescope.ink.formats.samples import epoch_ms, find_changes
+from scribblescope.ink.formats.table.columns import ROLES, UNUSED, Column
 from scribblescope.tables.numbers import choose_decimal_mark, parse_numbers
 from scribblescope.tables.reading import Columns, Line, TextRows
 

@@ -7,9 +7,6 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats
 from scribblescope.core.errors import InputError
-from scribblescope.ink.formats.cells import CLOCK, Samples, join_blocks, read_blocks
-from scribblescope.ink.formats.layout import Body, find_body
-from scribblescope.ink.formats.pen_states import SPLITTING, find_strokes
 from scribblescope.ink.formats.samples import (
     cut_strokes,
     find_changes,
@@ -17,6 +14,9 @@ from scribblescope.ink.formats.samples import (
     find_time_unit,
     to_milliseconds,
 )
+from scribblescope.ink.formats.table.cells import CLOCK, Samples, join_blocks, read_blocks
+from scribblescope.ink.formats.table.layout import Body, find_body
+from scribblescope.ink.formats.table.pen_states import SPLITTING, find_strokes
 from scribblescope.ink.model import CHANNELS, Drawing, Units
 from scribblescope.ink.options import ReadOptions
 from scribblescope.tables.reading import Table

@@ -7,9 +7,9 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools
 from scribblescope.core.errors import InputError
-from scribblescope.ink.formats.cells import Samples
-from scribblescope.ink.formats.columns import UNUSED, Column
 from scribblescope.ink.formats.samples import find_changes, find_runs
+from scribblescope.ink.formats.table.cells import Samples
+from scribblescope.ink.formats.table.columns import UNUSED, Column
 from scribblescope.tables.reading import column_key
 
 SPLITTING = ("stroke", "pen_down", "pen_up", "event")

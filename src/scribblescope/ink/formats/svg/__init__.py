@@ -1,0 +1,1 @@
+"""SVG, read as it looks on the page, and written."""
