@@ -1,8 +1,12 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
-from scribblescope import Drawing, Stroke, write_svg
-from tests.ink.making import points, read, refusal
+from scribblescope import Drawing, Stroke, classify, write_svg
+from scribblescope.ink.geometry import respace, to_path
+from scribblescope.scribbles.synthesis.augmentation import to_unit_size
+from tests.ink.making import noted, points, read, refusal
 
 LINE = '<path d="M1 2H11"/>'
 
@@ -58,6 +62,11 @@ def test_curves_follow_their_shape():
         f'<g style="display:none">{LINE}</g>',
         f'<g visibility="hidden">{LINE}</g>',
         f'<g opacity="0">{LINE}</g>',
+        f'<g style="opacity: 0%"><g opacity="1">{LINE}</g></g>',
+        f'<g style="stroke:red; DISPLAY: None !important">{LINE}</g>',
+        f'<style>.a {{ visibility: hidden !important }}</style><g class="a">{LINE}</g>',
+        f'<g stroke-opacity="0">{LINE}</g>',
+        f'<g stroke="white">{LINE}</g>',
         f'<g stroke-width="0">{LINE}</g>',
         '<rect width="100%" height="100%" fill="white" stroke="none"/>',
     ],
@@ -97,10 +106,93 @@ def test_a_pen_line_written_as_many_little_curves_is_one_stroke():
     assert len(one("".join(pieces[:4])).strokes) == 4
 
 
-def test_filled_shapes_get_a_note():
-    blot = '<path stroke="none" fill="black" d="M0 0H5V5z"/>'
-    assert "not pen paths" in one(blot).notes[0]
-    assert "left out" in one(blot + LINE).notes[0]
+def test_the_sides_of_a_house_are_not_one_line_in_pieces():
+    corners = [(10, 90), (10, 50), (50, 10), (90, 50), (90, 90), (10, 90)]
+    sides = "".join('<path d="M{} {} {} {}"/>'.format(*a, *b) for a, b in pairwise(corners))
+    assert len(one(sides).strokes) == 5
+
+
+def outline(path, width):
+    across = width / 2 * 1j * np.exp(1j * np.angle(np.gradient(path)))
+    ring = np.concatenate([path + across, (path - across)[::-1]])
+    return f'<path stroke="none" fill="#111" d="M{" ".join(f"{p.real} {p.imag}" for p in ring)}z"/>'
+
+
+def test_ink_saved_as_filled_outlines_gives_the_pens_path(make_strokes):
+    strokes, labels = make_strokes([2, 3, 5, 12, 14, 15, 17, 20], 2)
+    paths = [
+        respace(to_unit_size(to_path(own))[None], 300)[0] * 300 + 400 + 400j for own in strokes
+    ]
+    drawing = one("".join(outline(path, 4) for path in paths), 'width="800" height="800"')
+    assert [answer.class_id for answer in classify(drawing)] == list(labels)
+    starts = [to_path(stroke)[0] for stroke in drawing.strokes]
+    assert starts == pytest.approx([path[0] for path in paths], abs=5)
+    assert noted(drawing, "along their middle")
+
+
+def test_a_blot_is_left_out_beside_lines_and_refused_alone():
+    blot = '<path stroke="none" fill="black" d="M0 0H50V50z"/>'
+    assert noted(one(blot + LINE), "left out")
+    assert "filled outlines" in refusal(svg(RULINGS["lines"] + blot))
+
+
+RULINGS = {
+    "lines": "".join(f'<path stroke="#9cf" d="M0 {y}H100"/>' for y in range(10, 100, 8))
+    + '<line stroke="red" x1="9" x2="9" y2="100"/>',
+    "squares in the pen's colour": "".join(
+        f'<path d="M0 {n}H100M{n} 0V100"/>' for n in range(5, 99, 10)
+    ),
+    "lines within margins, and a frame": '<rect x="1" y="1" width="98" height="98"/>'
+    + "".join(f'<path stroke-width=".2" d="M10 {y}H90"/>' for y in (20, 40, 60, 80)),
+    "dots": "".join(
+        f'<circle stroke="none" fill="grey" r=".2" cx="{x}" cy="{y}"/>'
+        for x in range(4, 99, 8)
+        for y in range(4, 99, 8)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RULINGS)
+def test_ruling_is_not_ink(name):
+    drawing = one(RULINGS[name] + '<path d="M10 50H85"/>')
+    assert points(drawing) == [[(10, 50), (85, 50)]]
+    assert noted(drawing, "ruling")
+
+
+def test_long_even_lines_are_ink_where_nothing_else_is():
+    assert len(one("".join(f'<path d="M10 {y}H90"/>' for y in range(10, 90, 10))).strokes) == 8
+
+
+INK = '<path d="M10 10V90"/><path d="M30 45V55"/><path d="M60 10V30"/>'
+RUB = '<path d="M0 50H100" stroke-width="20" stroke="{}"/>'
+MASK = f'<mask id="m"><rect width="100" height="100" fill="white"/>{RUB.format("black")}</mask>'
+ERASED = {
+    "white": INK + RUB.format("white"),
+    "the paper's colour": f'<rect width="100" height="100" fill="#fed" stroke="none"/>{INK}'
+    + RUB.format("#fed"),
+    "a white patch": f'{INK}<rect y="40" width="99" height="20" fill="#fff" stroke="none"/>',
+    "a mask": f'<defs>{MASK}</defs><g mask="url(#m)">{INK}</g>',
+    "a mask on each": MASK + INK.replace("/>", ' style="mask: url(#m)"/>'),
+}
+
+
+@pytest.mark.parametrize("name", ERASED)
+def test_an_eraser_takes_away_what_was_drawn_before_it(name):
+    drawing = one(ERASED[name] + '<path d="M80 45V55"/>')
+    spans = [(stroke.y[0], stroke.y[-1]) for stroke in drawing.strokes]
+    assert np.allclose(spans, [(10, 40), (60, 90), (10, 30), (45, 55)], atol=0.3)
+    assert (drawing.numbers, noted(drawing, "erased")) == ([1, 1, 3, 4], True)
+
+
+def test_a_mask_moves_with_what_it_masks():
+    drawing = one(f'{MASK}<g mask="url(#m)" transform="translate(0 5)">{INK}</g>')
+    assert drawing.strokes[0].y[-1] == pytest.approx(45, abs=0.3)
+
+
+def test_white_is_ink_on_a_dark_page():
+    dark = '<rect width="100" height="100" fill="black" stroke="none"/>'
+    for page in (dark, ""):
+        assert points(one(f'{page}<g stroke="white">{LINE}</g>')) == [[(1, 2), (11, 2)]]
 
 
 @pytest.mark.parametrize(

@@ -1,29 +1,38 @@
-"""SVG, read and written. Each subpath of each visible line is a stroke."""
+"""SVG into strokes: the lines that a pen drew and that still show."""
 
 import io
-import re
 from collections.abc import Iterator
-from dataclasses import replace
 from xml.etree.ElementTree import Element, tostring
 
 import numpy as np
 import svgelements as svg
 
 from scribblescope.core.errors import InputError
+from scribblescope.ink.formats.samples import Notes
+from scribblescope.ink.formats.svg.lines import Line, drop_ruling, join_pieces
+from scribblescope.ink.formats.svg.outlines import find_centre_line
+from scribblescope.ink.formats.svg.shapes import Shape, read_shapes
 from scribblescope.ink.formats.svg.tree import prepare_tree, stated_length, view_box
 from scribblescope.ink.formats.svg.writing import VIEW
-from scribblescope.ink.formats.svg.writing import visible_colour as _colour
-from scribblescope.ink.model import MAX_VALUE, Drawing, Stroke
+from scribblescope.ink.geometry import extent
+from scribblescope.ink.model import Drawing, Stroke
+
+Page = tuple[float, float] | None
 
 _MM_PER = {"mm": 1, "cm": 10, "in": 25.4}
-_MIN_PIECES = 5
-_DOT_WIDTHS = 3
+_WIDEST_PEN = 0.03  # of the page's longer side
 _NOTES = {
-    "filled": "filled shapes with no line were read as their outlines, which are not pen paths",
-    "skipped": "shapes with no line were left out",
-    "joined": "runs of short curves that meet end to start were read as one stroke each",
-    "white": "white lines were read as strokes, though they may be an eraser's",
+    "ruling": "the page's ruling was left out",
+    "joined": "runs of short pieces that meet end to start were read as one stroke each",
+    "outlines": "ink saved as filled outlines was read along their middle",
+    "skipped": "filled shapes that are no pen's line were left out",
+    "erased": "erased ink was left out, and what is left of a stroke keeps its number",
+    "unseen": "lines in the paper's colour were taken for an eraser's, and left out",
 }
+_OUTLINES = (
+    "the ink is saved as filled outlines in which no pen's path can be found; export it as lines "
+    "or InkML or, to score it, as a picture"
+)
 
 
 class _AtOnce(io.BytesIO):
@@ -42,103 +51,98 @@ def read_svg(root: Element) -> Drawing:
         width, box = stated_length(root, "width"), view_box(root)
         mm = width[0] * _MM_PER[width[1]] if width and width[1] in _MM_PER else None
         view = svg.Matrix.scale(mm / document.width if mm else 1)
-        canvas = (view.a * document.width, view.a * document.height) if width or box else None
-        if (root.get(VIEW) == "ink" or "data-cropped" in root.attrib) and box:
+        page = (view.a * document.width, view.a * document.height) if width or box else None
+        if (root.get(VIEW) == "ink" or "data-cropped" in root.attrib) and box:  # 0.1.0's mark
             view.post_translate(*box[:2])
-            canvas = None
-        shapes = [e for e in document.elements() if isinstance(e, svg.Shape) and _is_shown(e)]
-        strokes, cases = _read_shapes(shapes, view)
-        notes = tuple(_NOTES[case] for case, holds in cases.items() if holds)
-        return Drawing(strokes, canvas=canvas, units="mm" if mm else None, notes=notes)
+            page = None
+        shapes = list(read_shapes(document, view))
     except InputError:
         raise
     except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError):
         raise InputError("the SVG has a damaged shape, size, colour or transform") from None
+    notes: Notes = {}
+    if VIEW in root.attrib:
+        strokes = [_to_stroke(line) for at, own in enumerate(shapes) for line in _lines(own, at)]
+    else:
+        strokes = _find_strokes(shapes, page, notes)
+    said = tuple(_NOTES[case] for case in notes)
+    return Drawing(strokes, canvas=page, units="mm" if mm else None, notes=said)
 
 
-def _is_shown(shape: svg.Shape) -> bool:
-    hidden = shape.values.get("visibility") in ("hidden", "collapse")
-    return not hidden and not re.fullmatch(r"0(\.0*)?", shape.values.get("opacity", "1"))
+def _find_strokes(shapes: list[Shape], page: Page, notes: Notes) -> list[Stroke]:
+    painted = {at: shape for at, shape in enumerate(shapes) if shape.part_of is None}
+    sheets = [at for at, shape in painted.items() if _is_sheet(shape, page)]
+    paper = painted[sheets[-1]].fill if sheets else "#ffffff"
+    marks = {at: shape for at, shape in painted.items() if at not in sheets or shape.line}
+    covers = [at for at, shape in marks.items() if (shape.line or shape.fill) == paper]
+    if len(covers) == len(marks) and not sheets:  # white ink, for a dark page that was not saved
+        covers = []
+    if any(marks[at].line for at in covers):
+        notes["unseen"] = None
+    for at in covers:
+        del marks[at]
+    lines = list(join_pieces(found := _find_lines(marks, page, notes)))
+    if len(lines) < len(found):
+        notes["joined"] = None
+    covers = [at for at in covers if shapes[at].opaque and lines and at > lines[0].order]
+    if covers or len(painted) < len(shapes):
+        from scribblescope.ink.formats.svg.erasers import erase
+
+        left = erase(lines, shapes, covers)
+        if left != [[line] for line in lines]:
+            notes["erased"] = None
+            return [_to_stroke(part, n) for n, parts in enumerate(left, 1) for part in parts]
+    return [_to_stroke(line) for line in lines]
 
 
-def _has_line(shape: svg.Shape) -> bool:
-    return bool(_colour(shape.stroke)) and shape.stroke_width != 0
-
-
-def _read_shapes(shapes: list[svg.Shape], view: svg.Matrix) -> tuple[list[Stroke], dict[str, bool]]:
-    """The strokes, and which of the notes hold."""
-    shapes = [shape for shape in shapes if _has_line(shape) or not isinstance(shape, svg.Rect)]
-    lines = list(filter(_has_line, shapes))
-    widest = max((_brush_size(shape, view) or 0 for shape in lines), default=0)
-    strokes: list[Stroke] = []
-    pieces: set[Stroke] = set()
-    skipped = False
-    for shape in shapes:
-        own = list(_read_shape(shape, view))
-        # With no line at all, take the shapes as they are: some exporters leave style to a page.
-        if _has_line(shape) or not lines:
-            strokes += own
-            pieces.update(own if len(shape.segments(transformed=False)) == 2 else ())
-        elif isinstance(shape, svg.Circle) and own and np.ptp(own[0].x) <= _DOT_WIDTHS * widest:
-            x, y = (shape.transform * view).point_in_matrix_space((shape.cx, shape.cy))
-            strokes.append(Stroke(np.array([x]), np.array([y]), colour=_colour(shape.fill)))
+def _find_lines(marks: dict[int, Shape], page: Page, notes: Notes) -> list[Line]:
+    """The lines that were drawn, whether saved as lines or as filled outlines, in order."""
+    drawn = [line for at, shape in marks.items() if shape.line for line in _lines(shape, at)]
+    filled = {at: own for at, own in marks.items() if not own.line and own.tag != "rect"}
+    if not drawn and not any(map(_is_outline, filled.values())):
+        # Some exporters leave all style to the web page that shows the picture.
+        return [line for at, shape in filled.items() for line in _lines(shape, at)]
+    paths = [path for shape in marks.values() for path in shape.paths]
+    widest = _WIDEST_PEN * max(page or [3 * extent(np.concatenate(paths))])
+    traced, lost = [], 0
+    for at, shape in filled.items():
+        centres = [find_centre_line(path, widest) for path in shape.paths] if shape.fill else []
+        if all(centres):
+            traced += [Line(own[0], shape.fill, own[1], at) for own in centres if own]
         else:
-            skipped = skipped or bool(own)
-    joined = list(_join_pieces(strokes, pieces))
-    return joined, {
-        "filled": not lines and any(_colour(shape.fill) for shape in shapes),
-        "skipped": skipped,
-        "joined": len(joined) < len(strokes),
-        "white": len(colours := {stroke.colour for stroke in strokes}) > 1 and "#ffffff" in colours,
+            lost += 1
+    lines = drop_ruling(sorted(drawn + traced, key=lambda line: line.order), page)
+    outlined = {*traced}.intersection(lines)
+    if lost and len(outlined) == len(lines):
+        raise InputError(_OUTLINES)
+    cases = {
+        "ruling": len(lines) < len(drawn) + len(traced),
+        "outlines": any(len(line.path) > 1 for line in outlined),
+        "skipped": lost,
     }
+    notes |= {case: None for case, holds in cases.items() if holds}
+    return lines
 
 
-def _read_shape(shape: svg.Shape, view: svg.Matrix) -> Iterator[Stroke]:
-    subpaths: list[list[tuple[float, float]]] = []
-    closed = False
-    for segment in shape.segments(transformed=False):
-        if isinstance(segment, svg.Move):
-            subpaths.append([])
-        elif closed:
-            subpaths.append(subpaths[-1][:1])
-        closed = isinstance(segment, svg.Close)
-        if isinstance(segment, svg.Move | svg.Linear):
-            subpaths[-1].append((segment.end.x, segment.end.y))
-        else:
-            steps = 48 if isinstance(segment, svg.Arc) else 16
-            curve = np.asarray(segment.npoint(np.linspace(0, 1, steps + 1)[1:]))
-            subpaths[-1] += map(tuple, curve.tolist())
-    m = shape.transform * view
-    for points in subpaths:
-        if len(points) > 1 or len(subpaths) == 1:  # a move that another move follows draws nothing
-            x, y = np.array(points).T
-            x, y = m.a * x + m.c * y + m.e, m.b * x + m.d * y + m.f
-            yield Stroke(x, y, brush_size=_brush_size(shape, view), colour=_colour(shape.stroke))
+def _lines(shape: Shape, order: int) -> Iterator[Line]:
+    for path, segments in zip(shape.paths, shape.segments, strict=True):
+        yield Line(path, shape.line, shape.width, order, segments)
 
 
-def _brush_size(shape: svg.Shape, view: svg.Matrix) -> float | None:
-    size = shape.implicit_stroke_width if _has_line(shape) else None
-    return size * view.a if isinstance(size, float) and 0 < size < MAX_VALUE else None
+def _is_sheet(shape: Shape, page: Page) -> bool:
+    """Whether a shape fills the page, and so gives the paper its colour."""
+    if not (page and shape.fill and shape.opaque) or len(path := shape.paths[0]) > 6:
+        return False
+    area = abs((path.conj() * np.roll(path, -1)).imag.sum()) / 2
+    return bool(area > 0.95 * page[0] * page[1]) and (shape.fill != "#000000" or not shape.line)
 
 
-def _join_pieces(strokes: list[Stroke], pieces: set[Stroke]) -> Iterator[Stroke]:
-    """To vary a line's width, some pen programs write each little curve of it as a shape."""
-    runs: list[list[Stroke]] = []
-    for stroke in strokes:
-        last = runs[-1][-1] if runs else None
-        if (
-            last is not None
-            and last in pieces
-            and stroke in pieces
-            and (last.x[-1], last.y[-1], last.colour) == (stroke.x[0], stroke.y[0], stroke.colour)
-        ):
-            runs[-1].append(stroke)
-        else:
-            runs.append([stroke])
-    for first, *rest in runs:
-        if len(rest) + 1 < _MIN_PIECES:
-            yield from (first, *rest)
-        else:
-            x = np.concatenate([first.x, *(stroke.x[1:] for stroke in rest)])
-            y = np.concatenate([first.y, *(stroke.y[1:] for stroke in rest)])
-            yield replace(first, x=x, y=y)
+def _is_outline(shape: Shape) -> bool:
+    """Whether a shape with no line is closed and filled, unlike the path of a pen."""
+    path = shape.paths[0]
+    return bool(shape.fill) and len(path) > 3 and abs(path[-1] - path[0]) <= 1e-6 * extent(path)
+
+
+def _to_stroke(line: Line, number: int | None = None) -> Stroke:
+    x, y = line.path.real, line.path.imag
+    return Stroke(x, y, brush_size=line.width, colour=line.colour, number=number)

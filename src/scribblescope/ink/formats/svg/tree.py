@@ -2,8 +2,8 @@
 
 import re
 from functools import cache
-from itertools import islice
-from xml.etree.ElementTree import Element
+from itertools import count, islice
+from xml.etree.ElementTree import Element, SubElement
 
 import svgelements as svg
 
@@ -12,8 +12,14 @@ from scribblescope.core.xml import MAX_DEPTH
 
 MAX_SVG_POINTS = 1_000_000
 
+MASK, MASKED = "data-is-mask", "data-masked-by-"
+"""A shape inherits `MASK`, a number, if it is part of a mask, and `MASKED` + number under one."""
+
+UNSEEN = "data-unseen"
+"""A shape inherits this from a group that is wholly transparent."""
+
 _ELEMENT_POINTS = 4  # what an element itself counts for
-_UNDRAWN = {"clipPath", "mask", "marker", "pattern", "text", "image", "foreignObject", "metadata"}
+_UNDRAWN = {"clipPath", "marker", "pattern", "text", "image", "foreignObject", "metadata"}
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?\d++)?+"
 _NUMBERS = rf"(?:[\s,]*+{_NUMBER})"
@@ -28,6 +34,7 @@ _ARGUMENTS = {"m": 2, "l": 2, "t": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4}
 def prepare_tree(root: Element) -> None:
     """Refuse what is damaged or vast, and rewrite the rest in plainer forms."""
     styles = list(root.iter("style"))
+    _place_masks(root)
     for parent in root.iter():
         parent[:] = [child for child in parent if child.tag not in {*_UNDRAWN, "style"}]
         if parent.tag == "switch":  # only one of its children is shown
@@ -35,6 +42,10 @@ def prepare_tree(root: Element) -> None:
     _check_size(root)
     for element in list(root.iter()):
         _check_attributes(element)
+        if "style" in element.attrib:
+            element.set("style", _plain_style(element.attrib["style"]))
+        if is_zero(_styled(element, "opacity")):
+            element.set(UNSEEN, "")
         if element.tag in ("polyline", "polygon"):
             points, end = element.attrib.pop("points", "").strip(), "z" * (element.tag == "polygon")
             styled = f"{element.get('class', '')} {element.tag}"
@@ -49,7 +60,9 @@ def prepare_tree(root: Element) -> None:
         elif element.tag == "svg":
             _settle_size(element, nested=element is not root)
     for style in styles:  # a sheet holds for the whole document, wherever it stands
-        style.text = re.sub(r"\bpoly(?:line|gon)(?=\s*[,{])", r".\g<0>", style.text or "")
+        style.text = re.sub(
+            r"\bpoly(?:line|gon)(?=\s*[,{])", r".\g<0>", _plain_style(style.text or "")
+        )
     root[:0] = styles
 
 
@@ -61,6 +74,52 @@ def stated_length(element: Element, side: str) -> tuple[float, str] | None:
 
 def view_box(element: Element) -> list[float]:
     return [float(number) for number in re.findall(_NUMBER, element.get("viewBox", ""))]
+
+
+def is_zero(text: str) -> bool:
+    return bool(re.fullmatch(r"\s*(0+\.?0*|\.0+)%?\s*", text))
+
+
+def _plain_style(text: str) -> str:
+    """CSS without what svgelements would take for part of a name or a value."""
+    text = re.sub(r"(?s)/\*.*?(?:\*/|$)|!\s*important", "", text)
+    return re.sub(
+        r"(?i)\b(?:display|visibility|none|hidden)\b(?=\s*(?:[:;}]|$))",
+        lambda m: m[0].lower(),
+        text,
+    )
+
+
+def _styled(element: Element, name: str) -> str:
+    """An element's own property, from its style or else its attribute."""
+    found = re.findall(rf"(?:^|;)\s*{name}\s*:([^;!]*)", element.get("style", ""))
+    return str(found[-1] if found else element.get(name, "")).strip()
+
+
+def _place_masks(root: Element) -> None:
+    """Show each mask's shapes beside what it masks, so that they get the same transforms."""
+    masks = {}
+    for index, mask in enumerate(list(root.iter("mask"))):
+        # Pictures and filters would have to be rendered. Such masks make ink pale, and erase none.
+        drawn = not any(own.tag == "image" or _styled(own, "filter") for own in mask.iter())
+        plain = mask.get("maskContentUnits") != "objectBoundingBox"
+        group = Element("g", id=f"scribblescope-mask-{index}")
+        if drawn and plain and _styled(mask, "mask-type") != "alpha":
+            masks[mask.get("id")] = group.attrib["id"]
+            group[:] = mask[:]
+        mask.clear()
+        mask.tag, mask[:] = "defs", [group]
+    numbers = count()
+    for parent in list(root.iter()) if masks else ():
+        placed: dict[tuple[str, str], str] = {}
+        for element in parent:
+            named = re.fullmatch(r"url\(['\"]?#(.*?)['\"]?\)", _styled(element, "mask"))
+            if named and named[1] in masks:
+                key = (masks[named[1]], element.get("transform", ""))
+                element.set(MASKED + placed.setdefault(key, str(next(numbers))), "")
+        for (name, transform), number in placed.items():
+            group = SubElement(parent, "g", {MASK: number, "stroke": "none", "fill": "black"})
+            SubElement(group, "use", href=f"#{name}", transform=transform)
 
 
 def _check_size(root: Element) -> None:
