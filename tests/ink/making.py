@@ -21,6 +21,10 @@ def refusal(text, name="ink", **options):
     return str(caught.value)
 
 
+def noted(drawing, words):
+    return any(words in note for note in drawing.notes)
+
+
 def points(drawing):
     """Each stroke's (x, y) pairs, rounded."""
     return [

@@ -5,7 +5,7 @@ import pytest
 
 from scribblescope import InputError, read_ink
 from scribblescope.ink.reading import is_ink_file
-from tests.ink.making import refusal
+from tests.ink.making import points, refusal, zipped
 
 STROKES = {
     "inkml/crohme.inkml": 21,
@@ -65,6 +65,8 @@ def test_the_format_is_told_from_the_content(examples, tmp_path, name):
         (b"Dear colleague\nhere is the ink\n", "unknown format"),
         (b"\x00\x01\x02\x81", "unknown format"),
         (b'{"name": "A"}', "unknown format: JSON"),
+        (b".VERSION 1.0\n.PEN_DOWN\n1 2\n", "unknown format: UNIPEN"),
+        (zipped({"train.npy": "0"}), "unknown format: a ZIP archive"),
         (b"<html/>", "unknown format: XML with <html>"),
     ],
 )
@@ -81,3 +83,38 @@ def test_a_picture_with_an_ink_name_is_not_ink(tmp_path, examples):
     (tmp_path / "a.svg").write_bytes(b"\x89PNG\r\n")
     assert not is_ink_file(tmp_path / "a.svg")
     assert is_ink_file(examples / "ink/pen.inkml")
+
+
+def test_a_folder_gives_its_ink_files_in_order(tmp_path):
+    with pytest.raises(InputError, match="no ink files"):
+        read_ink(tmp_path)
+    (tmp_path / "may").mkdir()
+    for name in ("page10.csv", "page2.csv", "may/page1.csv", ".hidden.csv", "readme.md"):
+        (tmp_path / name).write_text("pupil,visit,x,y\nA7,2,1,1\n")
+    drawings = read_ink(tmp_path)
+    names = ["may/page1.csv", "page2.csv", "page10.csv"]
+    assert [drawing.file for drawing in drawings] == [str(tmp_path / name) for name in names]
+    assert {(d.child, d.visit, d.name) for d in drawings} == {("A7", "2", "A7/2")}
+
+
+def test_a_data_frame_is_a_table():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(
+        {
+            "child": ["A", None, "B"],
+            "stroke": [4.0, 4.0, 7.0],
+            "x": np.float32([1.5, 2, 3]),
+            "y": [4, 5, 6],
+            "time": pandas.to_timedelta([0, 8, 61_000], unit="ms"),
+            "pressure": np.nan,
+        }
+    )
+    for table in (frame, frame.set_index(["child", "stroke"]), frame.convert_dtypes()):
+        first, second = read_ink(table)
+        assert (first.child, first.numbers, points(first)) == ("A", [4], [[(1.5, 4), (2, 5)]])
+        assert (first.strokes[0].t[1], second.strokes[0].t[0]) == pytest.approx((8, 61_000))
+        assert (first.file, first.strokes[0].pressure) == (None, None)
+    with pytest.raises(InputError, match="no x and y"):
+        read_ink(frame[["child", "y"]])
+    with pytest.raises(InputError, match="not a list"):
+        read_ink([1, 2])

@@ -10,26 +10,65 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.files import find_files
 from scribblescope.core.signatures import picture_type
 from scribblescope.ink.formats import quickdraw
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from scribblescope.tables.reading import Table
 
 MAX_FILE_BYTES = 200_000_000  # ndjson and text tables are streamed, and have no such limit
 
 _SUFFIXES = ".ndjson .jsonl .json .csv .tsv .txt .txyp .xlsx .xls .ods .svc .svg .inkml .ink .xml"
+_SUFFIXES += " .hwr .dat"
 _COMPRESSED = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"Rar!")
 _HEAD_BYTES = 65536
 _DEFAULTS = ReadOptions()
 
 
-def read_ink(path: str | os.PathLike[str], options: ReadOptions = _DEFAULTS) -> list[Drawing]:
-    """Read every drawing in a file, or raise InputError with the file, line and cause."""
-    with closing(stream_ink(Path(path), options)) as items:
-        return _all_or_raise(items)
+def read_ink(
+    source: "str | os.PathLike[str] | DataFrame", options: ReadOptions = _DEFAULTS
+) -> list[Drawing]:
+    """Read every drawing in a file, in the ink files below a folder, or in a table of samples.
+
+    Args:
+        source: A path, or a pandas DataFrame with a row for each sample and columns x and y.
+        options: What the source leaves open. What was assumed instead is in each drawing's `notes`.
+
+    Returns:
+        The drawings in order, with x to the right, y down and times in milliseconds.
+
+    Raises:
+        InputError: With the file, line and cause, if any part cannot be read.
+
+    Example:
+        drawings = read_ink("examples/ink")
+        drawings = read_ink(frame, ReadOptions(columns={"x": "PosX", "y": "PosY"}))
+    """
+    if not isinstance(source, str | os.PathLike):
+        return _read_frame(source, options)
+    path, drawings = Path(source), []
+    for file in filter(is_ink_file, find_files(path)) if path.is_dir() else [path]:
+        with closing(stream_ink(file, options)) as items:
+            drawings += _all_or_raise(items)
+    if not drawings:
+        raise InputError("the folder holds no ink files", str(path))
+    return drawings
+
+
+def _read_frame(frame: object, options: ReadOptions) -> list[Drawing]:
+    from scribblescope.ink.formats.table.frames import frame_table, is_frame
+
+    if not is_frame(frame):
+        raise InputError(f"read_ink takes a path or a DataFrame, not a {type(frame).__name__}")
+    drawings = [with_units(d, options) for d in _read_table(frame_table(frame), options)]
+    if not any(drawing.strokes for drawing in drawings):
+        raise InputError("the table holds no strokes")
+    return drawings
 
 
 def parse_ink(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> list[Drawing]:
@@ -119,8 +158,9 @@ def _is_archive(head: bytes, suffix: str) -> bool:
     if b'"scribblescope-' in lines[0] or lines[0].startswith(b"["):
         return False
     if suffix in (".ndjson", ".jsonl"):  # a damaged first line must not cost the others
-        return any(re.match(rb'\{\s*"', line) for line in lines)
-    return bool(re.match(rb'\{\s*("drawing"|".*"drawing")\s*:', lines[0]))
+        points = b'"drawing"' not in head and re.search(rb'"[xX]"\s*:', head)
+        return not points and any(re.match(rb'\{\s*"', line) for line in lines)
+    return bool(re.match(rb'\{\s*("drawing"|".*"drawing")\s*:\s*\[\s*(\[\s*\[|\])', lines[0]))
 
 
 def _read_other(
@@ -139,29 +179,66 @@ def _read_other(
     if _is_archive(start, suffix):
         return quickdraw.read_lines(io.BytesIO(decode_text(whole()).encode()))
     if re.match(rb"\{|\[\s*[\[{\]]", start):
-        return _read_json(quickdraw.parse_json(decode_text(whole())))
+        return _read_json(_parse_documents(decode_text(whole())), options)
     if start.startswith(b"<"):
         return _read_xml(decode_text(whole()), options)
     if is_workbook(start):
-        return _read_sheets(read_tables(whole()), options)
+        if start.startswith(b"PK") and not re.search(
+            rb"xl/|mimetype|content\.xml", data := whole()
+        ):
+            raise InputError("unknown format: a ZIP archive, but no workbook; unpack it first")
+        return _read_sheets(read_tables(data if start.startswith(b"PK") else whole()), options)
+    if re.match(rb"\.[A-Z_]{4,}\s", start):
+        raise InputError("unknown format: UNIPEN is not read; save the ink as InkML or a table")
     if suffix == ".svc" or svc.is_svc(start):
         return [svc.read_svc(stream, options)]
     return _read_table(stream_table(stream), options)
 
 
-def _read_json(document: Any) -> Iterable[Drawing]:
+def _parse_documents(text: str) -> Any:
+    """Parse JSON, or JSON Lines into a list."""
+    lines = text.split("\n")
+    first = next(line for line in lines if line.strip()).strip()
+    if first == text.strip() or not first.endswith(("}", "]")):
+        return quickdraw.parse_json(text)
+    documents = []
+    for number, line in enumerate(lines, 1):
+        try:
+            documents += [quickdraw.parse_json(line)] if line.strip() else []
+        except InputError as error:
+            if not documents:
+                return quickdraw.parse_json(text)
+            raise InputError(error.cause, line=number) from None
+    return documents
+
+
+def _read_json(document: Any, options: ReadOptions) -> Iterable[Drawing]:
     from scribblescope.ink.formats import jspsych, recording
 
     if isinstance(document, dict):
         if document.get("format") == recording.FORMAT:
             return recording.read_recording(document)
-        document = document.get("trials", [document])
-    records = document if isinstance(document, list) else []
+        records = document.get("trials", [document])
+    else:
+        records = document
+    records = records if isinstance(records, list) else []
     if any(map(jspsych.is_trial, records)):
         return list(jspsych.read_trials(records))
-    if any(isinstance(record, dict) and "drawing" in record for record in records):
+    if any(map(quickdraw.is_record, records)):
         return [quickdraw.read_record(record, number) for number, record in enumerate(records, 1)]
-    raise InputError("unknown format: JSON, but not Quick, Draw!, jsPsych or a studio recording")
+    return _read_nested(document, options, "JSON")
+
+
+def _read_nested(document: Any, options: ReadOptions, kind: str) -> list[Drawing]:
+    from scribblescope.ink.formats.table.nested import find_nested_body
+    from scribblescope.ink.formats.table.reading import read_table
+
+    if not (body := find_nested_body(document, options.columns)):
+        raise InputError(f"unknown format: {kind}, with no points that have an x and a y")
+    try:
+        return list(read_table(body, options))
+    except InputError as error:
+        raise InputError(f"point {error.line}: " * bool(error.line) + error.cause) from None
 
 
 def _read_xml(text: str, options: ReadOptions) -> list[Drawing]:
@@ -173,7 +250,9 @@ def _read_xml(text: str, options: ReadOptions) -> list[Drawing]:
 
         return [read_svg(root)]
     if not (inks := list(root.iter("ink"))):
-        raise InputError(f"unknown format: XML with <{root.tag[:40]}>, but neither InkML nor SVG")
+        from scribblescope.ink.formats.table.nested import from_xml
+
+        return _read_nested(from_xml(root), options, f"XML with <{root.tag[:40]}>")
     from scribblescope.ink.formats.inkml import read_inkml
 
     return [replace(read_inkml(ink, options), name=str(n)) for n, ink in enumerate(inks, 1)]
@@ -181,13 +260,14 @@ def _read_xml(text: str, options: ReadOptions) -> list[Drawing]:
 
 def _read_table(table: "Table", options: ReadOptions) -> Iterable[Drawing]:
     from scribblescope.ink.formats import jspsych
+    from scribblescope.ink.formats.table.layout import find_body
     from scribblescope.ink.formats.table.reading import read_table
     from scribblescope.tables.reading import find_header
 
     header, rows = find_header(table, jspsych.is_header)
     if header:
         return jspsych.read_trial_rows(header[1], rows)
-    return read_table(replace(table, rows=rows), options)
+    return read_table(find_body(replace(table, rows=rows), options.columns), options)
 
 
 def _read_sheets(tables: list["Table"], options: ReadOptions) -> list[Drawing]:

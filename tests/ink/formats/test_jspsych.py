@@ -53,4 +53,4 @@ def test_a_stroke_has_a_start_and_an_end_but_no_time_per_point(name):
     ],
 )
 def test_refusals(strokes, message):
-    assert message in refusal(json.dumps([{"strokes": strokes}]))
+    assert message in refusal(json.dumps([{"trial_index": 1, "strokes": strokes}]))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ink.making import channel, points, read, refusal
+from tests.ink.making import channel, noted, points, read, refusal
 
 SAMPLES = """10 20 1000 0 900 450 0
 11 21 1008 1 900 450 50
@@ -28,8 +28,14 @@ def test_samples_in_the_air_are_not_ink(text, name):
 
 def test_the_order_of_coordinates_is_said_or_chosen():
     assert "x was assumed" in read(SAMPLES, "a.svc")[0].notes[0]
-    (drawing,) = read(SAMPLES, "a.svc", svc_order="yx")
+    (drawing,) = read(SAMPLES, "a.svc", svc_order="yx", y_axis="down", time_unit="ms")
     assert (points(drawing)[1], drawing.notes) == ([(24, 14)], ())
+
+
+def test_samples_beyond_the_count_are_read_with_a_note():
+    (drawing,) = read(f"4\n{SAMPLES}", "a.svc", y_axis="up")
+    assert points(drawing)[1] == [(14, -24)]
+    assert noted(drawing, "more samples than")
 
 
 @pytest.mark.parametrize(

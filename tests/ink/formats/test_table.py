@@ -7,7 +7,7 @@ from scribblescope.core import text as text_module
 from scribblescope.ink.formats.table import cells
 from scribblescope.ink.formats.table import reading as table
 from scribblescope.ink.reading import read_stream
-from tests.ink.making import channel, ods, ods_row, points, read, refusal, workbook
+from tests.ink.making import channel, noted, ods, ods_row, points, read, refusal, workbook
 
 HEADER = ["stroke", "x", "y", "t", "pressure"]
 ROWS = [[1, 1010.5, 2, 0, 0.5], [1, 1020, 4.25, 16, 0.75], [2, 30, 6, 500, 0.5], [2, 40, 8, 516, 1]]
@@ -70,21 +70,16 @@ def test_a_numbered_stroke_keeps_its_landing_but_not_its_time_in_the_air():
         "stroke,p,x,y\n" + "".join(f"{s},{p},{x},0\n" for x, (s, p) in enumerate(rows))
     )
     assert channel(drawing, "x") == [[0, 1, 2, 3], [7, 8, 9]]
-    assert "in the air" in drawing.notes[0]
+    assert noted(drawing, "in the air")
 
 
 def test_a_column_of_an_unknown_name_gets_a_note_and_can_be_named():
     text = "a,b,seg\n1,2,1\n3,4,2\n"
     assert "no x and y columns (it has a, b, seg); --columns" in refusal(text)
-    assert "each drawing is one stroke" in read(text, columns={"x": "a", "y": "b"})[0].notes[0]
-    (drawing,) = read(text, columns={"x": "B", "y": "1", "stroke": "seg"})
+    assert "were not used: 'seg'" in read(text, columns={"x": "a", "y": "b"})[0].notes[-1]
+    (drawing,) = read(text, columns={"x": "B", "y": "1", "stroke": "seg"}, y_axis="down")
     assert (points(drawing), drawing.notes) == ([[(2, 1)], [(4, 3)]], ())
     assert "no column 'when'" in refusal(text, columns={"x": "a", "y": "b", "t": "when"})
-
-
-def test_a_gap_in_time_with_nothing_to_mark_strokes_gets_a_note():
-    text = "x,y,t,pressure\n1,2,0,5\n1,3,16,6\n1,4,32,6\n9,9,900,5\n"
-    assert "each drawing is one stroke" in read(text)[0].notes[0]
 
 
 def test_a_column_can_be_left_out():
@@ -105,7 +100,7 @@ def test_drawings_are_named_and_merged_cells_repeat():
 def test_each_sheet_of_ink_is_read_and_the_others_are_named():
     drawings = read(workbook(a=[HEADER, *ROWS], b=[HEADER, *ROWS], c=[["u", "v"]], empty=[]))
     assert [drawing.name for drawing in drawings] == ["a/1", "b/1"]
-    assert drawings[0].notes == ("sheet 'c' has no x and y columns, and was left out",)
+    assert noted(drawings[0], "sheet 'c' has no x and y columns, and was left out")
     assert "line 2: y is empty (sheet 'b')" in refusal(workbook(b=[["x", "y"], [1]]))
 
 
@@ -117,13 +112,14 @@ def test_units_canvas_and_brush():
 
 
 @pytest.mark.parametrize(
-    ("name", "values", "noted"),
+    ("name", "values", "said"),
     [
-        ("t", ["100", "108", "116"], False),
+        ("t", ["100", "108", "116"], True),
+        ("t", ["1717160000100", "1717160000108", "1717160000116"], False),
         ("t", ["0.1", "0.108", "0.116"], True),
         ("t", ["100000", "108000", "116000"], True),
         ("time in s", ["1", "1.008", "1.016"], False),
-        ("dt", ["", "8", "8"], False),
+        ("dt", ["", "8", "8"], True),
         (
             "time",
             ["2024-05-31T23:59:59.992Z", "2024-06-01T00:00:00Z", "2024-06-01 00:00:00.008"],
@@ -132,16 +128,16 @@ def test_units_canvas_and_brush():
         ("time", ["0:59.992", "1:00", "00:01:00.008"], False),
     ],
 )
-def test_time_becomes_milliseconds(name, values, noted):
+def test_time_becomes_milliseconds(name, values, said):
     (drawing,) = read(f"x,y,{name}\n" + "".join(f"1,2,{value}\n" for value in values))
     t = drawing.strokes[0].t
     assert t - t[0] == pytest.approx([0, 8, 16], abs=0.01)
-    assert bool(drawing.notes) == noted
+    assert noted(drawing, "time read as") == said
 
 
 def test_a_frame_counter_is_not_taken_for_milliseconds_in_silence():
     text = "x,y,t\n1,2,0\n1,2,1\n1,2,2\n"
-    assert read(text)[0].notes == ("time read as milliseconds; --time-unit says otherwise",)
+    assert noted(read(text)[0], "time read as milliseconds; --time-unit says otherwise")
     assert channel(read(text, time_unit="s")[0], "t") == [[0, 1000, 2000]]
 
 
@@ -172,7 +168,7 @@ def test_with_no_header_a_rising_fourth_column_is_a_clock():
         ("x,y\n1,5,2,5\n", "line 2: this row has 4 cells, not 2; with decimal commas"),
         ("x (mm) y (mm) t\n1 2 3\n", "line 2: this row has 3 cells, not 5"),
         ("x,y\n", "a header but no points"),
-        ("x,y,X\n1,2,3\n", "two columns are named"),
+        ("x,y,X\n1,2,3\n", "two columns are named like x"),
         ("x_mm,y_px\n1,2\n", "different units"),
         ("1,2,3,4,5\n", "with no header, the columns must be"),
         ("x,y,pen_down\n1,2,maybe\n", "line 2: pen_down is 'maybe'"),
@@ -180,7 +176,6 @@ def test_with_no_header_a_rising_fourth_column_is_a_clock():
         ("stroke,x,y\n1,1,1\n,2,2\n", "line 3: stroke is empty"),
         ("stroke,x,y\n1,1,1\n2,2,2\n1,3,3\n", "line 4: stroke '1' resumes"),
         ("drawing,x,y\na,1,1\nb,2,2\na,3,3\n", "line 4: drawing 'a' resumes"),
-        ("note,x,y\n,1,1\n,2,2\nTotal,3,3\n", "line 4: the last row, 'Total', is a summary"),
     ],
 )
 def test_refusals_name_the_line_and_the_cause(text, message):
@@ -229,7 +224,7 @@ def test_faults_far_down_keep_their_line(long_table):
     assert "line 5002: y is 'O'" in refusal(long_table.replace(";5000;0;", ";5000;O;"))
     for rows in range(210, 330):  # wherever the last block ends
         text = "note,x,y\n" + ",1,2\n" * rows + "Sum,3,4\n"
-        assert f"line {rows + 2}: the last row" in refusal(text)
+        assert len(read(text + "Recorded by,a tablet\n")[0].strokes[0]) == rows
 
 
 def test_a_late_fault_says_how_much_was_read(long_table):

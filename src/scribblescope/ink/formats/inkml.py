@@ -18,7 +18,7 @@ from scribblescope.ink.formats.inkml_context import (
     read_affine,
 )
 from scribblescope.ink.formats.inkml_trace import count_values, decode_trace
-from scribblescope.ink.formats.samples import find_changes, find_runs, find_time_unit
+from scribblescope.ink.formats.samples import Notes, find_changes, find_runs, find_time_unit
 from scribblescope.ink.model import MM_PER_PX, Drawing, Stroke, Units
 from scribblescope.ink.options import ReadOptions, tick_ms
 
@@ -50,7 +50,8 @@ def read_inkml(root: Element, options: ReadOptions) -> Drawing:
     unstated = [
         t.channels["t"] for t in traces.values() if "t" in t.channels and not t.clock_stated
     ]
-    time_unit, notes = find_time_unit(unstated, options.time_unit)
+    notes: Notes = {}
+    time_unit = find_time_unit(unstated, options.time_unit, notes)
     chains: dict[int, list[_Trace]] = {}
     unfinished: dict[str, int] = {}
     for count, trace in traces.items():
@@ -67,6 +68,8 @@ def read_inkml(root: Element, options: ReadOptions) -> Drawing:
     for count, chain in chains.items():
         with _naming(count):
             strokes += _make_strokes(chain)
+    if len({stroke.number for stroke in strokes}) < len(strokes):
+        strokes = [replace(stroke, number=None) for stroke in strokes]
     page = root.find(f"annotationXML[@type='{_CANVAS}']/size")
     canvas = None if page is None else (number(page, "width"), number(page, "height"))
     return Drawing(strokes, units=units.pop() if units else None, canvas=canvas, notes=(*notes,))
@@ -211,11 +214,12 @@ def _make_strokes(chain: list[_Trace]) -> Iterator[Stroke]:
         elif not width.get("units"):
             size = number(width, "value")
     colour = first.context.brush.get("color")
+    own = next((value for key, value in first.element.items() if key.endswith("id")), "")
     for run in find_runs(find_changes(down), down):
         yield Stroke(
             **{name: column[run] for name, column in channels.items()},
             brush_size=size,
             colour=None if colour is None else colour.get("value"),
             span=span,
-            number=None,
+            number=int(own) if own.isdecimal() and len(own) < 16 else None,
         )

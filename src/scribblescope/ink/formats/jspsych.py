@@ -9,9 +9,11 @@ from typing import Any
 from scribblescope.core.errors import InputError
 from scribblescope.ink.formats.quickdraw import parse_json
 from scribblescope.ink.model import Drawing, Stroke
+from scribblescope.tables.children import CHILD_HEADINGS, VAGUE_HEADINGS
 from scribblescope.tables.reading import Line, column_key
 
-_WHO = ("subject", "subject_id", "participant", "participant_id", "run_id")
+_WHO = (*CHILD_HEADINGS[: -len(VAGUE_HEADINGS)], "runid", "prolificpid")
+_VISIT = ("session", "sessionid", "visit")
 
 
 def is_header(cells: list[str]) -> bool:
@@ -20,7 +22,14 @@ def is_header(cells: list[str]) -> bool:
 
 
 def is_trial(record: Any) -> bool:
-    return isinstance(record, dict) and record.get("strokes") not in (None, "")
+    """Whether a record holds strokes as jsPsych's do, which other programs' `strokes` may not."""
+    if not isinstance(record, dict) or (strokes := record.get("strokes")) in (None, ""):
+        return False
+    first = strokes
+    while isinstance(first, list) and first:
+        first = first[0]
+    acts = isinstance(first, dict) and first.get("action") == "start"
+    return acts or isinstance(strokes, str) or bool(record.keys() & {"trial_type", "trial_index"})
 
 
 def read_trials(records: Iterable[Any]) -> Iterator[Drawing]:
@@ -41,14 +50,21 @@ def read_trial_rows(header: list[str], rows: Iterable[Line]) -> Iterator[Drawing
 
 
 def _read_trial(record: dict[str, Any], number: int) -> Drawing:
-    who = next((f"{record[key]}/" for key in _WHO if record.get(key) not in (None, "")), "")
-    name = f"{who}{record.get('trial_index', number)}"
+    given = {
+        column_key(key[:40]): str(v)
+        for key, v in record.items()
+        if v not in (None, "") and key != "strokes"
+    }
+    child, visit = (next((given[k] for k in keys if k in given), None) for keys in (_WHO, _VISIT))
+    name = "/".join(filter(None, (child, visit, str(record.get("trial_index", number)))))
     strokes = record["strokes"]
     strokes = parse_json(strokes) if isinstance(strokes, str) else strokes
     try:
         if not isinstance(strokes, list):
             raise TypeError
-        return Drawing([_read_stroke(events) for events in strokes], name=name, units="px")
+        return Drawing(
+            [*map(_read_stroke, strokes)], name=name, child=child, visit=visit, units="px"
+        )
     except InputError as error:
         raise InputError(f"trial {name}: {error.cause}") from None
     except (AttributeError, KeyError, IndexError, TypeError, ValueError):

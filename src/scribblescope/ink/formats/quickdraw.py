@@ -40,6 +40,12 @@ def parse_json(data: bytes | str) -> Any:
         raise InputError(f"not valid JSON{place} ({error.msg})", line=error.lineno) from None
 
 
+def is_record(record: Any) -> bool:
+    """Whether a record's `drawing` lists strokes, and is not the drawing's name or its points."""
+    strokes = record.get("drawing") if isinstance(record, dict) else None
+    return isinstance(strokes, list) and all(isinstance(own, list) for own in strokes[:1])
+
+
 def read_record(record: Any, number: int) -> Drawing:
     """Read one drawing. It is named by its `key_id`, or else by its place in the file."""
     strokes = record.get("drawing") if isinstance(record, dict) else None

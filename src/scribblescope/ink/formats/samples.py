@@ -13,6 +13,9 @@ from scribblescope.core.errors import InputError
 from scribblescope.ink.model import Stroke
 from scribblescope.ink.options import tick_ms
 
+Notes = dict[str, None]
+"""What a reader had to assume, each once and in order."""
+
 _WACOM = "ms and s"  # its library adds seconds since pen-down to a pen-down time in milliseconds
 _UNIT_NAMES = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
 _UNIT_NAMES[_WACOM] = "milliseconds at pen-down, and seconds within each stroke"
@@ -24,6 +27,12 @@ def find_changes(values: NDArray[Any]) -> Bools:
     changes = np.ones(len(values), dtype=bool)
     changes[1:] = values[1:] != values[:-1]
     return changes
+
+
+def fill_down(values: NDArray[Any], given: Bools) -> NDArray[Any]:
+    """Repeat each value that is `given` in the rows below it that are not."""
+    filled: NDArray[Any] = values[np.maximum.accumulate(np.where(given, np.arange(len(given)), 0))]
+    return filled
 
 
 def find_runs(starts: Bools, keep: Bools | None = None) -> list[slice]:
@@ -38,13 +47,14 @@ def cut_strokes(
     lines: Ints,
     runs: Iterable[slice],
     looks: Mapping[str, NDArray[Any]] | None = None,
+    numbers: Sequence[int] | None = None,
 ) -> Iterator[Stroke]:
     """Make a stroke of each run of rows. A channel that is empty for a whole run was not recorded.
 
     `looks` are columns of which a stroke takes the first value, such as its colour.
     """
     gaps = {name: gap for name, column in channels.items() if (gap := np.isnan(column)).any()}
-    for run in runs:
+    for index, run in enumerate(runs):
         fields: dict[str, Any] = {name: column[run] for name, column in channels.items()}
         for name, gap in gaps.items():
             if name not in ("x", "y") and gap[run].all():
@@ -54,30 +64,61 @@ def cut_strokes(
         for name, column in (looks or {}).items():
             fields[name] = column.item(run.start) or None
         try:
-            yield Stroke(**fields)
+            yield Stroke(**fields, number=numbers[index] if numbers else None)
         except InputError as error:
             raise error.at(line=int(lines[run.start])) from None
 
 
-def find_time_unit(times: Sequence[Floats], known: str | None) -> tuple[str, list[str]]:
-    """Work out the unit of some strokes' times, with a note unless it is plainly milliseconds.
+def runs_up(known: str | None, usual: str, notes: Notes) -> bool:
+    """Whether y runs upwards: as is `known`, or else as is `usual` for the format, with a note."""
+    if not known:
+        other = "down" if usual == "up" else "up"
+        note = f"y was taken to run {usual} the page; if it runs {other}, turning is reversed"
+        notes[f"{note} and pictures are upside down: use --y-axis {other}"] = None
+    return (known or usual) == "up"
+
+
+def turn_y_down(channels: dict[str, Floats], height: Floats | float = 0) -> None:
+    """Mirror the channels of a device whose y runs upwards, within the page's `height` if known."""
+    channels["y"] = np.nan_to_num(height) - channels["y"]
+    if "tilt_y" in channels:
+        channels["tilt_y"] = -channels["tilt_y"]
+
+
+def find_stopped_clock(times: Sequence[Floats]) -> str | None:
+    """A note if some strokes' times are of no use, since they do not advance."""
+    long = [t for t in times if len(t) > 5 and not np.isnan(t).any()]
+    if not long:
+        return None
+    if all(t[0] > 1e8 and not (t % 10 ** (np.floor(np.log10(t[0])) - 5)).any() for t in long):
+        return (
+            "the times were rounded away, as Excel does to long numbers such as 1.71716E+12, so "
+            "nothing is timed; use the file as the recorder saved it"
+        )
+    stopped = not any(np.ptp(t) for t in long)
+    return "the times do not advance within any stroke, so nothing is timed" if stopped else None
+
+
+def find_time_unit(times: Sequence[Floats], known: str | None, notes: Notes) -> str:
+    """Work out the unit of some strokes' times, with a note unless they are plainly dates.
 
     Pens report 4 to 2,000 times a second, so the step between samples tells the unit.
     """
     if known:
-        return known, []
+        return known
     every = np.concatenate([np.diff(t) for t in times] or [np.empty(0)])
     steps = every[every > 0]
     if not len(steps):
-        return "ms", []
+        return "ms"
     step = np.median(steps)
     unit = "s" if step < 0.25 else "ms" if step < 1500 else "us" if step < 1.5e6 else "ns"
     if unit == "s" and _EPOCH_MS[0] < times[0][0] < _EPOCH_MS[1]:
         unit = _WACOM
     elif step == 1 and len(steps) < len(every) / 10:  # a clock that counts whole seconds
         unit = "s"
-    plain = unit == "ms" and 2 <= step <= 100
-    return unit, [] if plain else [f"time read as {_UNIT_NAMES[unit]}; --time-unit says otherwise"]
+    if unit != "ms" or not _EPOCH_MS[0] < times[0][0] < _EPOCH_MS[1]:
+        notes[f"time read as {_UNIT_NAMES[unit]}; --time-unit says otherwise"] = None
+    return unit
 
 
 def to_milliseconds(t: Floats, runs: Iterable[slice], unit: str) -> Floats:

@@ -9,11 +9,14 @@ import numpy as np
 from scribblescope.core.errors import InputError
 from scribblescope.core.text import stream_text
 from scribblescope.ink.formats.samples import (
+    Notes,
     cut_strokes,
     find_changes,
     find_runs,
     find_time_unit,
+    runs_up,
     to_milliseconds,
+    turn_y_down,
 )
 from scribblescope.ink.formats.table.cells import Layout, join_blocks, read_blocks
 from scribblescope.ink.formats.table.columns import Column
@@ -44,13 +47,17 @@ def read_svc(stream: IO[bytes], options: ReadOptions) -> Drawing:
     fields = (*(options.svc_order or "xy"), *_FIELDS)
     layout = Layout({name: Column(at, name) for at, name in enumerate(fields)}, len(fields), " ")
     body = islice(chain([] if counted else [(line, first)], rows), MAX_DRAWING_ROWS)
-    blocks = list(read_blocks(body, layout))
+    notes: Notes = {} if options.svc_order else {_ORDER_NOTE: None}
+    blocks = list(read_blocks(body, layout, notes))
     if next(rows, None):
         raise InputError(f"the file has over {MAX_DRAWING_ROWS:,} samples")
     held = sum(len(block["line"]) for block in blocks)
-    # Some producers count the first line too.
-    if counted and first[0].lstrip("0") not in (str(held or ""), str(held + 1)):
-        raise InputError(f"the file announces {first[0][:20]} samples but holds {held}", line=line)
+    announced = int(first[0][:20]) if counted else held
+    # Some producers count the first line too. With fewer samples than that, the file was cut short.
+    if announced > held + 1:
+        raise InputError(f"the file announces {announced} samples but holds {held}", line=line)
+    if announced < held:
+        notes["the file holds more samples than its first line announces; all were read"] = None
     if not blocks:
         return Drawing([])
     samples = join_blocks(blocks)
@@ -59,10 +66,9 @@ def read_svc(stream: IO[bytes], options: ReadOptions) -> Drawing:
         cause = "the fourth number, pen down, must be 0 or 1"
         raise InputError(cause, line=int(lines[odd.argmax()]))
     runs = find_runs(find_changes(down), down == 1)
-    unit, notes = find_time_unit([samples["time"][run] for run in runs], options.time_unit)
+    unit = find_time_unit([samples["time"][run] for run in runs], options.time_unit, notes)
     channels = {"x": samples["x"], "y": samples["y"], "pressure": samples["the pressure"]}
     channels["t"] = to_milliseconds(samples["time"], runs, unit)
-    return Drawing(
-        list(cut_strokes(channels, lines, runs)),
-        notes=(*notes, *([] if options.svc_order else [_ORDER_NOTE])),
-    )
+    if runs_up(options.y_axis, "down", notes):
+        turn_y_down(channels)
+    return Drawing(list(cut_strokes(channels, lines, runs)), notes=tuple(notes))
