@@ -32,7 +32,7 @@ def test_a_row_for_each_drawing_with_the_readers_options(command, tmp_path):
     output = tmp_path / "out" / "measures.json"
     done = command(
         *("measure", tmp_path / "a.svc", tmp_path / "b.csv", "--per", "drawing", "-o", output),
-        *("--svc-order", "yx", "--time-unit", "s", "--units", "mm"),
+        *("--y-axis", "down", "--svc-order", "yx", "--time-unit", "s", "--units", "mm"),
         *("--columns", "x=u,y=v,t=when,stroke=4"),
     )
     svc, table = json.loads(output.read_text())

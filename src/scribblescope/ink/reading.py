@@ -178,7 +178,7 @@ def _read_other(
 
     if _is_archive(start, suffix):
         return quickdraw.read_lines(io.BytesIO(decode_text(whole()).encode()))
-    if re.match(rb"\{|\[\s*[\[{\]]", start):
+    if re.match(rb"(?:(?:```|//)[^\n]*\n\s*)?(?:\{|\[\s*[\[{\]])", start):
         return _read_json(_parse_documents(decode_text(whole())), options)
     if start.startswith(b"<"):
         return _read_xml(decode_text(whole()), options)
@@ -197,7 +197,7 @@ def _read_other(
 
 def _parse_documents(text: str) -> Any:
     """Parse JSON, or JSON Lines into a list."""
-    lines = text.split("\n")
+    lines = re.split(r"\r\n?|\n", text)
     first = next(line for line in lines if line.strip()).strip()
     if first == text.strip() or not first.endswith(("}", "]")):
         return quickdraw.parse_json(text)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from scribblescope import Drawing, Stroke, measure_drawing, measure_strokes, read_ink
-from scribblescope.ink.movement.kinematics import measure_batch
 from scribblescope.ink.movement.measures import COLUMNS
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -194,7 +193,7 @@ def test_a_stroke_measures_the_same_alone_and_in_a_batch(examples):
     drawings = read_ink(examples / "ink/scribbles.ndjson")
     drawings += [Drawing([]), Drawing([record(ellipse, 450, 240, start_ms=1e6)])]
     drawings += [Drawing([record(two_reaches, 1.7, 60, "late delivery", start_ms=2e6)])]
-    for drawing, rows in zip(drawings, measure_batch(drawings), strict=True):
+    for drawing, rows in zip(drawings, measure_strokes(drawings).by_drawing(), strict=True):
         for together, alone in zip(rows, measure_strokes(drawing), strict=True):
             for name, value in alone.items():
                 close = pytest.approx(value, rel=1e-5) if isinstance(value, float) else value

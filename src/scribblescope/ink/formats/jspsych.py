@@ -8,6 +8,7 @@ from typing import Any
 
 from scribblescope.core.errors import InputError
 from scribblescope.ink.formats.quickdraw import parse_json
+from scribblescope.ink.formats.samples import plain_label
 from scribblescope.ink.model import Drawing, Stroke
 from scribblescope.tables.children import CHILD_HEADINGS, VAGUE_HEADINGS
 from scribblescope.tables.reading import Line, column_key
@@ -51,14 +52,14 @@ def read_trial_rows(header: list[str], rows: Iterable[Line]) -> Iterator[Drawing
 
 def _read_trial(record: dict[str, Any], number: int) -> Drawing:
     given = {
-        column_key(key[:40]): str(v)
+        column_key(key[:40]): plain_label(str(v)[:200])
         for key, v in record.items()
         if v not in (None, "") and key != "strokes"
     }
     child, visit = (next((given[k] for k in keys if k in given), None) for keys in (_WHO, _VISIT))
-    name = "/".join(filter(None, (child, visit, str(record.get("trial_index", number)))))
+    name = "/".join(filter(None, (child, visit, given.get("trialindex", str(number)))))
     strokes = record["strokes"]
-    strokes = parse_json(strokes) if isinstance(strokes, str) else strokes
+    strokes = parse_json(strokes.replace("\xa0", " ")) if isinstance(strokes, str) else strokes
     try:
         if not isinstance(strokes, list):
             raise TypeError

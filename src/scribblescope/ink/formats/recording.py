@@ -21,7 +21,7 @@ Record = dict[str, Any]
 def read_recording(document: Mapping[str, Any]) -> list[Drawing]:
     """Read the drawings of a parsed recording, without what it marks as left out."""
     version = document.get("version")
-    if type(version) is not int or version < 1:
+    if type(version) not in (int, float) or not version or version < 1:
         raise InputError("the recording needs a version number")
     if version > VERSION:
         raise InputError(

@@ -1,5 +1,7 @@
 """From columns of samples, in the air and on the page, to strokes."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -128,6 +130,12 @@ def to_milliseconds(t: Floats, runs: Iterable[slice], unit: str) -> Floats:
     for run in runs:
         mended[run] = t[run.start] + (t[run] - t[run.start]) * 1000
     return mended
+
+
+def plain_label(label: str) -> str:
+    """Undo what saving does to a label: 1 written as 1.0 or '1, or an accent as two characters."""
+    whole = re.fullmatch(r"'?(-?\d+)(?:[.,]0+)?(?:E\+00)?", unicodedata.normalize("NFKC", label))
+    return whole[1] if whole else unicodedata.normalize("NFC", label)
 
 
 def epoch_ms(moment: datetime) -> float:

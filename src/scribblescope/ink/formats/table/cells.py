@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
-from scribblescope.ink.formats.samples import Notes, epoch_ms, find_changes
+from scribblescope.ink.formats.samples import Notes, epoch_ms, find_changes, plain_label
 from scribblescope.ink.formats.table.columns import NAMING, PART, ROLES, SPLITTING, UNUSED, Column
 from scribblescope.tables.numbers import choose_decimal_mark, is_number, parse_numbers
 from scribblescope.tables.reading import Columns, Line, TextRows
@@ -140,8 +140,7 @@ def _labels(cells: Sequence[str]) -> NDArray[Any]:
     """A run of equal labels shares one string, which keeps a long table small."""
     labels = np.array(cells, dtype=object)
     changes = find_changes(labels)
-    # A spreadsheet may write the label 1 as 1.0 or '1.
-    plain = [re.sub(r"^'?(-?\d+)(?:[.,]0+)?$", r"\1", label) for label in labels[changes]]
+    plain = [plain_label(label) for label in labels[changes]]
     shared: NDArray[Any] = np.array(plain, dtype=object)[np.cumsum(changes) - 1]
     return shared
 

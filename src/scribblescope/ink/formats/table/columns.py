@@ -168,6 +168,7 @@ def _split_name(name: str) -> tuple[set[str], list[str]]:
     words = [column_key(word) for word in re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", name) if word]
     keys = {column_key(re.sub(r"[(\[][^(\[]*[)\]]$", "", name))}
     # PsychoPy puts the name of a component, which its user chose, before these.
-    if component := re.fullmatch(r"\w+\.(x|y|time|leftButton|thisN)", name):
-        keys.add(column_key(f"trials{component[1]}" if "this" in name else component[1]))
+    _, dot, last = name.rpartition(".")
+    if dot and column_key(last) in ("x", "y", "time", "leftbutton", "thisn"):
+        keys.add(column_key(last))
     return keys, words

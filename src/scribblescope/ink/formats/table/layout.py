@@ -73,7 +73,7 @@ def find_body(table: Table, chosen: Mapping[str, str]) -> Body:
         return replace(body, text=table.text)
     spread = spread_lists(chain(top, rows), len(names), columns)
     body = under_header(names, spread, chosen, None, parts=1)
-    return replace(body, y_up=columns["y"].name.endswith(".y"))  # PsychoPy
+    return replace(body, y_up=columns["y"].name.lower().endswith(".y"))  # PsychoPy
 
 
 def under_header(
