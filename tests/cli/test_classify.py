@@ -33,7 +33,7 @@ def test_a_row_a_stroke_in_order_and_bad_files_do_not_stop_the_rest(command, ink
         *(("1", "1", "2"), ("1", "2", "1"), ("1", "3", "15"), ("2", "1", "2"), ("1", "1", "3"))
     ]
     assert done.returncode == 1
-    refusals = done.stderr.splitlines()
+    refusals = [line for line in done.stderr.splitlines() if not line.startswith("Note")]
     for line, cause in zip(refusals, ("page3.csv, line 3", "empty", "gone.csv"), strict=True):
         assert cause in line
 
@@ -77,7 +77,9 @@ def test_every_format_holds_the_same_rows(command, ink, tmp_path):
 def test_names_stay_text(command, tmp_path):
     (tmp_path / "Jürgen 李.csv").write_text("drawing,x,y\n=1+1,0,0\n=1+1,90,0\n\x1b[2J,5,5\n")
     narrow = os.environ | {"PYTHONIOENCODING": "cp437"}
-    row, _ = rows_of(command("classify", tmp_path, "--format", "csv", env=narrow).stdout)
+    row, _ = rows_of(
+        command("classify", tmp_path, "--format", "csv", "--y-axis", "down", env=narrow).stdout
+    )
     assert row["drawing"] == "'=1+1"
     assert row["file"].endswith("Jürgen 李.csv")
     assert "\x1b" not in command("classify", tmp_path).stdout
