@@ -154,6 +154,7 @@ def test_a_settler_asks_to_see_cases_and_finds_them_again_once_settled(client, s
     client.post("/api/validate/scribbles/reveal", json={"rater": "EF"})
     assert "Spiral" in client.get(page).text
     client.post(api, json={"rater": "EF", "class_id": 12})
+    assert "settled elsewhere" in client.post(api, json={"rater": "GH", "class_id": 3}).text
     assert "Settled by EF: Zigzag" in client.get(f"{page}?settled=true").text
     client.delete(f"{api}/answers/{list_cases(study, 'scribbles')[0].settled.id}")
     assert "1 case to settle" in client.get(page).text

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from scribblescope.core.errors import InputError
+from scribblescope.core.wording import text
 from scribblescope.scribbles.classifier import classify
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.results import Prediction
@@ -77,7 +79,7 @@ def add_prompt(study: Study, stroke_id: int, class_id: int) -> None:
 
 def add_rating(study: Study, stroke_id: int, rater: str, class_id: int) -> None:
     """Correct a class in the open. To correct one that was settled is to settle it anew."""
-    settled = any(label["author_kind"] == "settled" for label in list_labels(study, stroke_id))
+    settled = _settlement(study, stroke_id)
     _add_answer(study, stroke_id, rater, "settled" if settled else "rater", class_id)
 
 
@@ -86,8 +88,14 @@ def add_blind_rating(study: Study, stroke_id: int, rater: str, class_id: int | N
     _add_answer(study, stroke_id, rater, "rater", class_id, blind=True)
 
 
-def settle_stroke(study: Study, stroke_id: int, rater: str, class_id: int) -> None:
-    _add_answer(study, stroke_id, rater, "settled", class_id)
+def settle_stroke(
+    study: Study, stroke_id: int, rater: str, class_id: int, *, replaces: int | None = None
+) -> None:
+    """`replaces` is the settled label that the person was shown. Any other is not overruled."""
+    with study.transaction():
+        if _settlement(study, stroke_id) != replaces:
+            raise InputError(text("validate.settled_meanwhile"))
+        _add_answer(study, stroke_id, rater, "settled", class_id)
 
 
 def withdraw_label(study: Study, stroke_id: int, label_id: int) -> None:
@@ -153,6 +161,11 @@ def choose_labels(study: Study, stroke_ids: Iterable[int]) -> None:
         )
         copied = {name: counting[name] for name in ("class_id", "unsure")}
         study.update("strokes", stroke_id, label_id=counting["id"], **copied)
+
+
+def _settlement(study: Study, stroke_id: int) -> int | None:
+    given = list_labels(study, stroke_id)
+    return max((label["id"] for label in given if label["author_kind"] == "settled"), default=None)
 
 
 def _add_answer(

@@ -35,6 +35,7 @@ Mode = Literal["blind", "settle"]
 
 class StrokeAnswer(Signed):
     class_id: labels.ClassId | None = None
+    replaces: int | None = None
 
 
 @router.get("/validate/{task}/blind/{number}")
@@ -89,7 +90,7 @@ def answer_stroke(
     elif form.class_id is None:
         raise InputError(text("error.must_decide"))
     else:
-        labels.settle_stroke(study, stroke_id, form.rater, form.class_id)
+        labels.settle_stroke(study, stroke_id, form.rater, form.class_id, replaces=form.replaces)
     return onward(study, "scribbles", mode, form.rater, number)
 
 
@@ -142,7 +143,11 @@ def _stroke_page(
     request: Request, study: Study, subject: Subject, given: Answer | None, **values: object
 ) -> Response:
     """`given` is the answer that stands: the rater's own, or the settled one."""
-    data = {"api": f"/api{request.url.path}", "classes": [entry.name for entry in CLASSES]}
+    data = {
+        "api": f"/api{request.url.path}",
+        "classes": [entry.name for entry in CLASSES],
+        "replaces": given and given.id,
+    }
     values |= {"task": "scribbles", "given": given, "share": _alone(study, subject)[1]}
     return page(request, "validate/stroke.html", status=200, data=data, **values)
 

@@ -13,7 +13,8 @@ const answer = reporting(async (classId) => {
   if (classId !== null) checkClass(classId);
   sending = true;
   try {
-    const { go } = await request("POST", data.api, { rater: await rater(), class_id: classId });
+    const body = { rater: await rater(), class_id: classId, replaces: data.replaces };
+    const { go } = await request("POST", data.api, body);
     location.assign(go);
   } catch (error) {
     sending = false;
