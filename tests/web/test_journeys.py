@@ -37,7 +37,9 @@ DEVICE = {"ignore_https_errors": True, "has_touch": True}
 
 def read_table(archive, name):
     with zipfile.ZipFile(archive) as opened:
-        return list(csv.DictReader(io.StringIO(opened.read(f"tables/{name}.csv").decode())))
+        return list(
+            csv.DictReader(io.StringIO(opened.read(f"tables/{name}.csv").decode("utf-8-sig")))
+        )
 
 
 def printed(page):
