@@ -5,7 +5,7 @@ import shutil
 import pytest
 from xlsxwriter import Workbook
 
-from scribblescope import InputError, load_dataset
+from scribblescope import InputError, load_dataset, read_ink
 
 
 def label_rows(folder):
@@ -146,6 +146,7 @@ def test_a_stroke_is_not_labelled_both_alone_and_with_its_file(pages):
     ("heading", "child"),
     [
         ("child", lambda page, stroke: f"k{page // 2}" if (page % 2, stroke) == (0, 1) else ""),
+        ("child", lambda page, stroke: f"k{page // 2}" if stroke % 2 and page != 1 else ""),
         ("Pupil", lambda page, stroke: f"k{page // 2}" if stroke == 1 else ""),
         ("Name", lambda page, stroke: ["Zoë", "ZOE\u0308", "Al", "al"][page]),
     ],
@@ -171,3 +172,19 @@ def test_a_name_does_not_make_a_file_the_training_data(tmp_path, make_strokes):
         for stroke, label in zip(strokes, labels.tolist(), strict=True):
             print(json.dumps({"x": [*stroke.x], "y": [*stroke.y], "label": label}), file=stream)
     assert not load_dataset("scribbles", tmp_path).trained_shipped
+
+
+def test_strokes_go_by_their_files_own_numbers_and_child(tmp_path):
+    points = ((0, 0, 0), (0, 90, 1), (4, 0, 0), (4, 1, 90))
+    rows = [f"{child},{stroke},{x},{y}" for child in "AB" for stroke, x, y in points]
+    (tmp_path / "ink.csv").write_text("\n".join(["child,stroke,x,y", *rows]))
+    names = [drawing.name for drawing in read_ink(tmp_path / "ink.csv")]
+    rows = [f"ink.csv,{name},{stroke},{n}" for stroke, n in ((4, 2), (0, 3)) for name in names]
+    (tmp_path / "labels.csv").write_text("\n".join(["file,drawing,stroke,label", *rows]))
+    found = load_dataset("scribbles", tmp_path).examples
+    assert [(e.label, e.child, e.sample.strokes[0].y[1]) for e in found] == [
+        (2, "A", 90),
+        (2, "B", 90),
+        (3, "A", 1),
+        (3, "B", 1),
+    ]

@@ -2,6 +2,7 @@
 
 import io
 import os
+import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -80,15 +81,15 @@ class Audit(Plotted, ResultList[Suspect]):
         """A Matplotlib figure of the first `count` samples, each with its label and suggestion."""
         shown: list[Suspect] = self[:count]
         lines = -(-len(shown) // 4)
-        figure = new_figure(10, 2.6 * lines)
+        figure = new_figure(10, 2.9 * lines)
         for at, own in enumerate(shown, 1):
             axes = figure.add_subplot(lines, 4, at)
             axes.imshow(_thumbnail(own.example.sample), cmap="gray", vmin=0, vmax=255)
             title = (
-                f"Labelled {own.label} ({own.label_probability:.0%})\n"
-                f"Looks like {own.suggestion} ({own.suggestion_probability:.0%})"
+                f"Labelled {own.label} ({own.label_probability:.0%})",
+                f"Looks like {own.suggestion} ({own.suggestion_probability:.0%})",
             )
-            axes.set_title(title, size=8)
+            axes.set_title("\n".join(textwrap.fill(line, 36) for line in title), size=8)
             axes.set_xlabel(f"{own.rank}. {own.sample[-40:]}", size=7, parse_math=False)
             axes.set(xticks=[], yticks=[], frame_on=False)
         return figure
@@ -157,7 +158,9 @@ def rank_suspects(probabilities: Floats, places: Ints) -> Ints:
     rows = np.arange(len(places))
     others = probabilities.copy()
     others[rows, places] = 0
-    return np.argsort(probabilities[rows, places] / (others.max(axis=1) + 1e-12), kind="stable")
+    # A forest gives many labels no chance at all; those are ranked by their rival.
+    odds = (probabilities[rows, places] + 1e-12) / (others.max(axis=1) + 1e-12)
+    return np.argsort(odds, kind="stable")
 
 
 def check_audit_folder(folder: Path, data: Dataset, *, overwrite: bool) -> None:

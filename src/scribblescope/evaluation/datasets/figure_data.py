@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.parallel import map_in_threads
 from scribblescope.core.progress import track
 from scribblescope.evaluation.datasets.dataset import Example
 from scribblescope.evaluation.datasets.listings import (
     Entry,
     LabelReader,
     Listing,
-    check_whole_files,
+    read_listed,
 )
 from scribblescope.evaluation.datasets.seen import fingerprint_file, was_seen
 from scribblescope.figures.goodenough import MAX_SCORE
@@ -44,26 +43,24 @@ def label_readers(classes: int) -> dict[str, LabelReader]:
 
 
 def from_listing(listing: Listing, options: ReadOptions) -> list[Example]:
-    def read(entry: Entry) -> list[Example]:
-        found = [
-            (page.number, FigureSample(clean_picture(page)))
-            for page in read_file(entry.file, options)
-            if entry.part in (None, page.number)
-        ]
-        if not found:
-            raise InputError(f"it has no page {entry.part}", entry.name)
-        seen = was_seen(fingerprint_file(entry.file))
-        paged = entry.part or len(found) > 1
-        names = [f"{entry.name}, page {number}" if paged else entry.name for number, _ in found]
-        return [
-            Example(sample, entry.label, name, name, entry.child, entry.fold, seen)
-            for name, (_, sample) in zip(names, found, strict=True)
-        ]
+    def read(file: Path, entries: list[Entry]) -> list[list[Example]]:
+        wanted, seen = {entry.part for entry in entries}, was_seen(fingerprint_file(file))
+        samples = {}
+        for page in read_file(file, options):
+            if wanted & {None, page.number}:
+                samples[page.number] = FigureSample(clean_picture(page))
+                listing.notes += page.notes
+        return [list(_pick(entry, samples, seen)) for entry in entries]
 
-    entries = listing.entries
-    found = list(track(map_in_threads(read, entries), "Reading", len(entries)))
-    check_whole_files(entries, [len(own) for own in found], "page")
-    return [example for own in found for example in own]
+    return read_listed(listing, read, "page")
+
+
+def _pick(entry: Entry, samples: dict[int, FigureSample], seen: bool) -> Iterator[Example]:
+    if entry.part is not None and entry.part not in samples:
+        raise InputError(f"{entry.row}: {entry.name} has no page {entry.part}")
+    for number in samples if entry.part is None else [entry.part]:
+        name = f"{entry.name}, page {number}" if entry.part or len(samples) > 1 else entry.name
+        yield Example(samples[number], entry.label, name, name, entry.child, entry.fold, seen)
 
 
 def from_study(path: Path) -> Iterator[Example]:

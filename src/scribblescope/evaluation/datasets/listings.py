@@ -4,14 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
+from typing import TypeVar
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import find_files
+from scribblescope.core.parallel import map_in_threads
+from scribblescope.core.progress import track
 from scribblescope.ink.reading import MAX_FILE_BYTES
 from scribblescope.tables.children import CHILD_HEADINGS, VAGUE_HEADINGS, fold_name
 from scribblescope.tables.reading import Line, Table, column_key, find_header, read_tables
+
+T = TypeVar("T")
 
 LabelReader = Callable[[str], int]
 
@@ -21,6 +26,7 @@ def _numbered(word: str) -> list[str]:
     return [*(word + end for end in ends), *(f"{start}{word}" for start in ("no", "nr"))]
 
 
+_MOST_NAMED = 8
 _FILE = ["file", "filename", "path", "filepath", "image", "picture", "photo"]
 # Whole numbers under these headings describe a sample, and cannot be its stroke or page.
 _DESCRIPTIVE = (
@@ -89,7 +95,23 @@ def list_table(path: Path, label_columns: Mapping[str, LabelReader], part: str) 
     return listing
 
 
-def check_whole_files(entries: Sequence[Entry], counts: Sequence[int], part: str) -> None:
+def read_listed(
+    listing: Listing, read: Callable[[Path, list[Entry]], list[list[T]]], part: str
+) -> list[T]:
+    """The samples in the listing's order. `read` gives those of each of one file's entries."""
+    by_file = defaultdict(list)
+    for entry in listing.entries:
+        by_file[entry.file].append(entry)
+    answers = track(
+        map_in_threads(lambda own: read(*own), by_file.items()), "Reading", len(by_file)
+    )
+    waiting = dict(zip(by_file, map(iter, answers), strict=True))
+    found = [next(waiting[entry.file]) for entry in listing.entries]
+    _check_whole_files(listing.entries, [len(own) for own in found], part)
+    return [sample for own in found for sample in own]
+
+
+def _check_whole_files(entries: Sequence[Entry], counts: Sequence[int], part: str) -> None:
     """Refuse to spread a row's label over its file if an unread column may number a part of it.
 
     `counts` are how many strokes or pages each entry would label.
@@ -137,7 +159,9 @@ class _Sheet:
         entries = self._complete_children(self._find_children(entries))
         unread = [h for h in (entries[0].unread if entries else ()) if _varies(entries, h)]
         if unread:
-            self.notes.append(f"These columns were not used: {', '.join(map(repr, unread))}.")
+            more = f" and {len(unread) - _MOST_NAMED} more" * (len(unread) > _MOST_NAMED)
+            names = ", ".join(map(repr, unread[:_MOST_NAMED]))
+            self.notes.append(f"These columns were not used: {names}{more}.")
         return entries
 
     def _roles(self, cells: list[str]) -> dict[str, int]:
@@ -214,7 +238,9 @@ class _Sheet:
         if len(named) in (0, len(entries)):
             return entries
         drawn_by = {(e.file, e.drawing): e.child for e in entries if e.child}
-        heads_rows = entries[0].child and len(set(named)) == len(named)
+        repeated = any(a.child and a.child == b.child for a, b in pairwise(entries))
+        sparse = len(set(named)) == len(named) or 2 * len(named) <= len(entries)
+        heads_rows = entries[0].child and sparse and not repeated
         if heads_rows:
             self.notes.append("A row that names no child was taken to be of the child above it.")
         completed: list[Entry] = []
@@ -231,8 +257,11 @@ class _Sheet:
 
 def _whole(cell: str) -> int:
     """The whole number in a cell, as a spreadsheet may write it, or -1."""
-    found = re.fullmatch(r"0*([0-9]{1,9})(?:[.,]0+)?", cell)
-    return int(found[1]) if found else -1
+    try:
+        number = float(re.sub(r",0{1,2}$", "", cell))
+    except ValueError:
+        return -1
+    return int(number) if number.is_integer() and number >= 0 else -1
 
 
 def _varies(entries: list[Entry], heading: str) -> bool:

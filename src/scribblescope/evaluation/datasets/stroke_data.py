@@ -4,14 +4,15 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from scribblescope.core.errors import InputError
 from scribblescope.evaluation.datasets.dataset import Example
-from scribblescope.evaluation.datasets.listings import Entry, Listing, check_whole_files
+from scribblescope.evaluation.datasets.listings import Entry, Listing, read_listed
 from scribblescope.evaluation.datasets.seen import fingerprint_stroke, was_seen
 from scribblescope.ink.dots import split_strokes
 from scribblescope.ink.formats.quickdraw import MAX_LINE_BYTES, parse_json
@@ -47,40 +48,56 @@ LABEL_COLUMNS = dict.fromkeys(["label", "classid", "class", "classname", "scribb
 def from_listing(listing: Listing, options: ReadOptions) -> list[Example]:
     """The listed strokes, which are numbered as `classify` numbers them."""
 
-    @lru_cache(maxsize=16)
-    def read(file: Path) -> list[tuple[Drawing, list[Drawing]]]:
-        return [(drawing, split_strokes(drawing)) for drawing in read_ink(file, options)]
+    def read(file: Path, entries: list[Entry]) -> list[list[Example]]:
+        pages = [_Page(drawing, str(file.resolve())) for drawing in read_ink(file, options)]
+        named: dict[str | None, list[_Page]] = {None: pages}
+        for page in pages:
+            named.setdefault(page.drawing.name, []).append(page)
+        alone = len(pages) == len(pages[0].drawing.strokes) == 1
+        return [list(_pick(e, named.get(e.drawing, []), alone, listing.notes)) for e in entries]
 
-    found = [list(_pick(entry, read(entry.file), listing.notes)) for entry in listing.entries]
-    check_whole_files(listing.entries, [len(own) for own in found], "stroke")
-    return [example for own in found for example in own]
+    return read_listed(listing, read, "stroke")
 
 
-def _pick(
-    entry: Entry, drawings: list[tuple[Drawing, list[Drawing]]], notes: list[str]
-) -> Iterator[Example]:
-    """`drawings` are those of the entry's file, each with a drawing for each of its strokes."""
-    named = [pair for pair in drawings if entry.drawing in (None, pair[0].name)]
-    if not named:
-        raise InputError(f"{entry.row}: {entry.name} has no drawing {entry.drawing!r}")
-    if entry.part is not None and len(named) > 1:
-        raise InputError(f"{entry.row}: {entry.name} holds several drawings, so name one")
-    for drawing, singles in named:
-        numbers = drawing.numbers
-        if entry.part is not None and entry.part not in numbers:
-            span = f"{len(numbers)} strokes are numbered from {numbers[0]} to {numbers[-1]}"
-            raise InputError(f"{entry.row}: {entry.name} has no stroke {entry.part}; its {span}")
-        if entry.part is not None and numbers.index(entry.part) + 1 != entry.part:
-            notes.append("Stroke numbers were taken as the ink files' own, not counted from 1.")
-        page = f"{entry.file.resolve()}\0{drawing.name}"
-        for number, single in zip(numbers, singles, strict=True):
-            if entry.part in (None, number):
-                alone = len(drawings) == len(singles) == 1
-                name = f"{entry.name}, drawing {drawing.name}, stroke {number}"
-                child = entry.child or drawing.child
-                yield _example(
-                    single, entry.label, entry.name if alone else name, page, child, entry.fold
-                )
+@dataclass
+class _Page:
+    drawing: Drawing
+    file: str
+
+    @cached_property
+    def singles(self) -> list[tuple[int, Drawing]]:
+        """Each stroke's number, and a drawing of it alone."""
+        return list(zip(self.drawing.numbers, split_strokes(self.drawing), strict=True))
+
+    @cached_property
+    def places(self) -> dict[int, list[int]]:
+        """Where in `singles` each number is."""
+        found: dict[int, list[int]] = {}
+        for place, number in enumerate(self.drawing.numbers):
+            found.setdefault(number, []).append(place)
+        return found
+
+
+def _pick(entry: Entry, pages: list[_Page], alone: bool, notes: list[str]) -> Iterator[Example]:
+    """`pages` are the drawings that the entry names, and `alone` says its file has one stroke."""
+    where = f"{entry.row}: {entry.name}"
+    if not pages:
+        raise InputError(f"{where} has no drawing {entry.drawing!r}")
+    if entry.part is not None and len(pages) > 1:
+        raise InputError(f"{where} holds several drawings, so its row needs a drawing")
+    for page in pages:
+        singles, drawing = page.singles, page.drawing
+        if entry.part is not None:
+            if not (places := page.places.get(entry.part)):
+                span = f"{len(singles)} strokes go from {min(page.places)} to {max(page.places)}"
+                raise InputError(f"{where} has no stroke {entry.part}; its {span}")
+            if places != [entry.part - 1]:
+                notes.append("Stroke numbers were taken as the ink files' own, not counted from 1.")
+            singles = [singles[place] for place in places]
+        child, key = entry.child or drawing.child, f"{page.file}\0{drawing.name}"
+        for number, single in singles:
+            name = entry.name if alone else f"{entry.name}, drawing {drawing.name}, stroke {number}"
+            yield _example(single, entry.label, name, key, child, entry.fold)
 
 
 def _example(
