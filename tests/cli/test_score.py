@@ -92,3 +92,9 @@ def test_the_rows_do_not_depend_on_the_number_of_threads(command, backbone, exam
     line = ["score", examples / "figures/scan.png", "--format", "csv"]
     one, two = (command(*line, env=os.environ | {"OPENBLAS_NUM_THREADS": n}) for n in "12")
     assert one.stdout == two.stdout != ""
+
+
+def test_what_an_ink_reader_assumed_is_said_and_its_options_apply(command, backbone, tmp_path):
+    (ink := tmp_path / "ink.csv").write_text("a,b,mood\n0,0,1\n50,5,2\n100,0,3\n")
+    done = command("score", ink, "--columns", "x=a,y=b")
+    assert (done.returncode, "Note on" in done.stderr) == (0, True)

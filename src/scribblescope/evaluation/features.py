@@ -43,7 +43,8 @@ class StrokeFeatures(_Features):
     """A row for each stroke: a Stroke, an array of (points, 2), or a Drawing of one stroke.
 
     Args:
-        kind: "outline" gives the x and then the y of 32 evenly spaced points, scaled to -1 to 1.
+        kind: "shape" gives the 16 measurements that `shape-forest` uses, such as turning.
+            "outline" gives the x and then the y of 32 evenly spaced points, scaled to -1 to 1.
             "angles" gives the thesis's 500 directions, where -1 to 1 is a whole turn.
 
     Example:
@@ -51,11 +52,12 @@ class StrokeFeatures(_Features):
     """
 
     _KINDS: ClassVar = {
+        "shape": lambda samples: make_method("scribbles", "shape-forest").prepare(samples),
         "outline": _outline,
         "angles": lambda samples: angle_features(make_method("scribbles", "svm").prepare(samples)),
     }
 
-    def __init__(self, kind: str = "outline") -> None:
+    def __init__(self, kind: str = "shape") -> None:
         self.kind = kind
 
 

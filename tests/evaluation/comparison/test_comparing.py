@@ -33,8 +33,8 @@ def data(class_folders):
     return load_dataset("scribbles", class_folders)
 
 
-def forest(kind="outline"):
-    return make_pipeline(StrokeFeatures(kind), RandomForestClassifier(20, random_state=0))
+def forest():
+    return make_pipeline(StrokeFeatures(), RandomForestClassifier(20, random_state=0))
 
 
 def test_anyones_classifiers_are_compared_and_reported(data, tmp_path):
@@ -46,7 +46,7 @@ def test_anyones_classifiers_are_compared_and_reported(data, tmp_path):
     found = compare(data, methods, folds=2)
     table = found.to_pandas().set_index("method")
     assert list(table.index) == [*methods, "majority class"]
-    assert (table.accuracy[["<forest>", "search", "ours"]] > table.accuracy.iloc[-1] + 0.15).all()
+    assert (table.accuracy.iloc[:-1] > table.accuracy.iloc[-1] + 0.15).all()
     assert found["ridge"].probabilities.sum(axis=1) == pytest.approx(1)
     assert not hasattr(ridge, "classes_")
     assert "&lt;forest&gt;" in found.save(tmp_path / "r").read_text("utf-8")
@@ -92,7 +92,7 @@ def test_wrong_arguments_say_what_to_do(data):
 def test_the_audit_takes_anyones_classifier(data):
     wrong = replace(data.examples[0], label=15)
     found = audit(replace(data, examples=[wrong, *data.examples[1:]]), forest())
-    assert (wrong.name, "15 Spiral line") in [(own.sample, own.label) for own in found[:5]]
+    assert (found[0].sample, found[0].label) == (wrong.name, "15 Spiral line")
     assert found[:2].to_pandas()["rank"].tolist() == [1, 2]
     assert found._repr_png_().startswith(b"\x89PNG")
 
