@@ -1,35 +1,17 @@
 import io
+import re
 import struct
 import zlib
 
 import numpy as np
 import pypdfium2
 import pytest
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from scribblescope.core.errors import InputError
-from scribblescope.pages.model import WORKING_SIDE
-from scribblescope.pages.pixels import pixels_from_array, to_grey
-from scribblescope.pages.reading import read_page_bytes, read_pages
-
-GREY = np.full((120, 80), 255, np.uint8)
-GREY[10:40, 10:30] = 0  # top left, so that any turn or mirror shows
-GREY[80:100, 40:70] = 128
-
-
-def encode(image, form, **options):
-    data = io.BytesIO()
-    image.save(data, form, **options)
-    return data.getvalue()
-
-
-def read(data):
-    return list(read_page_bytes(data, "page.dat"))
-
-
-def looks_like(page, expected):
-    grey = Image.fromarray(to_grey(page.pixels)).resize(expected.shape[::-1])
-    return np.abs(np.asarray(grey, float) - expected).mean() < 3
+from scribblescope.pages.pixels import pixels_from_array
+from scribblescope.pages.reading import read_pages
+from tests.pages.making import GREY, encode, looks_like, read
 
 
 def ink_in_alpha():
@@ -48,7 +30,7 @@ def palette_with_clear_black():
     [
         *(
             (Image.fromarray(GREY), form)
-            for form in ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PDF")
+            for form in ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PDF", "AVIF")
         ),
         (Image.fromarray(GREY).convert("RGB").convert("CMYK"), "JPEG"),
         (Image.fromarray(GREY.astype(np.uint16) * 257), "PNG"),
@@ -79,12 +61,12 @@ def test_white_ink_on_a_clear_ground_is_not_lost():
     assert looks_like(read(encode(Image.fromarray(white), "PNG"))[0], GREY)
 
 
-@pytest.mark.parametrize("form", ["JPEG", "PNG", "TIFF", "WEBP"])
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "TIFF", "WEBP", "AVIF"])
 @pytest.mark.parametrize("tag", range(1, 9))
 def test_exif_orientation_is_applied_as_pillow_defines_it(form, tag):
     image = Image.fromarray(GREY)
     image.getexif()[0x0112] = tag
-    (page,) = read(encode(Image.fromarray(GREY), form, exif=image.getexif()))
+    (page,) = read(encode(Image.fromarray(GREY), form, exif=exif_of(Orientation=tag)))
     expected = np.asarray(ImageOps.exif_transpose(image))
     assert page.pixels.shape[:2] == expected.shape
     assert looks_like(page, expected)
@@ -127,10 +109,13 @@ def test_a_pdf_pages_own_rotation_is_applied():
     assert looks_like(read(data.getvalue())[0], GREY)
 
 
-@pytest.mark.parametrize("form", ["JPEG", "PNG"])
-def test_a_large_picture_comes_at_the_working_size(form):
-    (page,) = read(encode(Image.fromarray(GREY).resize((2800, 4200), 0), form))
-    assert max(page.pixels.shape) == WORKING_SIDE
+@pytest.mark.parametrize(
+    ("form", "side", "expected"),
+    [("PNG", 3300, 1600), ("JPEG", 3300, 1600), ("JPEG", 2400, 1200), ("JPEG", 2370, 1600)],
+)
+def test_a_large_picture_comes_at_about_the_working_size(form, side, expected):
+    (page,) = read(encode(Image.fromarray(GREY).resize((side * 2 // 3, side), 0), form))
+    assert max(page.pixels.shape) == expected
     assert looks_like(page, GREY)
 
 
@@ -154,7 +139,7 @@ def test_too_many_pixels_inside_a_pdf_are_refused():
         read(data.replace(b"/Height 10\n", b"/Height 90000\n"))
 
 
-@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "PDF"])
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "PDF", "AVIF"])
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.9])
 def test_a_truncated_file_is_refused(form, share):
     noise = np.random.default_rng(0).integers(256, size=(200, 200), dtype=np.uint8)
@@ -214,3 +199,117 @@ def test_arrays_on_any_usual_scale(array):
 def test_arrays_that_are_not_pictures_are_refused(array):
     with pytest.raises(InputError):
         pixels_from_array(array)
+
+
+def test_one_coloured_dot_keeps_a_picture_in_colour():
+    picture = np.dstack([GREY] * 3)
+    picture[5, 5] = 255, 0, 0
+    assert np.array_equal(pixels_from_array(picture), picture)
+
+
+def exif_of(**tags):
+    exif = Image.Exif()
+    exif.update({ExifTags.Base[name]: value for name, value in tags.items()})
+    return exif
+
+
+@pytest.mark.parametrize("form", ["TIFF", "JPEG", "PNG", "BMP"])
+@pytest.mark.parametrize(("stored", "dpi"), [(GREY[::2], (200, 100)), (GREY[:, ::2], (150, 300))])
+def test_oblong_pixels_are_made_square(form, stored, dpi):
+    (page,) = read(encode(Image.fromarray(stored), form, dpi=dpi))
+    assert page.pixels.shape == GREY.shape
+    assert looks_like(page, GREY)
+
+
+@pytest.mark.parametrize("form", ["TIFF", "JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize(("tag", "turns"), [(1, 0), (3, 2), (6, 3), (8, 1)])
+def test_an_exif_resolution_is_of_the_picture_before_it_is_turned(form, tag, turns):
+    exif = exif_of(Orientation=tag, XResolution=200, YResolution=100)
+    (page,) = read(encode(Image.fromarray(GREY[::2]), form, exif=exif))
+    assert page.pixels.shape[:2] == np.rot90(GREY, turns).shape
+    assert looks_like(page, np.rot90(GREY, turns))
+
+
+def test_each_page_of_a_fax_has_its_own_resolution():
+    coarse, fine = Image.new("1", (1728, 1100), 1), Image.new("1", (1728, 2200), 1)
+    fine.encoderinfo = {"dpi": (204, 196)}
+    data = encode(coarse, "TIFF", dpi=(204, 98), save_all=True, append_images=[fine])
+    assert [page.pixels.shape for page in read(data)] == [(1600, 1207)] * 2
+
+
+@pytest.mark.parametrize("form", ["TIFF", "JPEG", "PNG", "BMP"])
+@pytest.mark.parametrize("dpi", [(300, 1), (1, 72), (300, 0), (0, 300), (300, 299)])
+def test_a_nonsense_resolution_stretches_nothing(form, dpi):
+    assert read(encode(Image.fromarray(GREY), form, dpi=dpi))[0].pixels.shape == GREY.shape
+
+
+def test_an_editors_square_resolution_outranks_stale_exif():
+    exif = exif_of(XResolution=200, YResolution=100)
+    (page,) = read(encode(Image.fromarray(GREY), "JPEG", dpi=(200, 200), exif=exif))
+    assert page.pixels.shape == GREY.shape
+
+
+def grey_tiff(values, photometric, **more):
+    order = ">" if values.dtype.byteorder == ">" else "<"
+    tags = {256: values.shape[1], 257: len(values), 258: 8 * values.itemsize, 262: photometric}
+    tags |= {273: 8, 279: values.nbytes, 339: 3 if values.dtype.kind == "f" else 1}
+    tags |= {ExifTags.Base[name]: value for name, value in more.items()}
+    entries = [struct.pack(order + "HHII", tag, 4, 1, tags[tag]) for tag in sorted(tags)]
+    head = (b"MM" if order == ">" else b"II") + struct.pack(order + "HI", 42, 8 + values.nbytes)
+    count = struct.pack(order + "H", len(tags))
+    return head + values.tobytes() + count + b"".join(entries) + bytes(4)
+
+
+@pytest.mark.parametrize(
+    ("kind", "top"),
+    [("u1", 255), ("<u2", 65535), (">u2", 65535), ("<u4", 2**32 - 1), ("<f4", 1), (">f4", 1)],
+)
+@pytest.mark.parametrize("zero_is_black", [0, 1])
+def test_a_grey_tiff_of_any_depth_either_way_round(kind, top, zero_is_black):
+    pale = GREY // 4 + 192
+    values = ((pale if zero_is_black else 255 - pale) / 255 * top).astype(kind)
+    assert looks_like(read(grey_tiff(values, zero_is_black))[0], pale)
+
+
+def test_a_white_is_zero_tiff_may_state_its_black():
+    values = (255 - GREY).astype(np.uint16) * 16
+    assert looks_like(read(grey_tiff(values, 0, MaxSampleValue=4095))[0], GREY)
+
+
+@pytest.mark.parametrize("mode", ["CMYK", "YCbCr", "LAB", "P", "RGBA"])
+def test_a_colour_tiff_of_any_kind(mode):
+    image = Image.fromarray(GREY).convert("RGB").convert(mode, dither=Image.Dither.NONE)
+    assert looks_like(read(encode(image, "TIFF", compression="tiff_lzw"))[0], GREY)
+
+
+NOISE = Image.fromarray(np.random.default_rng(0).integers(256, size=(96, 96, 3), dtype=np.uint8))
+JPEG_KINDS = [{}, {"progressive": True}, {"restart_marker_rows": 1}, {"optimize": True}]
+
+
+@pytest.mark.parametrize("options", JPEG_KINDS)
+@pytest.mark.parametrize("ending", [b"", b"\xff", bytes(5000), b"\xff\xd9a film \xff\xda\0\2"])
+def test_a_jpeg_with_every_pixel_is_read_however_it_ends(options, ending):
+    data = encode(NOISE, "JPEG", **options)
+    assert np.array_equal(read(data[:-2] + ending)[0].pixels, read(data)[0].pixels)
+
+
+@pytest.mark.parametrize("options", JPEG_KINDS)
+@pytest.mark.parametrize("ending", [b"", bytes(20_000)], ids=["cut", "filled"])
+def test_a_jpeg_that_lacks_pixels_is_refused_wherever_it_was_cut(options, ending):
+    data = encode(NOISE, "JPEG", **options)
+    seams = [found.start() for found in re.finditer(rb"\xff[\xd0-\xd7\xda\xc4]", data)]
+    for length in [*seams, *range(700, len(data) - 60, 397), len(data) - 60]:
+        with pytest.raises(InputError, match="truncated"):
+            read(data[:length] + ending)
+
+
+def test_an_end_marker_does_not_hide_that_half_a_jpeg_is_missing():
+    data = encode(NOISE, "JPEG")
+    with pytest.raises(InputError, match="truncated"):
+        read(data[: len(data) // 2] + b"\xff\xd9")
+
+
+@pytest.mark.parametrize("options", JPEG_KINDS)
+def test_a_jpeg_that_really_ends_in_grey_is_read(options):
+    (page,) = read(encode(Image.fromarray(GREY[:96, :64]), "JPEG", **options))
+    assert page.pixels[-1, -1] == 128

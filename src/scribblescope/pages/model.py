@@ -11,14 +11,18 @@ Pixels = NDArray[np.uint8]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 WORKING_SIDE = 1600  # a pencil line on a whole A4 sheet is still 2 to 3 pixels wide
+ENOUGH_SIDE = 1200  # a JPEG is decoded at a half, a quarter or an eighth if that leaves this much
+LARGEST_SIDE = 3200  # of a PDF page, whose photo may fill only part of it
 MAX_PIXELS = 220_000_000  # the largest phone cameras give 200 million
 MAX_PAGES = 10_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Page:
-    """One page, grey or RGB, at most `WORKING_SIDE` long, with no metadata.
+    """One page, grey or RGB, with square pixels and no metadata.
 
+    It is at most `WORKING_SIDE` long. A PDF page with a photo on part of it is up to
+    `LARGEST_SIDE` long, so that the photo has the working size.
     `number` counts from 1. `recorded` is true for ink from a screen or a tablet.
     """
 

@@ -6,33 +6,90 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
+from PIL.TiffImagePlugin import TiffImageFile
 
 from scribblescope.core.errors import InputError
 from scribblescope.pages.model import WORKING_SIDE, Pixels, check_size
 
 # For each EXIF orientation: whether to mirror, then how many quarter turns anticlockwise.
 _UPRIGHT = {2: (1, 0), 3: (0, 2), 4: (1, 2), 5: (1, 1), 6: (0, 3), 7: (1, 3), 8: (0, 1)}
+_MOST_OBLONG = 4.5  # a fax's pixels at 408 by 98 to the inch; beyond that a tag is nonsense
+_Tag = ExifTags.Base
 
 
 def pixels_from_image(image: Image.Image) -> Pixels:
-    """Shrink a Pillow image, lay it on white and turn it the way its EXIF tag says."""
+    """Shrink a Pillow image, lay it on white, and turn and stretch it the way its file says."""
     check_size(*image.size)
+    tallness = _pixel_tallness(image)
     image.load()  # which turns a TIFF, and removes its tag
     # Pillow's exif_transpose copies the full picture, and fails on tags that it cannot write back.
-    mirror, turns = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1), (0, 0))
-    pixels = _convert(image)
-    return np.ascontiguousarray(np.rot90(pixels[:, ::-1] if mirror else pixels, turns))
+    mirror, turns = _UPRIGHT.get(image.getexif().get(_Tag.Orientation, 1), (0, 0))
+    pixels = pixels_from_array(np.asarray(_resize(_to_plain_mode(image), tallness)))
+    if mirror:
+        pixels = np.asarray(cv2.flip(pixels, 1))
+    return np.asarray(cv2.rotate(pixels, 3 - turns)) if turns else pixels
 
 
-def _convert(image: Image.Image) -> Pixels:
+def _pixel_tallness(image: Image.Image) -> float:
+    """A pixel's height over its width, once loaded. 1 unless the file states a credible one."""
+    info = image.info
+    if image.format not in ("JPEG", "MPO", "PNG", "TIFF", "WEBP", "BMP"):
+        return 1  # an image that a program made keeps its source's tags, true or not
+    # What the format itself says comes first. Pillow's `dpi` is made up for a JPEG or a TIFF.
+    stated = info.get("jfif_density") or info.get("aspect")
+    if image.format in ("PNG", "BMP"):
+        stated = stated or info.get("dpi")
+    if stated in (None, (1, 1)) and (image.format == "TIFF" or "exif" in info):
+        stated = [image.getexif().get(tag) for tag in (_Tag.XResolution, _Tag.YResolution)]
+    try:
+        across, down = map(float, stated or ())
+        tallness = across / down
+    except (TypeError, ValueError, ZeroDivisionError):
+        return 1
+    if not 1.01 < max(tallness, 1 / (tallness or 1)) <= _MOST_OBLONG:
+        return 1
+    if isinstance(image, TiffImageFile) and (
+        image.tag_v2.get(_Tag.Orientation, 1) > 4 or image.tag_v2[_Tag.ImageWidth] != image.width
+    ):
+        return 1 / tallness
+    return tallness
+
+
+def _to_plain_mode(image: Image.Image) -> Image.Image:
+    """Eight bits of grey or RGB, with or without alpha."""
     if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255
-        return pixels_from_array(np.asarray(image))
-    grey = image.mode in ("1", "L", "LA")
+        return Image.fromarray(_deep_grey_to_bytes(image))
+    grey = image.mode in ("1", "L", "LA", "La")
     mode = ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
-    if image.mode != mode:
-        image = image.convert(mode)
-    factor = max(image.size) // WORKING_SIDE
-    return pixels_from_array(np.asarray(image.reduce(factor) if factor > 1 else image))
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _deep_grey_to_bytes(image: Image.Image) -> Pixels:
+    values = np.asarray(image)
+    if not isinstance(image, TiffImageFile):
+        return _to_bytes(values)
+    tags = image.tag_v2
+    bits = tags[_Tag.BitsPerSample][0]
+    if image.mode == "I" and bits == 32 and not 0 <= values.min() <= values.max() <= 65535:
+        values = values.view(np.uint32) >> 16
+    if tags.get(_Tag.PhotometricInterpretation) != 0:
+        return _to_bytes(values)
+    if image.mode == "F":
+        return 255 - _to_bytes(values)
+    # Zero is white. Black is told by the file's depth, since a pale drawing comes nowhere near it.
+    black = np.max(tags.get(_Tag.MaxSampleValue, 0)) or 2 ** min(bits, 16) - 1
+    return 255 - _to_bytes(np.minimum(values / np.float32(black), 1))
+
+
+def _resize(image: Image.Image, tallness: float) -> Image.Image:
+    """Make the pixels square, or else shrink by a whole factor, which saves a large copy."""
+    if tallness == 1:
+        factor = max(image.size) // WORKING_SIDE
+        return image.reduce(factor) if factor > 1 else image
+    width, height = image.width * max(1, 1 / tallness), image.height * max(1, tallness)
+    scale = min(1, WORKING_SIDE / max(width, height))
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    return image.resize(size, Image.Resampling.BILINEAR)
 
 
 def pixels_from_array(array: NDArray[Any]) -> Pixels:
@@ -49,12 +106,18 @@ def pixels_from_array(array: NDArray[Any]) -> Pixels:
     pixels = np.atleast_3d(_to_bytes(array))
     if pixels.shape[2] in (2, 4):
         pixels = _lay_on_white(pixels[..., :-1], pixels[..., -1:])
-    pixels = shrink(np.ascontiguousarray(pixels), WORKING_SIDE)
-    if pixels.ndim == 3:
-        channels = cv2.split(pixels)
-        if all(np.array_equal(channels[0], other) for other in channels[1:]):
-            return np.asarray(channels[0])
-    return pixels
+    return drop_unused_colour(shrink(np.ascontiguousarray(pixels), WORKING_SIDE))
+
+
+def drop_unused_colour(pixels: Pixels) -> Pixels:
+    """Give (rows, columns) for a picture whose channels are all the same."""
+    if pixels.ndim == 2:
+        return pixels
+    for part in (pixels[::37, ::37], pixels):  # a few pixels settle it for any colour photo
+        first, *others = cv2.split(np.ascontiguousarray(part))
+        if not all(np.array_equal(first, other) for other in others):
+            return pixels
+    return np.asarray(first)
 
 
 def shrink(picture: NDArray[Any], side: int) -> NDArray[Any]:

@@ -5,7 +5,6 @@ import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
@@ -15,14 +14,8 @@ from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.signatures import picture_type
-from scribblescope.pages.model import (
-    MAX_PIXELS,
-    WORKING_SIDE,
-    Page,
-    check_page_count,
-    check_size,
-    too_large,
-)
+from scribblescope.pages.jpeg import load_jpeg
+from scribblescope.pages.model import MAX_PIXELS, Page, check_page_count, too_large
 from scribblescope.pages.pixels import pixels_from_image
 
 __all__ = ["Page", "decoding", "read_page_bytes", "read_pages"]
@@ -32,13 +25,17 @@ if Image.MAX_IMAGE_PIXELS is not None:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 pi_heif.register_heif_opener()
+# Pillow opens a deep grey TIFF whose zero is white in one byte order only. It inverts none.
+for (_order, _zero, *_layout), _modes in list(TiffImagePlugin.OPEN_INFO.items()):
+    if _zero == 1 and _modes[0].startswith("I"):
+        TiffImagePlugin.OPEN_INFO.setdefault((_order, 0, *_layout), _modes)  # type: ignore[arg-type]
 
-_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "HEIF", "BMP", "GIF")
+_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "BMP", "GIF")
 _BROKEN = "the picture is truncated or damaged; copy or download it again"
 
 
 def read_pages(path: str | PathLike[str]) -> Iterator[Page]:
-    """Yield each page of a JPEG, PNG, HEIC, WebP, TIFF, BMP, GIF or PDF file, one at a time."""
+    """Yield each page of a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP, GIF or PDF file in turn."""
     try:
         with Path(path).open("rb") as stream:
             yield from _read(stream)
@@ -96,15 +93,14 @@ def _read(stream: BinaryIO) -> Iterator[Page]:
             if looks_like_picture:
                 raise
             raise InputError(
-                "unknown format: not a JPEG, PNG, HEIC, WebP, TIFF, BMP or GIF picture, or a PDF"
+                "unknown format: not a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF picture, "
+                "or a PDF"
             ) from error
-        for number, frame in zip(count(1), _find_frames(image)):
+        if image.format in ("JPEG", "MPO"):
+            yield Page(1, pixels_from_image(load_jpeg(stream)))
+            return
+        for number, frame in enumerate(_find_frames(image), 1):
             image.seek(frame)
-            check_size(*image.size)
-            if image.format in ("JPEG", "MPO"):  # decode at a half to an eighth of the size
-                scale = WORKING_SIDE / max(image.size)
-                wanted = max(1, int(image.width * scale)), max(1, int(image.height * scale))
-                image.draft(None, wanted)
             yield Page(number, pixels_from_image(image))
 
 
