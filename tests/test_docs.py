@@ -10,11 +10,17 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_python_page_runs_and_names_everything(monkeypatch, backbone):
+def test_the_python_page_names_everything():
     page = (ROOT / "docs/python.md").read_text("utf-8")
     assert [name for name in scribblescope.__all__ if name not in page] == []
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_the_examples_run(page, monkeypatch, backbone):
     monkeypatch.chdir(ROOT)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)), {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
