@@ -14,6 +14,7 @@ import numpy as np
 from playwright.sync_api import Browser
 
 from benchmarks.timing import best_time, print_table
+from scribblescope.export.writing import export_study
 from scribblescope.ink.formats.recording import read_stroke
 from scribblescope.ink.options import ReadOptions
 from scribblescope.scribbles.classifier import classify
@@ -26,7 +27,6 @@ from scribblescope.study.records.roster import import_roster, read_roster
 from scribblescope.study.records.strokes import add_stroke
 from scribblescope.study.records.visits import Visit
 from scribblescope.study.store.database import Study
-from scribblescope.web.exporting import export_study
 from tests.study import making as make
 from tests.web import driving
 

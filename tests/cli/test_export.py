@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 from typer.testing import CliRunner
 
 from scribblescope.cli.app import app
-from scribblescope.core.errors import InputError
+from scribblescope.core.errors import InputError, OutputError
 from scribblescope.evaluation.datasets import figure_data, stroke_data
 from scribblescope.export.tables import TABLES
 from scribblescope.ink.reading import read_ink
@@ -59,7 +59,7 @@ def sheets(path):
 
 
 def table(folder, name):
-    with (folder / "tables" / f"{name}.csv").open(encoding="utf-8", newline="") as stream:
+    with (folder / "tables" / f"{name}.csv").open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
 
 
@@ -169,10 +169,10 @@ def test_a_backup_is_a_study_and_must_be_asked_for_as_identifying(path, tmp_path
 def test_mistakes_are_refused_and_overwrite_nothing(path, folder, tmp_path):
     for study, output, cause in [
         (path, path, "the study file itself"),
-        (path, folder, "already holds something"),
+        (path, folder, "not an empty folder"),
         (tmp_path / "typo.study", tmp_path / "out", "no such study"),
     ]:
-        with pytest.raises(InputError, match=cause):
+        with pytest.raises((InputError, OutputError), match=cause):
             export(study, "-o", output)
     assert export(path, "-o", tmp_path / "a.csv", "--table", "nope").exit_code == 2
     assert export(path, "-o", tmp_path / "a.xlsx", "--part", "reports").exit_code == 2
@@ -183,3 +183,14 @@ def test_a_table_too_long_for_a_sheet_goes_on_to_the_next(tmp_path, monkeypatch)
     monkeypatch.setattr(workbook, "SHEET_ROWS", 2)
     workbook.write_workbook(tmp_path / "w.xlsx", [("t", ["n"], [[1], [2], [3]])])
     assert sheets(tmp_path / "w.xlsx") == {"t": [["n"], [1], [2]], "t 2": [["n"], [3]]}
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.json", "a.zip"])
+def test_only_an_earlier_export_is_replaced_unasked(path, tmp_path, name):
+    for _ in range(2):
+        assert export(path, "-o", tmp_path / name).exit_code == 0
+    (own := tmp_path / f"roster-{name}").write_text("child,group\nA1,Owls\n")
+    with pytest.raises(OutputError, match="not an earlier result"):
+        export(path, "-o", own)
+    assert own.read_text() == "child,group\nA1,Owls\n"
+    assert export(path, "-o", own, "--overwrite").exit_code == 0

@@ -13,20 +13,18 @@ from contextlib import closing
 
 import orjson
 
-from scribblescope import read_ink
-from scribblescope.export.tables import build_tables
+from scribblescope import open_study, read_ink
 from scribblescope.figures.reasons import Reason, describe_reasons
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.store.database import Study
 from tests.study.fixtures import STORED
 
 
-def test_the_study_gives_every_cell_that_the_release_exported(released_study):
+def test_the_study_gives_every_cell_that_the_release_exported():
     then = orjson.loads((STORED / "release-0.1.0-tables.json").read_bytes())
-    now = build_tables(released_study, identifying=True, wanted=then)
-    for name, (columns, *rows) in then.items():
-        places = [now[name][0].index(column) for column in columns]
-        assert [[row[at] for at in places] for row in now[name][1]] == rows, name
+    with open_study(STORED / "release-0.1.0.study", identifying=True) as study:
+        for name, (columns, *rows) in then.items():
+            assert [[row[c] for c in columns] for row in study[name].records()] == rows, name
 
 
 def test_reasons_in_english_become_codes(tmp_path):

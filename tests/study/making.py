@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.result import FigureScore
 from scribblescope.pages.marks import make_mark
+from scribblescope.scribbles.class_pictures import example_stroke
 from scribblescope.study.models import figure_model
 from scribblescope.study.rating.reviews import Review, save_review
 from scribblescope.study.records.children import Child, save_child
@@ -21,7 +22,6 @@ from scribblescope.study.records.picture_import import add_pictures
 from scribblescope.study.records.scores import next_waiting, save_model_score, score_drawing
 from scribblescope.study.records.strokes import list_strokes
 from scribblescope.study.records.visits import Visit, open_visit
-from scribblescope.web.class_pictures import example_stroke
 
 DOT, VERTICAL, HORIZONTAL, DIAGONAL, ZIGZAG, LOOPS, SPIRAL = 1, 2, 3, 4, 12, 14, 15
 DAY = date(2024, 6, 15)

@@ -1,10 +1,12 @@
 """Work is counted in SQLite's own steps, which unlike time is the same on every run."""
 
+from contextlib import nullcontext
+
 import pytest
 
+from scribblescope.export.writing import PARTS, export_study
 from scribblescope.study.records import strokes
 from scribblescope.study.store.database import Study
-from scribblescope.web.exporting import PARTS, export_study
 from tests.study import making as make
 
 
@@ -21,6 +23,7 @@ def steps(tmp_path_factory):
     """The work of three jobs, in a study of 3 children and again at 30."""
     folder, found = tmp_path_factory.mktemp("growth"), []
     with Study(folder / "a.study", create=True) as study:
+        study.snapshot = lambda: nullcontext(study)  # so that the export's steps are counted
         for numbers in (range(3), range(3, 30)):
             with study.transaction():
                 for number in numbers:

@@ -1,5 +1,8 @@
 """Backups, erasure and sharing, as the studio's pages ask for them."""
 
+import io
+import re
+import zipfile
 from datetime import date
 
 from scribblescope.study.backups import keep_dated_backup
@@ -37,3 +40,21 @@ def test_an_automatic_backup_is_listed_and_restored(client, study):
     go = client.post(f"/api/restore/{date.today()}").json()["go"]
     assert "The backup was restored" in client.get(go).text
     assert codes(study) == ["EARLY"]
+
+
+def test_the_pictures_that_were_shown_and_ticked_are_those_that_go_out(client, study):
+    def exported():
+        sent = client.post("/api/export", json={"parts": ["tables", "drawings"]}).content
+        with zipfile.ZipFile(io.BytesIO(sent)) as archive:
+            return [archive.read(name) for name in archive.namelist() if name.endswith(".png")]
+
+    child = make.add_child(study)
+    pages = [make.score_by_model(study, make.photograph(study, child))["id"] for _ in range(2)]
+    assert "0 of 2 pictures" in client.get("/export").text
+    first, _ = re.findall(r'src="/export/pictures/([^"]+)', client.get("/export/pictures").text)
+    client.put("/api/export/pictures", json={"shown": pages, "ticked": [first]})
+    assert "1 of 2 pictures" in client.get("/export").text
+    assert exported() == [client.get(f"/export/pictures/{first}").content]
+    assert client.get(f"/export/pictures/{pages[0]}/{'0' * 64}").status_code == 404
+    client.put("/api/export/pictures", json={"shown": pages, "ticked": []})
+    assert exported() == []

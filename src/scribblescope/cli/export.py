@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from scribblescope.cli.console import say
+from scribblescope.cli.rows import OverwriteOption
 
 
 def export(
@@ -33,16 +34,15 @@ def export(
     ] = None,
     identifying: Annotated[
         bool,
-        typer.Option(
-            "--identifying", help="Include names, birth dates, file names and whole photos."
-        ),
+        typer.Option("--identifying", help="Include names, dates, file names and whole photos."),
     ] = False,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Write a study's tables, drawings or reports."""
     from scribblescope.core.wording import text
     from scribblescope.export.tables import TABLES
+    from scribblescope.export.writing import PARTS, SINGLE_FILES, USUAL_PARTS, export_study
     from scribblescope.study.store.database import Study
-    from scribblescope.web.exporting import PARTS, SINGLE_FILES, USUAL_PARTS, export_study
 
     suffix = output.suffix.lower()
     if part and (suffix in SINGLE_FILES or not set(part) <= set(PARTS)):
@@ -50,7 +50,15 @@ def export(
     if table and (suffix != ".csv" or table not in TABLES):
         names = ", ".join(TABLES)
         raise typer.BadParameter(text("export.table", names=names), param_hint="--table")
-    with Study(study) as opened:
-        parts = part or USUAL_PARTS
-        export_study(opened, output, parts, table=table or "drawings", identifying=identifying)
+    with Study(study, read_only=True) as opened:
+        held_back = export_study(
+            opened,
+            output,
+            part or USUAL_PARTS,
+            table=table or "drawings",
+            identifying=identifying,
+            overwrite=overwrite,
+        )
     say(text("export.wrote_identifying" if identifying else "export.wrote", path=output))
+    if held_back:
+        say(text("export.held_back", count=held_back))

@@ -18,3 +18,8 @@ def text(key: str, /, **values: object) -> str:
     if isinstance(entry, dict):
         entry = entry["one" if values["count"] == 1 else "other"]
     return str(entry).format(**values)
+
+
+def spell_age(months: int) -> str:
+    """Give an age in words, such as "5 y 6 m"."""
+    return text("common.age", years=months // 12, months=months % 12)

@@ -5,6 +5,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from scribblescope.core.wording import spell_age
+
 
 @dataclass(frozen=True, slots=True)
 class Item:
@@ -97,7 +99,7 @@ def describe_age(score: float) -> str:
     months = age_equivalent_months(score)
     if months is None:
         return "below the scale"
-    return "13 y or above" if round(score) >= TOP_OF_NORMS else f"{months // 12} y {months % 12} m"
+    return "13 y or above" if round(score) >= TOP_OF_NORMS else spell_age(months)
 
 
 def keep_consistent(passed: Collection[str]) -> tuple[str, ...]:

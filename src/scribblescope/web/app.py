@@ -4,7 +4,6 @@ import errno
 import mimetypes
 from collections.abc import Collection
 from functools import partial
-from pathlib import Path
 
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -31,6 +30,7 @@ from scribblescope.web.routes import (
     recording,
     reports,
     scoring,
+    sharing,
     uploads,
     validation,
 )
@@ -41,7 +41,18 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 
 
 def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
-    own = (children, drawings, scoring, reports, files, validation, rating, raters, devices)
+    own = (
+        children,
+        drawings,
+        scoring,
+        reports,
+        files,
+        sharing,
+        validation,
+        rating,
+        raters,
+        devices,
+    )
     app = _assemble(studio, *(module.router for module in own))
     app.state.network = DeviceServer(partial(create_device_app, studio), lan_address)
     app.add_middleware(Guard, hosts=("127.0.0.1", "localhost"), admit=Door(studio.keys).admit)
@@ -63,7 +74,10 @@ def _assemble(studio: Studio, *routers: APIRouter) -> FastAPI:
     # On Windows the registry decides these, and some machines call a script plain text.
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    app.mount(
+        "/static",
+        StaticFiles(packages=[(f"scribblescope.{home}", "static") for home in ("web", "export")]),
+    )
     refused = (RequestValidationError, ValidationError, HTTPException, ClientDisconnect)
     for kind in (ScribblescopeError, OSError, *refused, Exception):
         app.add_exception_handler(kind, _answer_error)

@@ -73,6 +73,13 @@ class Worker:
         self._share, self._error = self._share or 0, None
         self.wake()
 
+    def score_waiting(self) -> None:
+        """Score all that is queued, or note why that cannot be done."""
+        try:
+            self._work()
+        except Exception as error:  # the pages stay queued, and people can score by hand
+            self._error, self._outdated = _explain(error), isinstance(error, DriftError)
+
     def _run(self) -> None:
         while not self._stopping:
             self._wanted.clear()
@@ -82,10 +89,7 @@ class Worker:
                 self.stroke_error = None
             except Exception as error:
                 self.stroke_error = _explain(error)
-            try:
-                self._work()
-            except Exception as error:  # the pages stay queued, and people can score by hand
-                self._error, self._outdated = _explain(error), isinstance(error, DriftError)
+            self.score_waiting()
             self._back_up()
             self._wanted.wait(_RETRY_SECONDS)
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scribblescope.core.errors import InputError
-from scribblescope.export import files as exports
+from scribblescope.export.writing import export_study
 from scribblescope.ink.formats.inkml import write_inkml
 from scribblescope.ink.formats.svg.writing import write_svg
 from scribblescope.ink.model import CHANNELS, Drawing, Stroke
@@ -17,7 +17,6 @@ from scribblescope.ink.options import ReadOptions
 from scribblescope.ink.reading import parse_ink, read_ink
 from scribblescope.scribbles.classifier import Classifier, classify
 from scribblescope.study.records import labels, strokes
-from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.imports import import_ink
 from scribblescope.study.records.visits import Visit
 from tests.study import making as make
@@ -81,8 +80,8 @@ def test_a_recording_reads_back_without_loss_and_without_what_was_left_out(
     palm = make.stroke_event([(3, 4)], pointer="touch", palm=True)
     make.send(study, drawing, undone, kept, palm, shown, make.event("undo", stroke=undone["id"]))
     strokes.exclude_stroke(study, drawing["id"], 4, "Adult's demonstration")
-    record = exports.recording_of(study, get_drawing(study, drawing["id"]), False)
-    exports.save_recording(tmp_path / "r.json", [record])
+    export_study(study, tmp_path / "r.json", identifying=True)
+    [record] = orjson.loads((tmp_path / "r.json").read_bytes())["drawings"]
     assert [s.get("left_out") for s in record["strokes"]] == ["undone", None, "palm", "excluded"]
     assert [event["type"] for event in record["events"]] == ["canvas", "undo"]
     [read] = read_ink(tmp_path / "r.json")

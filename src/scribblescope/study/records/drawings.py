@@ -1,6 +1,5 @@
 """Drawings, whether recorded, imported or photographed, and where they are filed."""
 
-from collections.abc import Iterator
 from datetime import date
 from typing import Any, Literal
 
@@ -36,10 +35,8 @@ def list_drawings(study: Study, child_id: int) -> list[DrawingRow]:
     )
 
 
-def each_drawing(study: Study) -> Iterator[DrawingRow]:
-    """Read all drawings one by one, so that a recording in progress is never kept waiting."""
-    for row in study.rows("SELECT id FROM drawings ORDER BY id"):
-        yield from study.select(DrawingRow, "SELECT * FROM drawing_details WHERE id = ?", row["id"])
+def list_all_drawings(study: Study) -> list[DrawingRow]:
+    return study.select(DrawingRow, "SELECT * FROM drawing_details ORDER BY id")
 
 
 def start_recording(

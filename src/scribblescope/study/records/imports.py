@@ -1,5 +1,6 @@
 """Ink that was recorded elsewhere, brought into a child's visit."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -10,14 +11,19 @@ from scribblescope.core.wording import text
 from scribblescope.ink.formats.recording import stroke_record
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
-from scribblescope.ink.reading import parse_ink
 from scribblescope.scribbles.classifier import classify
+from scribblescope.scribbles.results import Prediction
 from scribblescope.study.models import stroke_model
-from scribblescope.study.records.fields import MAX_TEXT, one_line
-from scribblescope.study.records.labels import add_prediction
-from scribblescope.study.records.strokes import add_stroke
+from scribblescope.study.records.arrivals import Arrival, read_arrivals
+from scribblescope.study.records.children import get_child, list_children
+from scribblescope.study.records.drawings import list_drawings
+from scribblescope.study.records.fields import MAX_TEXT, one_line, read_date
+from scribblescope.study.records.labels import add_prediction, copy_label
+from scribblescope.study.records.strokes import add_stroke, list_strokes
 from scribblescope.study.records.visits import Visit, open_visit
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import ChildRow
+from scribblescope.tables.children import fold_name
 
 MAX_STROKES = 20_000
 
@@ -30,46 +36,131 @@ class Imported:
     repeats: int
     notes: tuple[str, ...] = ()
     matched: int = 0  # pages that found their child by a printed mark
+    others: tuple[str, ...] = ()  # the codes of other children who were given ink
+    undated: bool = False  # the file has several visits, and does not date them
 
 
 def import_ink(
     study: Study, child_id: int, visit: Visit, data: bytes, name: str, options: ReadOptions
 ) -> Imported:
-    """Add all of a file's drawings with their classes, or none."""
-    drawings = [drawing for drawing in parse_ink(data, name, options) if drawing.strokes]
-    if sum(len(drawing.strokes) for drawing in drawings) > MAX_STROKES:
+    """Add all of a file's drawings with their classes, or none.
+
+    They go to the child with `child_id`, unless the file names several children: then each goes
+    to its own. What the file says of a visit comes first, and `visit` fills the gaps.
+    """
+    arrivals = read_arrivals(data, name, options)
+    if sum(len(arrival.histories) for arrival in arrivals) > MAX_STROKES:
         raise InputError(text("error.too_many_strokes", limit=MAX_STROKES), name)
+    owners = _find_owners(study, child_id, arrivals, name)
+    visits = {(owner["id"], a.ink.visit) for owner, a in zip(owners, arrivals, strict=True)}
+    visits_of = Counter(owner for owner, label in visits if label)
     model, version = stroke_model(study)
-    predictions = [classify(drawing, model=model) for drawing in drawings]
-    ids = []
+    predictions = [classify(arrival.ink, model=model) for arrival in arrivals]
+    ids, others, undated = [], [], False
     with study.transaction():
-        for drawing, classes in zip(drawings, predictions, strict=True):
-            records = [stroke_record(stroke) for stroke in drawing.strokes]
-            digest = sha256(orjson.dumps([records, drawing.units])).hexdigest()
-            held = "SELECT 1 FROM drawing_details WHERE digest = ? AND child_id = ?"
-            if study.value(held, digest, child_id):
+        held = {owner: _index_strokes(study, owner) for owner in {o["id"] for o in owners}}
+        for arrival, owner, classes in zip(arrivals, owners, predictions, strict=True):
+            if _is_repeat(study, owner["id"], arrival, held[owner["id"]]):
                 continue
-            drawing_id = study.insert(
-                "drawings",
-                visit_id=open_visit(study, child_id, visit),
-                digest=digest,
-                **_describe(drawing, name),
-            )
-            for number, (record, prediction) in enumerate(zip(records, classes, strict=True), 1):
-                stroke_id = add_stroke(study, drawing_id, {"id": str(number), **record})
-                add_prediction(study, stroke_id, prediction, version)
+            several = visits_of[owner["id"]] > 1
+            details = _complete_visit(arrival, visit, several=several)
+            drawing_id = _add_drawing(study, open_visit(study, owner["id"], details), arrival, name)
+            _add_strokes(study, drawing_id, arrival, classes, version)
             ids.append(drawing_id)
-    notes = dict.fromkeys(note for drawing in drawings for note in drawing.notes)
-    return Imported(ids, len(drawings) - len(ids), tuple(notes))
+            others += [owner["code"]] if owner["id"] != child_id else []
+            undated |= several and details.date is None
+    notes = dict.fromkeys(note for arrival in arrivals for note in arrival.ink.notes)
+    repeats, codes = len(arrivals) - len(ids), tuple(dict.fromkeys(others))
+    return Imported(ids, repeats, tuple(notes), others=codes, undated=undated)
 
 
-def _describe(drawing: Drawing, name: str) -> Record:
-    width, height = map(float, drawing.canvas) if drawing.canvas else (None, None)
-    return {
-        "kind": "imported",
-        "source_name": one_line(name)[:MAX_TEXT],
-        "source_part": one_line(drawing.name)[:MAX_TEXT],
-        "units": drawing.units,
-        "width": width,
-        "height": height,
-    }
+def _find_owners(study: Study, child_id: int, arrivals: list[Arrival], name: str) -> list[ChildRow]:
+    """Match by code, or else by a name that only one child has. Nothing is guessed."""
+    by_code, by_name = defaultdict(list), defaultdict(list)
+    for child in list_children(study):
+        by_code[fold_name(child["code"])].append(child)
+        by_name[fold_name(child["name"] or child["code"])].append(child)
+    written = [arrival.ink.child or "" for arrival in arrivals]
+    found = {key: by_code[key] or by_name[key] for key in map(fold_name, written)}
+    if len(named := found.keys() - {""}) <= 1:
+        matches = found[named.pop()] if named else []
+        if matches and all(child["id"] != child_id for child in matches):
+            raise InputError(text("ink.someone_elses", code=matches[0]["code"]), name)
+        return [get_child(study, child_id)] * len(arrivals)
+    if unknown := [*dict.fromkeys(who for who in written if len(found[fold_name(who)]) != 1)]:
+        listed = ", ".join(f"“{one_line(who)[:40]}”" for who in unknown[:10])
+        raise InputError(text("ink.unknown_children", count=len(named), codes=listed), name)
+    return [found[fold_name(who)][0] for who in written]
+
+
+def _complete_visit(arrival: Arrival, typed: Visit, *, several: bool) -> Visit:
+    """One typed date cannot be right for `several` visits."""
+    details = typed.model_dump(exclude={"date"} if several else None)
+    days = set(read_date(arrival.ink.visit or "").values())
+    if len(days) == 1:
+        details["date"] = days.pop()
+    return Visit.model_validate(details | arrival.visit.model_dump(exclude_none=True))
+
+
+def _index_strokes(study: Study, child_id: int) -> dict[int, set[int]]:
+    """Give the child's drawings that hold each shape. Recorded drawings have no digest."""
+    index = defaultdict(set)
+    for drawing in list_drawings(study, child_id):
+        for stroke in list_strokes(study, drawing["id"]):
+            index[hash((*stroke["x"], *stroke["y"]))].add(drawing["id"])
+    return index
+
+
+def _is_repeat(study: Study, child_id: int, arrival: Arrival, held: dict[int, set[int]]) -> bool:
+    """A recording that is imported again may lack strokes that were excluded or drawn since."""
+    same = "SELECT 1 FROM drawing_details WHERE digest = ? AND child_id = ?"
+    if arrival.counted.strokes and study.value(same, _digest(arrival.counted), child_id):
+        return True
+    shapes = (hash((*stroke.x.tolist(), *stroke.y.tolist())) for stroke in arrival.ink.strokes)
+    holders = (held.get(shape, set()) for shape in shapes)
+    return arrival.is_recording and bool(set.intersection(*holders))
+
+
+def _digest(drawing: Drawing) -> str:
+    records = [stroke_record(stroke) for stroke in drawing.strokes]
+    return sha256(orjson.dumps([records, drawing.units])).hexdigest()
+
+
+def _add_drawing(study: Study, visit_id: int, arrival: Arrival, name: str) -> int:
+    width, height = map(float, arrival.ink.canvas) if arrival.ink.canvas else (None, None)
+    return study.insert(
+        "drawings",
+        visit_id=visit_id,
+        kind=arrival.kind,
+        excluded=arrival.excluded,
+        digest=_digest(arrival.counted),
+        source_name=one_line(name)[:MAX_TEXT],
+        source_part=one_line(arrival.ink.name)[:MAX_TEXT],
+        units=arrival.ink.units,
+        width=width,
+        height=height,
+        screen_diagonal_px=arrival.screen_diagonal_px,
+    )
+
+
+def _add_strokes(
+    study: Study, drawing_id: int, arrival: Arrival, classes: list[Prediction], version: str
+) -> None:
+    own_ids = len({history.id for history in arrival.histories} - {None}) == len(classes)
+    strokes = zip(arrival.ink.strokes, arrival.histories, classes, strict=True)
+    for number, (stroke, history, prediction) in enumerate(strokes, 1):
+        data = history.model_dump(exclude={"left_out", "reason", "labels"}, exclude_none=True)
+        data |= stroke_record(stroke) | {"id": history.id if own_ids else str(number)}
+        stroke_id = add_stroke(study, drawing_id, data, history.left_out)
+        if history.reason:
+            study.update("strokes", stroke_id, reason=history.reason)
+        for label in history.labels:
+            copy_label(study, stroke_id, label)
+        models = [label.author for label in history.labels if label.author_kind == "model"]
+        if models[-1:] != [version]:
+            add_prediction(study, stroke_id, prediction, version)
+    for event in arrival.events:
+        study.run(
+            "INSERT OR IGNORE INTO events (drawing_id, uid, type, data) VALUES (?, ?, ?, ?)",
+            *(drawing_id, event.id, event.type, event.model_dump_json(exclude={"type"})),
+        )

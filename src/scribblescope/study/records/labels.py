@@ -1,7 +1,7 @@
 """Classes given to strokes. Every label is kept with its author, even one that is withdrawn."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -15,10 +15,12 @@ from scribblescope.study.records.authors import (
     Role,
     close_case,
     find_subject,
+    has_seen,
     known_as,
     note_answer,
     person_id,
 )
+from scribblescope.study.records.fields import Form, Line
 from scribblescope.study.records.strokes import all_ink, list_strokes
 from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import (
@@ -36,6 +38,20 @@ FROM labels l JOIN strokes s ON s.id = l.stroke_id JOIN drawings d ON d.id = s.d
 WHERE l.author_id IN (SELECT id FROM authors WHERE kind != 'model')
   AND s.label_id = l.id AND s.left_out IS NULL AND d.excluded IS NULL
 """
+
+
+class SavedLabel(Form):
+    """A label as the recording format holds it."""
+
+    author_kind: Literal["model", "prompt", "rater", "settled"]
+    author: Line
+    class_id: ClassId | None = None
+    unsure: bool = False
+    blind: bool = False
+    confidence: float | None = None
+    second_class_id: ClassId | None = None
+    second_confidence: float | None = None
+    software: Line | None = None
 
 
 def add_prediction(study: Study, stroke_id: int, prediction: Prediction, version: str) -> None:
@@ -96,6 +112,19 @@ def settle_stroke(
         if _settlement(study, stroke_id) != replaces:
             raise InputError(text("validate.settled_meanwhile"))
         _add_answer(study, stroke_id, rater, "settled", class_id)
+
+
+def copy_label(study: Study, stroke_id: int, label: SavedLabel) -> None:
+    """Add a label that another study gave, under the same author."""
+    kind, name = label.author_kind, label.author
+    if kind in ("rater", "settled"):
+        blind = label.blind and not has_seen(
+            study, name, find_subject(study, "scribbles", stroke_id)
+        )
+        _add_answer(study, stroke_id, name, kind, label.class_id, blind)
+    else:
+        answer = label.model_dump(exclude={"author_kind", "author", "blind"})
+        _add_label(study, stroke_id, study.author(kind, name), **answer)
 
 
 def withdraw_label(study: Study, stroke_id: int, label_id: int) -> None:

@@ -60,6 +60,10 @@ def list_visits(study: Study, child_id: int) -> list[VisitRow]:
     )
 
 
+def list_all_visits(study: Study) -> list[VisitRow]:
+    return study.select(VisitRow, "SELECT * FROM visit_details ORDER BY code, date, id")
+
+
 def last_setup(study: Study) -> Setup | None:
     """Give the task and equipment of the latest recording, to offer them for the next."""
     found = study.select(

@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from copy import copy
 from inspect import get_annotations
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
@@ -154,8 +155,17 @@ class Study:
     def copy_to(self, path: Path) -> None:
         """Write the whole study, as it stands at one moment, to a new file."""
         path.touch(mode=0o600)
-        with self._guarded(path), closing(sqlite3.connect(path)) as copy:
-            self._db.backup(copy)
+        with self._guarded(path), closing(sqlite3.connect(path)) as target:
+            self._db.backup(target)
+
+    def snapshot(self) -> Self:
+        """Give a read-only copy as of now, so that long work sees one state and holds up no one."""
+        frozen = copy(self)
+        frozen._lock = threading.RLock()
+        with self._guarded():
+            frozen._db = _copy_privately(self._db)
+        frozen._prepare(len(schema.MIGRATIONS), read_only=True)
+        return frozen
 
     def replace_with(self, other: "Study", keep_as: Path) -> None:
         """Take on all of another study's content or none, after copying this one's."""
@@ -215,9 +225,8 @@ class Study:
             self._db.close()
             self._db = connect(self.path, "mode=rw")
         elif version < len(schema.MIGRATIONS):
-            with closing(self._db) as original:  # SQLite deletes a nameless file when it is closed
-                self._db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
-                original.backup(self._db)
+            with closing(self._db) as original:
+                self._db = _copy_privately(original)
         # EXTRA also flushes the journal's removal, which is the moment of commit. On macOS, a
         # flush reaches the disk itself only with fullfsync.
         self._db.executescript(
@@ -234,6 +243,13 @@ class Study:
         self._db.create_function("age_months", 2, schema.age_months, deterministic=True)
         self._db.executescript(f"PRAGMA foreign_keys = ON; {schema.VIEWS}")
         self._db.execute(f"PRAGMA query_only = {read_only}")
+
+
+def _copy_privately(db: sqlite3.Connection) -> sqlite3.Connection:
+    """The copy is in a nameless file, which goes when it is closed or the program dies."""
+    private = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    db.backup(private)
+    return private
 
 
 def explain_fault(fault: str, path: Path) -> StorageError:

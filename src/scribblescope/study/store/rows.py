@@ -133,6 +133,7 @@ class StrokeRow(TypedDict):
     brush_size: NotRequired[float]
     cancelled: NotRequired[bool]
     prompt: NotRequired[int]
+    file_number: NotRequired[int]
 
 
 class _Answer(TypedDict):
@@ -152,6 +153,13 @@ class LabelRow(_Answer):
     confidence: float | None
     second_class_id: int | None
     second_confidence: float | None
+
+
+class NumberedLabel(LabelRow):
+    """A label with its stroke's number, and whether it is the one that counts."""
+
+    number: int
+    counts: int
 
 
 class ScoreRow(_Answer):

@@ -12,11 +12,13 @@ from starlette.concurrency import run_in_threadpool
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import safe_filename
 from scribblescope.core.wording import text
+from scribblescope.export.writing import PARTS, USUAL_PARTS, export_study
 from scribblescope.study.backups import DAYS_KEPT, back_up, restore
+from scribblescope.study.records.drawings import list_all_drawings
 from scribblescope.study.records.fields import Form
+from scribblescope.study.records.sharing import approved_picture
 from scribblescope.study.store.copies import list_dated_backups
 from scribblescope.study.store.database import NotFoundError, Record
-from scribblescope.web.exporting import PARTS, USUAL_PARTS, export_study
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudio, CurrentStudy, Studio
 
@@ -31,11 +33,14 @@ class Export(Form):
 @router.get("/export")
 def export_page(request: Request, study: CurrentStudy, restored: int | None = None) -> Response:
     """After a restore, `restored` counts the erased children who were left out."""
+    counted = [drawing for drawing in list_all_drawings(study) if not drawing["excluded"]]
     return page(
         request,
         "export.html",
         parts=PARTS,
         usual=USUAL_PARTS,
+        pictures=[bool(approved_picture(study, d)) for d in counted if d["kind"] == "picture"],
+        inked=any(drawing["kind"] != "picture" for drawing in counted),
         restored=restored,
         dated=list(dict(list_dated_backups(study.path, study.uid))),
         days_kept=DAYS_KEPT,
@@ -84,7 +89,7 @@ async def _restore(studio: Studio, backup: Path, revive: bool) -> Record:
     return {"go": f"/export?restored={restored.left_out}"}
 
 
-def _send(name: str, write: Callable[[Path], None]) -> Response:
+def _send(name: str, write: Callable[[Path], object]) -> Response:
     """Make a file in a private folder, which goes once the file is sent or the sending fails."""
 
     def chunks() -> Iterator[bytes]:

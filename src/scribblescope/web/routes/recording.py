@@ -9,6 +9,7 @@ from fastapi.responses import Response
 from starlette.concurrency import run_in_threadpool
 
 from scribblescope.core.wording import text
+from scribblescope.scribbles.class_pictures import class_picture
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.records.drawings import find_recording, turn_page
 from scribblescope.study.records.events import Event, append_event
@@ -19,7 +20,6 @@ from scribblescope.study.store.rows import (
     DrawingRow,
     StoredDrawing,
 )
-from scribblescope.web.class_pictures import class_picture
 from scribblescope.web.live import describe_changes
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudio, Studio, device_of

@@ -34,5 +34,8 @@ def describe_upload(added: Imported) -> Record:
     parts = [text("upload.added", count=len(added.ids))] if added.ids else []
     parts += [text("upload.matched", count=added.matched)] if added.matched else []
     parts += [text("upload.repeats", count=added.repeats)] if added.repeats else []
+    parts += [text("upload.others", codes=", ".join(added.others))] if added.others else []
+    parts += [text("upload.undated")] if added.undated else []
     parts += [text("upload.note", note=note) for note in added.notes]
-    return {"message": " ".join(parts), "attention": bool(added.repeats or added.notes)}
+    attention = added.repeats or added.notes or added.others or added.undated
+    return {"message": " ".join(parts), "attention": bool(attention)}

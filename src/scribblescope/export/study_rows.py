@@ -1,0 +1,68 @@
+"""The rows of the tables about the study as a whole: its validation, versions and codebook."""
+
+from scribblescope.core.statistics import Estimate
+from scribblescope.core.tasks import TASKS, Task
+from scribblescope.core.wording import text
+from scribblescope.evaluation.validation.accuracy import measure_accuracy
+from scribblescope.export.columns import LAYOUTS, columns_of
+from scribblescope.export.disclosure import Disclosure
+from scribblescope.export.drawing_rows import Rows
+from scribblescope.export.provenance import describe_export
+from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.study.rating.agreement import compare_raters
+from scribblescope.study.rating.cases import list_cases
+
+_TYPES = {str: "text", int: "integer", float: "number"}
+
+
+def agreement(source: Disclosure) -> Rows:
+    for task in TASKS:
+        for pair in compare_raters(list_cases(source.study, task), task):
+            who = {"answers": task, "first": pair.first, "second": pair.second}
+            for part, found in [(None, pair.overall), *pair.parts.items()]:
+                statistic = "icc" if task == "figures" and part is None else "kappa"
+                place = {"part": part and _name_part(task, part), "statistic": statistic}
+                yield who | place | vars(found) | _spread(found.estimate)
+
+
+def accuracy(source: Disclosure) -> Rows:
+    for task in TASKS:
+        if not (found := measure_accuracy(list_cases(source.study, task), task)):
+            continue
+        whole = {None: found.overall, "sure": found.sure} | {
+            "months_{}_to_{}".format(*ages) if ages else "age_unknown": result
+            for ages, result in found.ages.items()
+        }
+        parts = {_name_part(task, part): result for part, result in found.parts.items()}
+        for part, result in (whole | parts).items():
+            if result:
+                statistic = "mean_error" if task == "figures" and part in whole else "share_right"
+                place = {"answers": task, "part": part, "statistic": statistic}
+                yield place | vars(result) | _spread(result.estimate)
+
+
+def about(source: Disclosure) -> Rows:
+    for name, value in describe_export(source.study, source.identifying).items():
+        yield {"setting": name, "value": None if value is None else str(value)}
+
+
+def classes(source: Disclosure) -> Rows:
+    for entry in CLASSES:
+        yield {"class_id": entry.id, "class_name": entry.name, "description": entry.description}
+
+
+def codebook(source: Disclosure) -> Rows:
+    for table in LAYOUTS:
+        blank = dict.fromkeys(("column", "type", "unit"))
+        yield blank | {"table": table, "description": text(f"table.{table}")}
+        for column in columns_of(table, identifying=source.identifying):
+            place = {"table": table, "column": column.name}
+            yield vars(column) | place | {"type": _TYPES[column.type]}
+
+
+def _name_part(task: Task, part: str) -> str:
+    return f"{'class' if task == 'scribbles' else 'item'}_{part}"
+
+
+def _spread(estimate: Estimate | None) -> dict[str, float | None]:
+    return dict(zip(("estimate", "low", "high"), estimate or (None,) * 3, strict=True))

@@ -1,0 +1,1 @@
+from tests.study.fixtures import released_study, study  # noqa: F401
