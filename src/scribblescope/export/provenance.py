@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from scribblescope.core.tasks import TASKS, Task
 from scribblescope.core.wording import text
 from scribblescope.figures.totals import COVERAGE
 from scribblescope.ink.dots import CANVAS_SHARE
@@ -9,7 +10,7 @@ from scribblescope.ink.movement.motion import CUTOFF_HZ, RATE_HZ
 from scribblescope.pages import download
 from scribblescope.scribbles.results import UNSURE_BELOW
 from scribblescope.study import models
-from scribblescope.study.models import SOFTWARE, TASKS, Task
+from scribblescope.study.models import SOFTWARE
 from scribblescope.study.rating.agreement import Comparison, compare_raters
 from scribblescope.study.rating.cases import count_withdrawn, list_cases
 from scribblescope.study.rating.sampling import count_population, list_draws, list_sample

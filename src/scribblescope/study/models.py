@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 
 from scribblescope.core.errors import InputError, ScribblescopeError
-from scribblescope.core.tasks import TASKS as TASKS
+from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
 from scribblescope.pages.download import BackboneError, backbone_is_present
 from scribblescope.scribbles import classifier
@@ -21,7 +21,6 @@ from scribblescope.study.store.rows import (
     ModelRow,
     Trial,
 )
-from scribblescope.study.store.rows import Task as Task
 from scribblescope.study.weights import (
     FigureScorer,
     Files,

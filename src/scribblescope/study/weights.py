@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import orjson
 
+from scribblescope.core.tasks import Task
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.scorer import MODEL_FOLDER, Scorer
 from scribblescope.ink.model import Drawing, Stroke
 from scribblescope.learning.networks import StoredNetwork
 from scribblescope.pages.model import Page
 from scribblescope.scribbles import classifier
-from scribblescope.study.store.rows import Task
 
 if TYPE_CHECKING:
     from scribblescope.figures.methods.trained import FigureModel

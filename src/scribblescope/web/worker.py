@@ -6,11 +6,12 @@ import time
 from dataclasses import dataclass
 
 from scribblescope.core.errors import InputError, ScribblescopeError
+from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.tuning import choose_tests, fine_tune
 from scribblescope.pages.download import BACKBONE_BYTES, backbone_is_present, download_backbone
 from scribblescope.study.backups import keep_dated_backup
-from scribblescope.study.models import DriftError, Task, figure_model
+from scribblescope.study.models import DriftError, figure_model
 from scribblescope.study.records.labels import reclassify_next
 from scribblescope.study.records.scores import next_waiting, save_failure, score_drawing
 from scribblescope.study.store.database import NotFoundError, StorageError, Study

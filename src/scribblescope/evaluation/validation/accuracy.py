@@ -7,10 +7,10 @@ import numpy as np
 
 from scribblescope.core.arrays import Ints
 from scribblescope.core.statistics import Estimate, mean_by_group
+from scribblescope.core.tasks import Task
 from scribblescope.evaluation.comparison.metrics import accuracy_interval
 from scribblescope.figures.goodenough import CODES
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.study.models import Task
 from scribblescope.study.rating.cases import Answer, Case
 from scribblescope.study.reports import Ages, age_band, by_age
 

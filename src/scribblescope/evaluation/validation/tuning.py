@@ -12,12 +12,12 @@ from typing import Literal
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.parallel import count_cores
+from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.accuracy import Judged, judge
 from scribblescope.ink.dots import split_strokes
 from scribblescope.scribbles.classifier import Classifier, classify
 from scribblescope.study import models
-from scribblescope.study.models import Task
 from scribblescope.study.rating.cases import Answer, Case, list_cases
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import get_drawing

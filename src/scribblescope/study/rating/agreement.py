@@ -12,9 +12,9 @@ from scribblescope.core.statistics import (
     intraclass_correlation,
     resample_weights,
 )
+from scribblescope.core.tasks import Task
 from scribblescope.figures.goodenough import CODES
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.study.models import Task
 from scribblescope.study.rating.cases import Answer, Case
 
 _UNSURE = -1

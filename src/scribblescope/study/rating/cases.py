@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 
 import orjson
 
+from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import CODES
-from scribblescope.study.models import Task, learned_from
+from scribblescope.study.models import learned_from
 from scribblescope.study.records.authors import Subject
 from scribblescope.study.store.database import NotFoundError, Record, Study
 

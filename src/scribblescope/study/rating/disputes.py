@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scribblescope.study.models import Task
+from scribblescope.core.tasks import Task
 from scribblescope.study.rating.cases import Case, list_cases
 from scribblescope.study.rating.sampling import list_sample
 from scribblescope.study.records.authors import Subject

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
-from scribblescope.study.models import Task
 from scribblescope.study.records.authors import NAMED, Subject
 from scribblescope.study.store.database import NotFoundError, Study
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
-from scribblescope.study.models import Task
 from scribblescope.study.store.database import Study
 
 Role = Literal["rater", "settled"]

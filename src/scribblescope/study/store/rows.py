@@ -6,7 +6,7 @@ that a query gives a record's every key, and the type checker that no other key 
 
 from typing import Literal, NotRequired, TypedDict
 
-from scribblescope.core.tasks import Task as Task
+from scribblescope.core.tasks import Task
 from scribblescope.ink.model import Units
 
 

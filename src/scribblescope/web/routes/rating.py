@@ -9,11 +9,11 @@ from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
 from scribblescope.ink.formats.svg.writing import write_svg
 from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.study.models import Task
 from scribblescope.study.rating import reviews, sampling, sheets
 from scribblescope.study.rating.cases import Answer, find_case
 from scribblescope.study.rating.disputes import list_disputes

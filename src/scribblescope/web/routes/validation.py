@@ -8,12 +8,12 @@ from fastapi.responses import RedirectResponse, Response
 from pydantic import Field
 
 from scribblescope.core.errors import has_modules, require_extra
+from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.accuracy import measure_accuracy
 from scribblescope.evaluation.validation.tuning import gather_material, judge_trial
 from scribblescope.learning.networks import TRAINING_MODULES
 from scribblescope.study import models
-from scribblescope.study.models import Task
 from scribblescope.study.rating import sampling
 from scribblescope.study.rating.agreement import compare_raters
 from scribblescope.study.rating.cases import list_cases
