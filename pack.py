@@ -6,7 +6,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import run
@@ -76,13 +75,15 @@ def main():
     if folder.exists():
         parser.error(f"{folder} exists already; name a new folder")
     run.set_up()
+    # Not a TemporaryDirectory: on Windows, what is moved out of one stays closed to other accounts.
+    scratch = folder.with_name(f".{folder.name}.{os.getpid()}.part")
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            pack(Path(scratch, "pack"), options.system, options.python)
-            Path(scratch, "pack").rename(folder)
+        pack(scratch, options.system, options.python)
+        scratch.rename(folder)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Packing failed: {error}")
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
     print(f"Packed {folder} for {options.system} with Python {options.python}.")
 
 

@@ -3,16 +3,19 @@
 python run.py COMMAND ...     any scribblescope command; with none, the studio
 python run.py test            the tests
 python run.py --with train    add an extra (train, pandas, parquet, cluster, test, lint, bench)
+
+Any Python from 3.8 on can start it, and it finds one that the libraries suit.
 """
 
 import hashlib
 import json
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
-import venv
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -21,16 +24,86 @@ PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = HOME / "scribblescope.json"
 OFFLINE = ROOT / "offline"  # only in a folder that pack.py made
 RECIPE = OFFLINE / "pack.json" if OFFLINE.is_dir() else ROOT / "pyproject.toml"
+FAILED = "Setting up failed, for the reason above. Put that right, and start this again."
+VERSIONS = ["3.13", "3.12", "3.11", "3.14"]  # every library has wheels for these; the best first
 
 
 def describe_this_computer():
-    chip = "arm" if platform.machine().lower() in ("arm64", "aarch64") else "intel"
+    """The chip is the one that this Python was built for, which an Arm PC may be imitating."""
+    built_for = sysconfig.get_platform() if sys.platform == "win32" else platform.machine()
+    chip = "arm" if built_for.lower().endswith(("arm64", "aarch64")) else "intel"
     system = {"win32": "windows", "darwin": "mac"}.get(sys.platform, "linux")
+    chip = chip if sys.maxsize > 2**32 else "32-bit"
     return {"system": f"{system}-{chip}", "python": "{}.{}".format(*sys.version_info)}
+
+
+def describe(python):
+    """Ask another Python what it is. One that does not start gives None."""
+    line = [python, "-B", "-c", "import run; print(*run.describe_this_computer().values())"]
+    try:
+        said = subprocess.check_output(line, cwd=ROOT, stderr=subprocess.DEVNULL)
+        system, version = said.decode().split()
+    except (OSError, ValueError, subprocess.CalledProcessError):
+        return None
+    return {"system": system, "python": version}
+
+
+def mac_version():
+    """Give the release of macOS, or None elsewhere."""
+    if sys.platform != "darwin":
+        return None
+    return int(platform.release().split(".")[0]) - 9  # Darwin 22 is macOS 13; later ones count low
+
+
+def packed_for():
+    return json.loads(RECIPE.read_text("utf-8"))["target"] if OFFLINE.is_dir() else None
+
+
+def suits(about):
+    """Whether the libraries can be installed for a Python so described."""
+    if not about or packed_for():
+        return bool(about) and about == packed_for()
+    if about["system"] == "windows-arm" or about["system"].endswith("32-bit"):
+        return False
+    older_mac = about["system"] == "mac-intel" or (mac_version() or 14) < 14
+    return about["python"] in VERSIONS and not (older_mac and about["python"] == "3.14")
+
+
+def installed_pythons():
+    yield sys.executable
+    if sys.platform == "win32" and shutil.which("py"):
+        listing = subprocess.run(["py", "-0p"], stdout=subprocess.PIPE).stdout
+        yield from re.findall(r"[A-Za-z]:\\.*\.exe", listing.decode("oem", "replace"))
+    for version in VERSIONS:
+        yield from filter(None, [shutil.which(f"python{version}")])
+
+
+def choose_python():
+    """Give a Python that suits, or stop with one line on which to install."""
+    if (mac_version() or 13) < 13:
+        sys.exit("scribblescope needs macOS 13 or newer, whichever Python is installed.")
+    for python in installed_pythons():
+        if suits(describe(python)):
+            return python
+    here, packed = describe_this_computer(), packed_for()
+    if packed:
+        # Windows on Arm runs the Intel Python, and there is no pack of its own.
+        system = "windows-intel" if here["system"].startswith("windows") else here["system"]
+        sys.exit(
+            f"This folder was packed for {packed['system']} with Python {packed['python']}, but "
+            f"this computer has {here['system']} Python {here['python']}. Install that Python, or "
+            f"pack it again with:\npython pack.py FOLDER --system {system} --python {VERSIONS[0]}"
+        )
+    kind = ' (the "64-bit" installer, also on an Arm PC)' if sys.platform == "win32" else ""
+    sys.exit(f"Install Python {VERSIONS[0]}{kind} from https://www.python.org, and start again.")
 
 
 def set_up(extras=()):
     """Install, unless the same dependencies and extras are there already."""
+    if not OFFLINE.is_dir():
+        # Python skips the install's own pointer to the source if iCloud has marked it hidden.
+        paths = [str(ROOT / "src"), os.environ.get("PYTHONPATH")]
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     before = json.loads(STAMP.read_text("utf-8")) if STAMP.exists() else {}
     extras = sorted({*before.get("extras", []), *extras})
     recipe = hashlib.sha256(RECIPE.read_bytes()).hexdigest()
@@ -39,36 +112,33 @@ def set_up(extras=()):
         return
     chosen = f"[{','.join(extras)}]" if extras else ""
     if OFFLINE.is_dir():
-        check_pack()
         source = ["--no-index", "--find-links", OFFLINE, "--upgrade", f"scribblescope{chosen}"]
     else:
         source = ["--prefer-binary", "--editable", f".{chosen}"]
-    print("Setting up scribblescope. This takes a few minutes, once.", file=sys.stderr)
-    # A set-up that was stopped early may have left Python without pip.
-    if not PYTHON.exists() or subprocess.call(
+    point_at_source()
+    # An earlier set-up may have used the wrong Python, or been stopped before it had pip.
+    usable = suits(describe(PYTHON)) and not subprocess.call(
         [PYTHON, "-m", "pip", "-V"], stdout=subprocess.DEVNULL
-    ):
-        venv.create(HOME, clear=True, with_pip=True, symlinks=os.name != "nt")
+    )
+    python = None if usable else choose_python()
+    print("Setting up scribblescope. This takes a few minutes, once.", file=sys.stderr)
+    if python and subprocess.call([python, "-m", "venv", "--clear", HOME]):
+        sys.exit(FAILED)
     install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*install, *source], cwd=ROOT, stdout=sys.stderr):
-        sys.exit("Setting up failed, for the reason above. Put that right, and start this again.")
+        sys.exit(FAILED)
+    point_at_source()
     STAMP.write_text(json.dumps(wanted), "utf-8")
 
 
-def check_pack():
-    packed, here = json.loads(RECIPE.read_text("utf-8"))["target"], describe_this_computer()
-    if packed != here:
-        message = (
-            "This folder was packed for {0[system]} with Python {0[python]}, but this computer is "
-            "{1[system]} with Python {1[python]}. Pack it again with:\n"
-            "python pack.py FOLDER --system {1[system]} --python {1[python]}"
-        )
-        sys.exit(message.format(packed, here))
+def point_at_source():
+    """Make the install's pointer relative: Python 3.11 misreads an accent in the folder's name."""
+    for libraries in ("Lib", "lib/python*"):
+        for pointer in HOME.glob(f"{libraries}/site-packages/*scribblescope*.pth"):
+            pointer.write_text(os.path.relpath(ROOT / "src", pointer.parent), "ascii")
 
 
 def main(arguments):
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("scribblescope needs Python 3.11 or newer, from https://www.python.org")
     if arguments[:1] == ["--with"]:
         set_up(arguments[1:])
         return 0

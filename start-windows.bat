@@ -6,7 +6,7 @@ set "launcher=python"
 where py >nul 2>nul && set "launcher=py -3"
 rem Without Python, Windows answers to "python" with a stub that only opens its Store.
 %launcher% -c "" >nul 2>nul || (
-  echo scribblescope needs Python 3.11 or newer. Install it from https://www.python.org
+  echo scribblescope needs Python 3.13. Install its "64-bit" version from https://www.python.org
   echo and then start this again.
   pause
   exit /b 1

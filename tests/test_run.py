@@ -50,3 +50,36 @@ def test_a_pack_for_another_computer_says_how_to_pack_again(packed):
     assert "packed for windows-intel with Python 3.0" in done.stderr
     assert f"--system {run.describe_this_computer()['system']}" in done.stderr
     assert not (packed / ".venv").exists()
+
+
+@pytest.mark.parametrize(
+    ("installed", "macos", "chosen"),
+    [
+        (["windows-intel 3.15", "windows-32-bit 3.13", "windows-intel 3.13"], None, 2),
+        (["windows-arm 3.13", "windows-intel 3.12"], None, 1),
+        (["mac-arm 3.9", "mac-arm 3.14"], 15, 1),
+        (["mac-arm 3.14", "mac-arm 3.13"], 13, 1),
+        (["mac-intel 3.14"], 15, "Install Python 3.13"),
+        (["linux-intel 3.15", "linux-intel 3.10"], None, "Install Python 3.13"),
+        (["mac-intel 3.13"], 12, "needs macOS 13"),
+    ],
+)
+def test_a_python_that_suits_is_chosen_or_named(monkeypatch, installed, macos, chosen):
+    monkeypatch.setattr(run, "installed_pythons", lambda: installed)
+    monkeypatch.setattr(run, "mac_version", lambda: macos)
+    keys = ("system", "python")
+    monkeypatch.setattr(run, "describe", lambda name: dict(zip(keys, name.split(), strict=True)))
+    if isinstance(chosen, int):
+        assert run.choose_python() == installed[chosen]
+    else:
+        with pytest.raises(SystemExit, match=chosen):
+            run.choose_python()
+
+
+def test_the_pointer_to_the_source_holds_no_accent(tmp_path, monkeypatch):
+    monkeypatch.setattr(run, "ROOT", root := tmp_path / "José")
+    monkeypatch.setattr(run, "HOME", root / ".venv")
+    (libraries := root / ".venv/Lib/site-packages").mkdir(parents=True)
+    (pointer := libraries / "_scribblescope.pth").write_text(str(root / "src"), "utf-8")
+    run.point_at_source()
+    assert (libraries / pointer.read_text("ascii")).resolve() == (root / "src").resolve()
