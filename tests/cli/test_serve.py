@@ -20,7 +20,7 @@ def _own_keys(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("keys")))
 
 
-def stop(port):
+def stop(*_):
     signal.raise_signal(signal.SIGINT)
 
 
@@ -63,7 +63,7 @@ def test_a_study_comes_back_to_its_own_port(tmp_path, monkeypatch):
 
     def serve_once():
         with Study(tmp_path / "a.study", create=True) as study:
-            run_studio(study, Keys(study.path), ready=lambda port: stop(ports.append(port)))
+            run_studio(study, Keys(study.path), ready=lambda port, _: stop(ports.append(port)))
 
     with socket.create_server(("127.0.0.1", 0)) as another_studio:
         monkeypatch.setattr(server_module, "DEFAULT_PORT", another_studio.getsockname()[1])

@@ -18,6 +18,18 @@ PATIENCE_MS = 120_000  # a loaded machine must not fail a test
 PHONE = {"width": 390, "height": 844}
 LAPTOP = {"width": 1366, "height": 768}
 TABLET = {"width": 820, "height": 1180}
+DEVICE = {"ignore_https_errors": True, "has_touch": True}
+LAN = ("--lan-address", "127.0.0.1")
+LINE = [(400, 200 + 30 * step) for step in range(8)]
+# For input whose timing matters, or that Chromium itself would never send.
+FIRE = """const make = (type, { timeStamp, ...details }) => {
+    const usual = { pointerType: "pen", buttons: type === "up" ? 0 : 1, bubbles: true };
+    const event = new PointerEvent(`pointer${type}`, { ...usual, ...details });
+    return timeStamp ? Object.defineProperty(event, "timeStamp", { value: timeStamp }) : event;
+};
+const fire = (type, details, on = "canvas") =>
+    document.querySelector(on).dispatchEvent(make(type, details));
+"""
 
 _servers = {}
 
@@ -47,9 +59,9 @@ class Server:
         self._options, self._popen = options, {"env": self.env} | popen
         self.start()
 
-    def start(self):
+    def start(self, *, as_before=True):
         line = [sys.executable, "-m", "scribblescope", "serve", self.path, "--no-browser"]
-        line += ["--port", str(self.port), *self._options]
+        line += ["--port", str(self.port), *(self._options if as_before else ())]
         self.process = subprocess.Popen(line, stderr=subprocess.PIPE, text=True, **self._popen)
         said = ""
         while not (found := re.search(r"http://127.0.0.1:(\d+)/\S+", said)):
@@ -114,7 +126,8 @@ def as_upload(name, data):
 
 
 def start_drawing(page):
-    page.get_by_role("button", name="Start drawing").click()
+    if "classes=" not in page.url:  # Collect needs no starting
+        page.get_by_role("button", name="Start drawing").click()
     expect(page.locator("#status")).to_have_attribute("data-state", "saved")
     return Hand(page)
 
@@ -125,6 +138,29 @@ def open_adult_menu(page):
     for word in words:
         digit = "one two three four five six seven eight nine".split().index(word) + 1  # noqa: SIM905
         page.locator(f"[data-digit='{digit}']").click()
+
+
+class Recorder:
+    """A recorder's page, started, of the drawing with this number."""
+
+    def __init__(self, server, page, number):
+        self.server, self.page, self.number = server, page, number
+        self.hand = start_drawing(page)
+
+    def expect_state(self, state):
+        expect(self.page.locator("#status")).to_have_attribute("data-state", state)
+
+    def strokes(self):
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        self.expect_state("saved")
+        return self.server.strokes(self.number)
+
+    def inked(self, x, y):
+        script = """([x, y]) => { const c = document.querySelector("canvas");
+            const box = c.getBoundingClientRect();
+            const pixel = c.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1);
+            return pixel.data[3] > 0; }"""
+        return self.page.evaluate(script, [x, y])
 
 
 class Hand:

@@ -63,6 +63,12 @@ def test_a_body_past_its_limit_or_of_no_stated_length_is_refused(client, monkeyp
         ("POST", "/api/children/1/recordings", {"date": "2024-01-01", "where": 3}, "no longer"),
         ("PUT", "/api/visits/1", {"screen_width_mm": 200}, "both the screen's"),
         ("POST", "/api/drawings/1/strokes/1/labels", {"rater": "A", "class_id": 21}, "less than"),
+        ("POST", "/api/children", {"code": "B", "birth_date": "2019-02-30"}, "give a real date"),
+        ("POST", "/api/children", [], "The studio could not read that"),
+        ("PUT", "/api/visits/1", {"screen_width_mm": "wide"}, "in mm: give a number"),
+        ("PUT", "/api/visits/1", {"screen_width_mm": 20}, "in mm: give 45 or more"),
+        ("PUT", "/api/visits/1", {"hand": "third"}, "Hand: choose one of those"),
+        ("POST", "/api/collections", {"code": "A", "classes": [], "each": 1}, "choose at least 1"),
         ("POST", "/api/drawings/9/scoring", {}, "not in this study"),
         ("POST", "/api/pictures?name=notes.txt", {}, "notes.txt: unknown format"),
         ("POST", "/api/children/1/ink?name=a.json", {}, "a.json: "),
@@ -167,7 +173,10 @@ def test_a_device_can_record_and_send_photos_and_nothing_else(client, studio, st
         url = re.sub(r"\{\w+\}", "1", path.replace("{uid}", uid).replace("{task}", "figures"))
         codes = {device.request(method, url).status_code for method in methods}
         reached |= {path.partition("{")[0]} if codes - {404, 405} else set()
-    assert reached == {"/", "/record/", "/api/recordings/", "/api/pictures", "/classes/"}
+    assert reached == {"/", "/record/", "/api/recordings/", "/classes/"} | {
+        "/api/assignment",
+        "/api/pictures",
+    }
 
 
 def test_all_wording_that_is_asked_for_is_in_the_catalogue():

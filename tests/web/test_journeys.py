@@ -21,6 +21,8 @@ from scribblescope.study.records.children import list_children
 from scribblescope.study.store.database import Study
 from tests.study import making as make
 from tests.web.driving import (
+    DEVICE,
+    LAN,
     PHONE,
     TABLET,
     as_upload,
@@ -30,9 +32,6 @@ from tests.web.driving import (
     start_drawing,
     submit,
 )
-
-LAN = ("--lan-address", "127.0.0.1")
-DEVICE = {"ignore_https_errors": True, "has_touch": True}
 
 
 def read_table(archive, name):
@@ -178,9 +177,7 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
     photos = [make.as_photo(make.person_page(1, sheet), angle) for angle in (3, -4)]
     first, again = (as_upload("image.jpg", make.as_file(photo, "JPEG")) for photo in photos)
     camera, sent = phone.locator("[capture]"), phone.locator(".uploads")
-    phone.route("**/api/pictures?*", lambda route: route.abort(), times=1)
     camera.set_input_files(first)
-    press(phone, "Try again")
     expect(sent).to_contain_text("mark says whose it is")
     camera.set_input_files(first)
     expect(sent).to_contain_text("already in the study")

@@ -49,11 +49,11 @@ def serve(
             raise typer.BadParameter(text("serve.bad_address"), param_hint="--lan-address")
     lan = lan or bool(lan_address)
 
-    def ready(port: int) -> None:
+    def ready(port: int, joined: bool) -> None:
         door = Door(keys)
         say(text("serve.running", url=door.address(port), path=opened.path))
-        if lan:
-            say(text("serve.lan"))
+        if lan or joined:
+            say(text("serve.still_joined" if joined else "serve.lan"))
         if browser:  # some browsers do not return until they are closed
             threading.Thread(target=door.open_in_browser, args=(port,), daemon=True).start()
 

@@ -33,6 +33,7 @@ from scribblescope.web.routes import (
     sharing,
     uploads,
     validation,
+    watching,
 )
 from scribblescope.web.security import Guard
 from scribblescope.web.state import Studio
@@ -44,6 +45,7 @@ def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
     own = (
         children,
         drawings,
+        watching,
         scoring,
         reports,
         files,
@@ -54,7 +56,7 @@ def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
         devices,
     )
     app = _assemble(studio, *(module.router for module in own))
-    app.state.network = DeviceServer(partial(create_device_app, studio), lan_address)
+    app.state.network = DeviceServer(studio, partial(create_device_app, studio), lan_address)
     app.add_middleware(Guard, hosts=("127.0.0.1", "localhost"), admit=Door(studio.keys).admit)
     return app
 

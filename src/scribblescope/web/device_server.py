@@ -5,7 +5,7 @@ import ipaddress
 import socket
 import ssl
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import ifaddr
 import trustme
@@ -14,39 +14,49 @@ from fastapi import FastAPI
 
 from scribblescope.core.errors import ScribblescopeError
 from scribblescope.core.wording import text
+from scribblescope.web.state import Studio
 
 _SPARE_PORTS = 20
+_RETRY_SECONDS = 3
+_CERTIFICATE = "certificate.pem"
 
 
 class DeviceServer:
     """Use it from the server's event loop only. With `address`, it listens on that one alone."""
 
-    def __init__(self, make_app: Callable[[Sequence[str]], FastAPI], address: str | None) -> None:
+    def __init__(
+        self, studio: Studio, make_app: Callable[[Sequence[str]], FastAPI], address: str | None
+    ) -> None:
         self.origins: list[str] = []
+        self._keys, self._devices = studio.keys, studio.devices
         self._make_app = make_app
         self._address = address
         self._running: tuple[uvicorn.Server, asyncio.Task[None]] | None = None
 
     def open(self, port: int) -> None:
-        """Listen on `port` if free: a steady one lets a tablet find the strokes that it holds."""
+        """Let devices join, on `port` if it is free and none knows the studio at another."""
         if self._running:
             return
-        bound, fault = [], ScribblescopeError(text("serve.no_network"))
-        for address in [self._address] if self._address else lan_addresses():
-            try:
-                bound.append(listen(address, None, port))
-            except ScribblescopeError as error:  # Windows lists unplugged adapters too
-                fault = error
-        if not bound:
-            raise fault
-        addresses = [each.getsockname()[0] for each in bound]
-        config = configure(self._make_app(addresses))
-        config.ssl = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        authority = trustme.CA(organization_name="scribblescope")
-        authority.issue_cert(*addresses).configure_cert(config.ssl)
-        server = _SecondServer(config)
-        self.origins = ["https://{}:{}".format(*each.getsockname()) for each in bound]
-        self._running = server, asyncio.create_task(server.serve(bound))
+        known = {device.address: device.port for device in self._devices.all}
+        addresses = [self._address] if self._address else lan_addresses()
+        self._serve([(address, None, known.get(address, port)) for address in addresses])
+
+    async def resume(self) -> None:
+        """Listen again where joined devices last found the studio, and on no other network.
+
+        This waits for that network, which a computer that has just started may not yet be on.
+        """
+        while not self._running and (devices := self._devices.all):
+            places = {(device.address, device.port, device.port) for device in devices}
+            with suppress(ScribblescopeError):
+                self._serve(sorted(places))
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def disconnect(self) -> None:
+        """Stop, and forget every device and the certificate that they had accepted."""
+        self._devices.disconnect_all()
+        self._keys.forget(_CERTIFICATE)
+        await self.close()
 
     async def close(self) -> None:
         if self._running:
@@ -55,6 +65,31 @@ class DeviceServer:
                 await asyncio.sleep(0.01)
             server.should_exit = True
             await serving
+
+    def _serve(self, places: Sequence[tuple[str, int | None, int]]) -> None:
+        bound, fault = [], ScribblescopeError(text("serve.no_network"))
+        for place in places:
+            try:
+                bound.append(listen(*place))
+            except ScribblescopeError as error:  # Windows lists unplugged adapters too
+                fault = error
+        if not bound:
+            raise fault
+        addresses = [each.getsockname()[0] for each in bound]
+        config = configure(self._make_app(addresses))
+        config.ssl = self._certify(addresses)
+        server = _SecondServer(config)
+        self.origins = ["https://{}:{}".format(*each.getsockname()) for each in bound]
+        self._running = server, asyncio.create_task(server.serve(bound))
+
+    def _certify(self, addresses: Sequence[str]) -> ssl.SSLContext:
+        """Use the stored certificate: a browser silently refuses any but the one it accepted."""
+        if not self._keys.read(_CERTIFICATE):
+            issued = trustme.CA(organization_name="scribblescope").issue_cert(*addresses)
+            self._keys.write(_CERTIFICATE, issued.private_key_and_cert_chain_pem.bytes().decode())
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(self._keys.folder / _CERTIFICATE)
+        return context
 
 
 class _SecondServer(uvicorn.Server):

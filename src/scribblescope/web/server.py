@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import uvicorn
 from filelock import FileLock, Timeout
@@ -34,9 +35,12 @@ def run_studio(
     port: int | None = None,
     lan: bool = False,
     lan_address: str | None = None,
-    ready: Callable[[int], None],
+    ready: Callable[[int, bool], None],
 ) -> None:
-    """Serve until interrupted. `ready` is given the studio's port once it can be opened."""
+    """Serve until interrupted.
+
+    Once the studio can be opened, `ready` is given its port, and whether devices are still joined.
+    """
     with ExitStack() as stack:
         local = _claim(stack, study, keys, port)
         studio = Studio(study, keys)
@@ -44,7 +48,8 @@ def run_studio(
             stroke_model(study)  # so that a child's first stroke does not wait for it
         studio.worker.start()
         stack.callback(studio.worker.stop)
-        server = _Server(studio, lan, lan_address, lambda: ready(local.getsockname()[1]))
+        started = partial(ready, local.getsockname()[1], bool(studio.devices.all))
+        server = _Server(studio, lan, lan_address, started)
         # Windows' usual loop stops listening for good if one connection is reset as it is made.
         runner = stack.enter_context(asyncio.Runner(loop_factory=asyncio.SelectorEventLoop))
         with suppress(KeyboardInterrupt):
@@ -87,9 +92,11 @@ class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         if self._lan and sockets:
             self._network.open(sockets[0].getsockname()[1] + 1)
+        self._resuming = asyncio.create_task(self._network.resume())
         await super().startup(sockets)
         self._ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._resuming.cancel()
         self._live.close()
         await asyncio.gather(self._network.close(), super().shutdown(sockets))

@@ -19,10 +19,16 @@ class Studio:
     worker: Worker = field(init=False)
     tuner: Tuner = field(init=False)
     live: Live = field(default_factory=Live)
-    devices: Devices = field(default_factory=Devices)
+    devices: Devices = field(init=False)
 
     def __post_init__(self) -> None:
         self.worker, self.tuner = Worker(self.study), Tuner(self.study)
+        self.devices = Devices(self.keys)
+
+    def recall_pages(self) -> None:
+        """End every recording, after a backup has taken the study's place."""
+        self.devices.recall_pages()
+        self.live.recall_pages()
 
 
 def device_of(request: Request) -> Device | None:

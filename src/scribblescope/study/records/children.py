@@ -34,9 +34,9 @@ def list_children(study: Study) -> list[ListedChild]:
     """Give every child, with the number of their drawings and the date of their last visit."""
     return study.select(
         ListedChild,
-        "SELECT c.*, count(d.id) AS drawings, max(v.date) AS last_visit FROM children c"
-        " LEFT JOIN visits v ON v.child_id = c.id LEFT JOIN drawings d ON d.visit_id = v.id"
-        " GROUP BY c.id ORDER BY c.folded_code",
+        "SELECT c.*, count(d.id) AS drawings, max(v.date) FILTER (WHERE d.id) AS last_visit"
+        " FROM children c LEFT JOIN visits v ON v.child_id = c.id"
+        " LEFT JOIN drawn d ON d.visit_id = v.id GROUP BY c.id ORDER BY c.folded_code",
     )
 
 

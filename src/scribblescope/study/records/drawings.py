@@ -26,6 +26,11 @@ def find_recording(study: Study, uid: str) -> StoredDrawing:
     )
 
 
+def is_recording(study: Study, uid: str) -> bool:
+    """Whether the drawing that a recorder holds is still in the study."""
+    return bool(study.value("SELECT 1 FROM drawings WHERE uid = ?", uid))
+
+
 def list_drawings(study: Study, child_id: int) -> list[DrawingRow]:
     """Give a child's drawings, oldest first, with the undated ones last."""
     return study.select(
@@ -36,7 +41,8 @@ def list_drawings(study: Study, child_id: int) -> list[DrawingRow]:
 
 
 def list_all_drawings(study: Study) -> list[DrawingRow]:
-    return study.select(DrawingRow, "SELECT * FROM drawing_details ORDER BY id")
+    """Give every drawing, which a page that was never drawn on is not."""
+    return study.select(DrawingRow, "SELECT * FROM drawing_details WHERE NOT blank ORDER BY id")
 
 
 def start_recording(

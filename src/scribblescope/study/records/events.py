@@ -16,13 +16,13 @@ from scribblescope.study.records.drawings import find_recording, mark_changed
 from scribblescope.study.records.labels import ClassId, add_prediction, add_prompt
 from scribblescope.study.records.strokes import add_stroke, canvas_of
 from scribblescope.study.store.database import Record, StorageError, Study
-from scribblescope.study.store.rows import (
-    StoredDrawing,
-)
+from scribblescope.study.store.rows import StoredDrawing
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-f]{6}$")]
 Size = Annotated[float, Field(gt=0, lt=100_000)]
+
+_TRUE_TO_SCALE = 0.98
 
 
 class _Event(BaseModel):
@@ -62,6 +62,7 @@ class Ink(_Event):
     cancelled: bool = False
     palm: bool = False
     prompt: ClassId | None = None
+    zoom: Annotated[float, Field(gt=0, le=1)] | None = None  # if the page was shown shrunk
     x: list[float]
     y: list[float]
     t: list[float]  # ms after `time`
@@ -131,6 +132,9 @@ def _append_ink(study: Study, drawing: StoredDrawing, event: Ink, data: Record) 
             logging.getLogger(__name__).exception("A stroke was saved without a class")
     else:
         add_prediction(study, stroke_id, prediction, version)
+    if (event.zoom or 1) < _TRUE_TO_SCALE and not event.palm:
+        # The hand moved less than the page says, so the screen's size no longer gives millimetres.
+        study.update("drawings", drawing["id"], screen_diagonal_px=None)
     if event.prompt is not None:
         add_prompt(study, stroke_id, event.prompt)
     mark_changed(study, drawing["id"])

@@ -65,12 +65,20 @@ class Form(BaseModel):
 
 
 def explain(error: ValidationError | Any) -> str:
-    """Say which field was refused and why, without repeating what was typed."""
+    """Say which field was refused and why, in the catalogue's words and without what was typed."""
     first = error.errors()[0]
-    names = [part for part in first["loc"] if isinstance(part, str) and part != "body"]
-    cause = text("error.required") if first["type"] == "missing" else first["msg"]
-    cause = cause.removeprefix("Value error, ")
-    return f"{catalogue()['field'].get(names[-1], names[-1])}: {cause}" if names else cause
+    kind, limits = first["type"], first.get("ctx", {})
+    if kind == "value_error":  # from a check of our own
+        cause = str(limits["error"])
+    else:
+        # Pydantic's kinds begin with what was expected: int_parsing, date_from_datetime_parsing.
+        keys = (kind, kind.partition("_")[0], "other")
+        key = next(key for key in keys if key in catalogue()["invalid"])
+        numbers = {name: f"{n:g}" for name, n in limits.items() if isinstance(n, int | float)}
+        cause = text(f"invalid.{key}", **numbers)
+    labels = catalogue()["field"]
+    names = [labels[part] for part in first["loc"] if part in labels]
+    return f"{names[-1]}: {cause}" if names else cause[:1].upper() + cause[1:]
 
 
 def read_date(typed: str) -> dict[Order, date]:

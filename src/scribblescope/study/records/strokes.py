@@ -1,6 +1,8 @@
 """A drawing's strokes: adding them, leaving them out, and reading them back."""
 
+import zlib
 from math import hypot
+from typing import NamedTuple
 
 import orjson
 
@@ -22,6 +24,14 @@ SELECT s.id AS stroke_id, s.number, s.left_out, s.reason, s.label_id, s.class_id
 FROM strokes s JOIN events e ON e.id = s.id
 LEFT JOIN labels l ON l.id = s.label_id LEFT JOIN authors a ON a.id = l.author_id
 """
+
+
+class Changes(NamedTuple):
+    """`latest` is the last event's id, and `answers` a checksum of every stroke's standing."""
+
+    latest: int
+    answers: int
+    strokes: list[StrokeRow]
 
 
 def add_stroke(study: Study, drawing_id: int, data: Record, left_out: str | None = None) -> int:
@@ -48,19 +58,21 @@ def list_strokes(study: Study, drawing_id: int) -> list[StrokeRow]:
     return [_unpack(row) for row in rows]
 
 
-def list_changes(study: Study, drawing_id: int, after: int | None) -> tuple[int, list[StrokeRow]]:
-    """Give the latest event's id, and the strokes added or taken back since event `after`.
+def list_changes(study: Study, drawing_id: int, after: int, answers: int | None = None) -> Changes:
+    """Give what a reader lacks, from the `latest` and `answers` of the last changes that it had.
 
-    With no `after`, give those of the latest event.
+    New strokes come whole. If an earlier one was labelled, taken back or excluded meanwhile, the
+    earlier ones come too, without their samples.
     """
     latest = study.value("SELECT max(id) FROM events WHERE drawing_id = ?", drawing_id) or 0
     rows = study.rows(
-        f"{_STROKES} WHERE s.drawing_id = ? AND (s.id > ? OR e.uid IN ("
-        " SELECT json_extract(data, '$.stroke') FROM events"
-        " WHERE drawing_id = ? AND id > ? AND type IN ('undo', 'palm'))) ORDER BY s.number",
-        *(drawing_id, latest - 1 if after is None else after) * 2,
+        f"{_STROKES.replace('e.data', 'iif(s.id > ?, e.data, json_object()) AS data')}"
+        " WHERE s.drawing_id = ? AND s.id <= ? ORDER BY s.number",
+        *(after, drawing_id, latest),
     )
-    return latest, [_unpack(row) for row in rows]
+    earlier = [row for row in rows if row["stroke_id"] <= after]
+    lacking = rows[len(earlier) :] if answers in (None, _checksum(earlier)) else rows
+    return Changes(latest, _checksum(rows), [_unpack(row) for row in lacking])
 
 
 def exclude_stroke(study: Study, drawing_id: int, number: int, reason: str | None) -> None:
@@ -123,6 +135,10 @@ def stroke_alone(study: Study, drawing: DrawingRow, stroke_id: int) -> tuple[Dra
     span = max(end - start) / page
     moved = Stroke(own.x - left, own.y - top, brush_size=side / (130 if span > 0.01 else 50))
     return Drawing([moved], canvas=(side, side)), span
+
+
+def _checksum(rows: list[Record]) -> int:
+    return zlib.crc32(orjson.dumps([[row[key] for key in row if key != "data"] for row in rows]))
 
 
 def _unpack(row: Record) -> StrokeRow:

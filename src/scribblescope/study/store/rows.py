@@ -76,6 +76,7 @@ class DrawingRow(StoredDrawing, _Occasion):
     """A drawing with its child, the model's latest answer and the review that counts."""
 
     strokes: int
+    blank: int
     model_score_id: int | None
     model_status: str | None
     model_reason: str | None

@@ -309,10 +309,17 @@ SELECT v.*, c.code, c.name, c.birth_date, c.group_name,
        age_months(c.birth_date, v.date) AS age_months
 FROM visits v LEFT JOIN children c ON c.id = v.child_id;
 
+-- A page that was opened and never drawn on is no drawing. It is kept all the same, since a device
+-- that was out of reach may yet send strokes for it.
+CREATE TEMP VIEW drawn AS
+SELECT * FROM drawings d WHERE kind NOT IN ('recorded', 'collected')
+    OR EXISTS (SELECT 1 FROM strokes WHERE drawing_id = d.id AND left_out IS NOT 'palm');
+
 CREATE TEMP VIEW drawing_details AS
 SELECT d.*, v.child_id, v.date, v.task, v.hand, v.device, v.screen_width_mm, v.screen_height_mm,
        v.code, v.name, v.birth_date, v.group_name, v.age_months,
        (SELECT count(*) FROM strokes WHERE drawing_id = d.id AND left_out IS NULL) AS strokes,
+       NOT EXISTS (SELECT 1 FROM drawn WHERE id = d.id) AS blank,
        m.id AS model_score_id, m.status AS model_status, m.reason AS model_reason,
        m.score AS model_score, m.score_low, m.score_high,
        r.id AS review_id, r.score AS reviewed_score, r.figure_class,

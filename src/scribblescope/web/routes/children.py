@@ -142,7 +142,7 @@ def record(studio: CurrentStudio, child_id: int, form: NewRecording) -> Record:
     device = studio.devices.numbered(form.where) if isinstance(form.where, int) else None
     drawing = start_recording(studio.study, child_id, form)
     if device:
-        device.recording = drawing["uid"]
+        studio.devices.send(device, drawing["uid"])
     if form.where == "here":
         return {"go": f"/record/{drawing['uid']}"}
     return {"go": f"/drawings/{drawing['id']}" + ("" if device else f"?view={form.where}")}

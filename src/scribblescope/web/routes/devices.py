@@ -7,12 +7,11 @@ from starlette.requests import HTTPConnection
 
 from scribblescope.study.store.database import Record
 from scribblescope.web.rendering import page, turn_away
-from scribblescope.web.state import CurrentStudio, device_of
+from scribblescope.web.security import COOKIE_SECONDS
+from scribblescope.web.state import CurrentStudio, Studio, device_of
 
 router = APIRouter()
 joined_router = APIRouter()
-
-_COOKIE = "__Host-device"
 
 
 @router.get("/devices")
@@ -20,7 +19,7 @@ def devices_page(request: Request, studio: CurrentStudio) -> Response:
     origins = request.app.state.network.origins
     links = [f"{origin}/join?secret={studio.devices.secret}" for origin in origins]
     codes = {link: segno.make(link).svg_inline(omitsize=True, light="#fff") for link in links}
-    return page(request, "devices.html", codes=codes)
+    return page(request, "devices.html", codes=codes, waiting=not codes and studio.devices.all)
 
 
 @router.post("/api/network")
@@ -30,15 +29,15 @@ async def let_in(request: Request) -> Record:
 
 
 @router.delete("/api/network")
-async def shut_out(request: Request, studio: CurrentStudio) -> Record:
-    studio.devices.disconnect_all()
-    await request.app.state.network.close()
+async def shut_out(request: Request) -> Record:
+    await request.app.state.network.disconnect()
     return {}
 
 
 def admit(request: HTTPConnection) -> Response | None:
     """Let through only a device that has joined, or is about to."""
-    device = request.app.state.studio.devices.recognise(request.cookies.get(_COOKIE, ""))
+    studio: Studio = request.app.state.studio
+    device = studio.devices.recognise(request.cookies.get(_cookie(studio), ""))
     request.scope["device"], path = device, request.scope["path"]
     return None if device or path == "/join" else turn_away(request, "devices.scan_again")
 
@@ -47,9 +46,9 @@ def admit(request: HTTPConnection) -> Response | None:
 def join(request: Request, studio: CurrentStudio, secret: str = "") -> Response:
     onward = RedirectResponse("/", 303)
     if not device_of(request):
-        if not (token := studio.devices.join(secret)):
+        if not (token := studio.devices.join(secret, *request.scope["server"])):
             return turn_away(request, "devices.scan_again")
-        onward.set_cookie(_COOKIE, token, secure=True, httponly=True, samesite="lax")
+        onward.set_cookie(_cookie(studio), token, COOKIE_SECONDS, secure=True, httponly=True)
     return onward
 
 
@@ -58,7 +57,6 @@ def waiting_page(request: Request) -> Response:
     return page(request, "device.html", device=device_of(request))
 
 
-@joined_router.get("/api/assignment")
-async def assignment(request: Request) -> Record:
-    uid = request.scope["device"].recording
-    return {"uid": uid, "go": f"/record/{uid}" if uid else "/"}
+def _cookie(studio: Studio) -> str:
+    """A device may have joined several of one computer's studies."""
+    return f"__Host-device-{studio.keys.name}"

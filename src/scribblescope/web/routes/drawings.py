@@ -1,14 +1,11 @@
 """One drawing: watching it being drawn, labelling its strokes, and filing it."""
 
-import asyncio
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
-import orjson
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
-from starlette.concurrency import run_in_threadpool
 
 from scribblescope.core.wording import catalogue, text
 from scribblescope.ink.movement.kinematics import measure_drawing, measure_strokes
@@ -23,17 +20,16 @@ from scribblescope.study.records.children import require_child
 from scribblescope.study.records.fields import Day, Form, Line
 from scribblescope.study.records.pictures import preview
 from scribblescope.study.store.database import Record
-from scribblescope.web.live import describe_changes, describe_strokes
+from scribblescope.web.live import describe_strokes
 from scribblescope.web.rendering import as_picture, page, render
-from scribblescope.web.routes.recording import start_next_page
+from scribblescope.web.routes.recording import turn_to_next
+from scribblescope.web.routes.watching import follow_from, whereabouts
 from scribblescope.web.state import CurrentStudio, CurrentStudy
 from scribblescope.web.viewer import Signed, note_shown
 
 router = APIRouter()
 
 View = Literal["", "second", "beside"]
-
-_WAIT_SECONDS = 20
 
 
 class Exclusion(Form):
@@ -59,28 +55,21 @@ def observer(request: Request, studio: CurrentStudio, drawing_id: int, view: Vie
     if drawing["kind"] == "picture":
         return RedirectResponse(f"/drawings/{drawing_id}/review")
     note_shown(request, [Subject("scribbles", drawing_id)])
-    device = studio.devices.holding(drawing["uid"])
-    data = {"drawing": drawing_id, "classes": [entry.name for entry in CLASSES]}
-    return page(request, "drawing.html", drawing=drawing, view=view, device=device, data=data)
+    uid = drawing["uid"]
+    data = {"drawing": drawing_id, "uid": uid, "classes": [entry.name for entry in CLASSES]}
+    return page(
+        request,
+        "drawing.html",
+        data=data | follow_from(studio, drawing),
+        drawing=drawing,
+        view="" if studio.live.was_left(uid) else view,
+        held=whereabouts(studio, uid),
+    )
 
 
 @router.get("/drawings/{drawing_id}/preview")
 def small_picture(study: CurrentStudy, drawing_id: int) -> Response:
     return as_picture(preview(study, drawings.get_drawing(study, drawing_id)))
-
-
-@router.get("/api/drawings/{drawing_id}/strokes")
-async def watch(studio: CurrentStudio, drawing_id: int, after: int = -1) -> Response:
-    """Answer with what changed after an event, waiting a while if nothing has yet."""
-    live, turned = studio.live, studio.live.next_page.get(drawing_id)
-    signal = live.signal(drawing_id)
-    changes = await run_in_threadpool(describe_changes, studio.study, drawing_id, after)
-    if changes["latest"] <= after and not live.closing:
-        await asyncio.wait([signal], timeout=_WAIT_SECONDS)
-        changes = dict((signal.done() and signal.result()) or changes)
-    if (following := live.next_page.get(drawing_id)) != turned:
-        changes["go"] = f"/drawings/{following}"
-    return Response(orjson.dumps(changes), media_type="application/json")
 
 
 @router.get("/api/drawings/{drawing_id}/strokes/{number}")
@@ -165,10 +154,9 @@ def delete(study: CurrentStudy, drawing_id: int) -> Record:
 
 
 @router.post("/api/drawings/{drawing_id}/next")
-async def next_page(studio: CurrentStudio, drawing_id: int, view: View = "") -> Record:
-    drawing = await run_in_threadpool(drawings.get_drawing, studio.study, drawing_id)
-    following = await start_next_page(studio, drawing)
-    return {"go": f"/drawings/{following['id']}?view={view}"}
+def next_page(studio: CurrentStudio, drawing_id: int, view: View = "") -> Record:
+    following = turn_to_next(studio, drawings.get_drawing(studio.study, drawing_id)["uid"])
+    return {"go": f"/drawings/{following.id}?view={view}"}
 
 
 def _spell(measures: Measures) -> list[tuple[str, str]]:

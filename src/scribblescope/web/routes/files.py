@@ -83,8 +83,7 @@ async def _restore(studio: Studio, backup: Path, revive: bool) -> Record:
     if studio.live.recording or studio.tuner.task:
         raise InputError(text("backup.in_use"))
     restored = await run_in_threadpool(restore, studio.study, backup, revive=revive)
-    studio.devices.recall_pages()
-    studio.live.next_page.clear()
+    studio.recall_pages()
     studio.worker.wake()
     return {"go": f"/export?restored={restored.left_out}"}
 

@@ -1,20 +1,22 @@
 // A joined tablet or phone between recordings: it waits for the computer to send it a page.
 
+import { keepInTouch } from "./assignment.js";
 import { Outbox } from "./outbox.js";
-import { complain, find, pause, request, text } from "./page.js";
-import "./uploads.js";
+import { complain, find, text } from "./page.js";
+import { uploaders } from "./uploads.js";
 
-new Outbox((state, message) => {
-  find("#saved").textContent = message ?? text(state);
-}).open();
+const [photos] = uploaders;
+const outbox = new Outbox((state, message) => {
+  find("#saved").textContent = message ?? (state === "saved" ? "" : text(state));
+});
+outbox.open();
 
-for (;;) {
-  try {
-    const { uid, go } = await request("GET", "/api/assignment");
-    complain(null);
-    if (uid && find("[data-upload]").ariaBusy !== "true") location.replace(go);
-  } catch (error) {
+keepInTouch(
+  () => outbox.stuck + photos.unsent,
+  (answer, error) => {
     complain(error);
-  }
-  await pause(1000);
-}
+    if (!answer?.uid || !photos.canLeave) return false;
+    location.replace(answer.go);
+    return true;
+  },
+);

@@ -7,10 +7,17 @@ const HOLD_MS = 1500;
 const gate = find("#gate");
 const menu = find("#menu");
 
-async function fillScreen() {
-  // A browser may refuse either; drawing works all the same.
-  await document.documentElement.requestFullscreen?.({ navigationUI: "hide" }).catch(() => {});
-  await navigator.wakeLock?.request().catch(() => {});
+// On an iPad a downward swipe, which is a child's vertical line, leaves full screen. An iPad says
+// that it is a Mac, but no Mac has a touch screen.
+const onIPad = /Macintosh|iPad|iPhone/.test(navigator.userAgent) && navigator.maxTouchPoints > 0;
+
+// A browser may refuse either of these; drawing works all the same.
+const stayAwake = () => navigator.wakeLock?.request().catch(() => {});
+
+function fillScreen() {
+  if (!onIPad)
+    document.documentElement.requestFullscreen?.({ navigationUI: "hide" }).catch(() => {});
+  stayAwake();
 }
 
 /** Ask for two digits named in words, which a child who cannot read will not find. */
@@ -35,6 +42,7 @@ function openGate() {
 function lockIn() {
   const trap = () => history.pushState(null, "");
   addEventListener("popstate", trap);
+  document.addEventListener("visibilitychange", () => document.hidden || stayAwake());
   addEventListener("keydown", (event) => {
     const operating = ["Tab", "Enter", " ", "Escape"].includes(event.key);
     if (!operating || event.altKey || event.ctrlKey || event.metaKey) event.preventDefault();

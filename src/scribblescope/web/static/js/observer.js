@@ -2,9 +2,9 @@
 
 import {
   ask,
-  complain,
   data,
   element,
+  fetchPart,
   find,
   findAll,
   pause,
@@ -15,6 +15,9 @@ import {
 import { rater } from "./rater.js";
 import { Sheet } from "./sheet.js";
 import { checkClass, listenForClasses, typed } from "./typing.js";
+
+const PATIENCE_MS = 20000; // twice as long as the server waits for news
+const STANDING = ["left_out", "reason", "label_id", "class_id", "unsure", "author"];
 
 const api = `/api/drawings/${data.drawing}`;
 const list = find("#strokes");
@@ -44,9 +47,16 @@ function describe(stroke) {
 }
 
 function apply({ strokes: changed, counts, canvas }) {
-  for (const stroke of changed) {
-    const row = strokes.get(stroke.number)?.row ?? list.appendChild(element("li", ""));
-    Object.assign(row, { id: `stroke-${stroke.number}`, role: "option" });
+  let differs = false;
+  for (const news of changed) {
+    // A stroke that is known already may come without its samples.
+    const before = strokes.get(news.number);
+    if (before && STANDING.every((key) => before[key] === news[key])) continue;
+    differs = true;
+    const stroke = { ...before, ...news };
+    const row = before?.row ?? list.appendChild(element("li", ""));
+    row.id = `stroke-${stroke.number}`;
+    row.setAttribute("role", "option");
     row.classList.toggle("left-out", Boolean(stroke.left_out));
     row.onclick = () => select(stroke.number);
     row.replaceChildren(...describe(stroke));
@@ -63,7 +73,8 @@ function apply({ strokes: changed, counts, canvas }) {
   find("#total").textContent = text("strokes_counted", { count });
   find("#no-strokes").hidden = strokes.size > 0;
   sheet.fit(canvas);
-  if (changed.length) refreshMovement();
+  if (differs) refreshMovement();
+  return differs;
 }
 
 /** Measuring a full page is slow, so it is done only while its panel is in view. */
@@ -81,6 +92,13 @@ async function showMovement([{ isIntersecting }]) {
   if (!answer) return;
   find("#movement").innerHTML = answer.html;
   find("#movement").classList.remove("stale");
+}
+
+/** Give the number of the nearest counted stroke past this one: a palm is never chosen unasked. */
+function nextCounted(number, step) {
+  let next = number + step;
+  while (strokes.get(next)?.left_out) next += step;
+  return strokes.has(next) ? next : null;
 }
 
 function select(number) {
@@ -121,7 +139,7 @@ const label = reporting(async (classId, advance) => {
   checkClass(classId);
   const name = await rater();
   list.focus({ preventScroll: true });
-  if (advance) select(number + 1);
+  if (advance) select(nextCounted(number, 1));
   apply(
     await request("POST", `${api}/strokes/${number}/labels`, { rater: name, class_id: classId }),
   );
@@ -147,25 +165,56 @@ function onKey(key, onControl) {
   return true;
 }
 
-/** Keep one request open, which the server answers as soon as a stroke is saved. */
+/** Show what has changed. The choice moves to a new stroke only if no one is working on another. */
+function catchUp(changes, first) {
+  const last = () => nextCounted(strokes.size + 1, -1);
+  const [wasLast, wasCounted] = [last(), !strokes.get(selected)?.left_out];
+  const following = !touched || selected === null || (selected === wasLast && !typed);
+  if (!apply(changes)) return;
+  const provedPalm = wasCounted && strokes.get(selected)?.left_out === "palm";
+  if (first) select(nextCounted(0, 1));
+  else if (provedPalm) select((following ? last() : nextCounted(selected, -1)) ?? unselect());
+  else select(following && last() > wasLast ? last() : selected);
+}
+
+function unselect() {
+  strokes.get(selected).row.removeAttribute("aria-selected");
+  selected = null;
+  find("#exclude").hidden = true;
+  find("#detail").replaceChildren();
+  sheet.highlight({ x: [], y: [] });
+}
+
+/** Keep one request open, which the server answers as soon as the drawing differs from this. */
 async function follow() {
-  let after = -1;
-  let failed = false;
+  const stale = find("#stale");
+  const known = { after: -1, heading: data.heading };
   for (;;) {
     try {
-      const changes = await request("GET", `${api}/strokes?after=${after}`);
-      if (changes.go) return location.replace(changes.go + location.search);
-      const [first, following] = [after < 0, (selected ?? 0) === strokes.size && !typed];
-      apply(changes);
-      if (first) select(1);
-      else if (changes.strokes.length && (following || !touched)) select(strokes.size);
-      after = changes.latest;
-      if (failed) complain(null);
-      failed = false;
+      const changes = await request(
+        "GET",
+        `${api}/strokes?${new URLSearchParams(known)}`,
+        undefined,
+        {
+          timeout: PATIENCE_MS,
+        },
+      );
+      if (changes.following && changes.following !== data.following)
+        return location.replace(`/drawings/${changes.following}${location.search}`);
+      const restored = changes.uid !== data.uid || changes.latest < known.after;
+      if (restored) return location.reload();
+      catchUp(changes, known.after < 0);
+      Object.assign(known, { after: changes.latest, answers: changes.answers });
+      if (changes.heading !== known.heading) find("#about").replaceWith(await fetchPart("#about"));
+      known.heading = changes.heading;
+      stale.hidden = true;
     } catch (error) {
-      complain(error);
-      failed = true;
-      if (error.status === 404) return;
+      const deleted = error.status === 404;
+      stale.textContent = deleted ? error.message : text("out_of_date", { cause: error.message });
+      stale.hidden = false;
+      find("#about [role=status]")?.remove();
+      if (deleted) return;
+      known.heading = -1; // which is answered at once
       await pause(1000);
     }
     // Browsers allow a site six connections, so hidden tabs must give theirs up.

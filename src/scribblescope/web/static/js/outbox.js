@@ -2,99 +2,90 @@
 // says that it is on disk, so neither a dropped connection nor a reload loses one.
 
 import { data, pause, request, text } from "./page.js";
+import { Shelf } from "./shelf.js";
 
 const RETRY_MS = 1000;
+const PATIENCE_MS = 20000;
 const REFUSED = [400, 413, 422];
 
-const settled = (call) =>
-  new Promise((resolve, reject) => {
-    call.onsuccess = () => resolve(call.result);
-    call.onerror = () => reject(call.error);
-  });
-
 export class Outbox {
-  #database = null;
+  #shelf = new Shelf("scribblescope");
   #queue = [];
   #added = 0;
   #sending = false;
+  #refused = 0;
   #refusal = null;
-  #report;
+  #failure = null;
+  #onChange;
 
-  /** `report(state, message)` hears "saved", "saving" or "trouble". */
-  constructor(report) {
-    this.#report = report;
+  /** `onChange(state, message)` hears "saved", "saving" or "trouble". */
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
+
+  /** How many events are held up, as opposed to merely on their way. */
+  get stuck() {
+    return this.#refused + (this.#failure ? this.#queue.length : 0);
+  }
+
+  /** Whether leaving the page would lose nothing. */
+  get safe() {
+    return !this.#queue.some((entry) => entry.inMemoryOnly);
   }
 
   /** Start to send what earlier pages left behind, and give those entries. */
   async open() {
-    try {
-      const opening = indexedDB.open("scribblescope", 1);
-      opening.onupgradeneeded = () => opening.result.createObjectStore("outbox");
-      this.#database = await settled(opening);
-      const stored = await settled(this.#store("readonly").getAll());
-      this.#queue = stored.filter((entry) => entry.study === data.study);
-    } catch {
-      this.#database = null;
-    }
-    addEventListener("beforeunload", (event) => {
-      if (this.#queue.some((entry) => entry.inMemoryOnly)) event.preventDefault();
-    });
+    this.#queue = await this.#shelf.open();
+    addEventListener("beforeunload", (event) => this.safe || event.preventDefault());
     const waiting = [...this.#queue];
     this.#send();
     return waiting;
   }
 
   add(drawing, event) {
-    const key = [Date.now(), this.#added++, event.id];
-    const entry = { key, study: data.study, drawing, event };
+    const entry = { key: [Date.now(), this.#added++, event.id], study: data.study, drawing, event };
     this.#queue.push(entry);
     this.#send();
-    try {
-      const store = this.#store("readwrite");
-      store.put(entry, key);
-      store.transaction.onabort = () => Object.assign(entry, { inMemoryOnly: true });
-      store.transaction.commit(); // at once, since the page may be closing
-    } catch {
-      entry.inMemoryOnly = true;
-    }
+    this.#shelf.put(entry);
   }
 
-  #store(mode) {
-    return this.#database.transaction("outbox", mode).objectStore("outbox");
+  #report() {
+    const advice = text(this.safe ? "kept_here" : "keep_open");
+    const trouble = this.#failure ? `${this.#failure} ${advice}` : this.#refusal;
+    this.#onChange(trouble ? "trouble" : this.#queue.length ? "saving" : "saved", trouble);
   }
 
   async #send() {
     if (this.#sending) return;
     this.#sending = true;
-    if (this.#queue.length && !this.#refusal) this.#report("saving");
+    this.#report();
     while (this.#queue.length) {
-      if (await this.#deliver(this.#queue[0])) this.#queue.shift();
-      else await pause(RETRY_MS);
+      this.#failure = await this.#deliver(this.#queue[0]);
+      if (!this.#failure) this.#queue.shift();
+      this.#report();
+      if (this.#failure) await pause(RETRY_MS);
     }
     this.#sending = false;
-    this.#report(this.#refusal ? "trouble" : "saved", this.#refusal);
   }
 
-  /** Try one entry, and say whether the queue may move on. */
-  async #deliver({ key, study, drawing, event }) {
+  /** Try one entry, and give the reason if the queue must wait for it. */
+  async #deliver(entry) {
+    const { study, drawing, event } = entry;
     try {
       const url = `/api/recordings/${drawing}/events?study=${study}`;
-      await request("POST", url, event, { signal: AbortSignal.timeout(20000) });
+      await request("POST", url, event, { timeout: PATIENCE_MS });
     } catch (error) {
       const deleted = error.status === 404;
-      if (!deleted && !REFUSED.includes(error.status)) {
-        const safe = !this.#queue.some((entry) => entry.inMemoryOnly);
-        this.#report("trouble", `${error.message} ${text(safe ? "kept_here" : "keep_open")}`);
-        return false;
+      if (!deleted && !REFUSED.includes(error.status)) return error.message;
+      // What became of a deleted drawing's strokes is no concern of the next child's page.
+      const elsewhere = deleted && data.uid && drawing !== data.uid;
+      if (!elsewhere) this.#refusal = text("not_saved", { cause: error.message });
+      if (!deleted) {
+        this.#refused += 1;
+        return null; // it stays in storage, but must not hold up the strokes after it
       }
-      this.#refusal = text("not_saved", { cause: error.message });
-      if (!deleted) return true; // it stays in storage, but must not hold up the strokes after it
     }
-    try {
-      this.#store("readwrite").delete(key);
-    } catch {
-      // At worst it is sent again, and the server ignores a repeat.
-    }
-    return true;
+    this.#shelf.remove(entry);
+    return null;
   }
 }

@@ -27,8 +27,13 @@ export function svgElement(tag, attributes) {
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Call the server. A failure is an Error to show as it is, with `status` 0 if nothing answered. */
-export async function request(method, url, body, options = {}) {
+/**
+ * Call the server. A failure is an Error to show as it is, with `status` 0 if nothing answered, or
+ * nothing within `timeout` ms.
+ */
+export async function request(method, url, body, { timeout, ...options } = {}) {
+  const patience = new AbortController();
+  const timer = timeout && setTimeout(() => patience.abort(), timeout);
   const json = body !== undefined && !(body instanceof Blob);
   let response;
   let answer;
@@ -37,12 +42,15 @@ export async function request(method, url, body, options = {}) {
       method,
       body: json ? JSON.stringify(body) : body,
       headers: json ? { "Content-Type": "application/json" } : {},
+      signal: patience.signal,
       ...options,
     });
     const name = response.headers.get("Content-Disposition")?.match(/filename="(.*)"/)[1];
     answer = name ? { name, content: await response.blob() } : await response.json();
   } catch {
     throw Object.assign(new Error(text("unreachable")), { status: 0 });
+  } finally {
+    clearTimeout(timer);
   }
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;

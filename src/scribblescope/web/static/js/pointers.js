@@ -3,7 +3,8 @@
 const CONTACT = 1 | 32; // `buttons` bits for the tip and the eraser; a barrel button is neither
 const PALM_PX = 100; // no fingertip is this broad
 const PEN_NEAR_MS = 1500; // a touch this soon after any sign of the pen is its hand
-const LANDING_MS = 500; // so is one that ended this shortly before the pen came down
+export const LANDING_MS = 500; // so is one that ended this shortly before the pen came down
+const TAP_MS = 600; // a hand rests for longer than a finger taps
 
 const round = (value) => Math.round(value * 1000) / 1000;
 const broad = (event) => Math.max(event.width, event.height) > PALM_PX;
@@ -24,12 +25,13 @@ export class Pointers {
   #active = new Map();
   #recentTouches = [];
   #penSeenAt = Number.NEGATIVE_INFINITY;
+  #penDownAt = Number.NEGATIVE_INFINITY;
   #surface;
   #listener;
 
   /**
-   * The listener gives `brush()`, and hears `grew(stroke, from)`, `ended(stroke)` and
-   * `provedPalm(stroke, alreadyEnded)`.
+   * The listener gives `brush()` and `locator()`, and hears `grew(stroke, from)`, `ended(stroke)`
+   * and `provedPalm(stroke, alreadyEnded)`.
    */
   constructor(surface, listener) {
     this.#surface = surface;
@@ -50,15 +52,37 @@ export class Pointers {
     return [...this.#active.values()].map(({ stroke }) => stroke);
   }
 
-  isPalm(event) {
-    if (event.pointerType !== "touch") return false;
-    const penDown = this.strokes.some((stroke) => stroke.pointer === "pen");
-    return broad(event) || penDown || event.timeStamp - this.#penSeenAt < PEN_NEAR_MS;
+  /**
+   * Act on a press, since a small child's finger often slides off before it would click. Near the
+   * pen a touch may be its hand, so there it must prove itself a tap first.
+   */
+  onPress(button, act) {
+    let doubted = null;
+    button.addEventListener("pointerdown", (event) => {
+      if (!this.#isPalm(event)) act();
+      else if (!broad(event) && !this.#penDown) doubted = event;
+    });
+    button.addEventListener("pointerup", (event) => {
+      if (event.pointerId !== doubted?.pointerId) return;
+      const began = doubted.timeStamp;
+      doubted = null;
+      if (!broad(event) && event.timeStamp - began < TAP_MS && this.#penDownAt < began) act();
+    });
+    button.addEventListener("click", (event) => event.detail === 0 && !event.pointerType && act());
   }
 
   /** End the strokes in progress, flagged as cancelled. */
   interrupt() {
     for (const pointerId of [...this.#active.keys()]) this.#end(pointerId, true);
+  }
+
+  get #penDown() {
+    return this.strokes.some((stroke) => stroke.pointer === "pen");
+  }
+
+  #isPalm(event) {
+    if (event.pointerType !== "touch") return false;
+    return broad(event) || this.#penDown || event.timeStamp - this.#penSeenAt < PEN_NEAR_MS;
   }
 
   #watchPen(event) {
@@ -79,6 +103,7 @@ export class Pointers {
 
   #begin(event) {
     if (event.pointerType === "pen") {
+      this.#penDownAt = event.timeStamp;
       for (const stroke of this.strokes) {
         if (stroke.pointer === "touch") this.#markPalm(stroke, false);
       }
@@ -92,21 +117,31 @@ export class Pointers {
       id: newId(),
       time: clock(event.timeStamp),
       pointer: known ? event.pointerType : "unknown",
-      palm: this.isPalm(event),
+      palm: this.#isPalm(event),
       ...this.#listener.brush(),
       ...{ x: [], y: [], t: [], pressure: [], tilt_x: [], tilt_y: [] },
     };
-    const track = { stroke, start: event.timeStamp, box: this.#surface.getBoundingClientRect() };
+    const track = {
+      stroke,
+      start: event.timeStamp,
+      locate: this.#listener.locator(),
+      seen: new Set(),
+    };
     this.#active.set(event.pointerId, track);
     this.#add(track, [event]); // the first sample is the press itself, so that a tap is a stroke
     if (event.isTrusted) this.#surface.setPointerCapture(event.pointerId);
   }
 
-  #add({ stroke, start, box }, samples, lifting = false) {
+  #add({ stroke, start, locate, seen }, samples, lifting = false) {
     const from = stroke.x.length;
     for (const sample of samples) {
-      stroke.x.push(round(sample.clientX - box.left));
-      stroke.y.push(round(sample.clientY - box.top));
+      // Safari on an iPad sends each batch of samples twice.
+      const key = [sample.timeStamp, sample.clientX, sample.clientY].join();
+      if (seen.has(key) && !lifting) continue;
+      seen.add(key);
+      const [x, y] = locate(sample);
+      stroke.x.push(round(x));
+      stroke.y.push(round(y));
       stroke.t.push(round(sample.timeStamp - start));
       // Browsers report a pressure of 0 on lifting, whatever was measured.
       stroke.pressure.push(lifting ? stroke.pressure.at(-1) : +sample.pressure.toFixed(5));

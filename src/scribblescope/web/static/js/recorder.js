@@ -1,56 +1,64 @@
 // The child's page. It paints and logs, and is never told a result.
 
+import { keepInTouch } from "./assignment.js";
 import { startCollecting } from "./collect.js";
 import { guardPage } from "./guard.js";
 import { Outbox } from "./outbox.js";
-import { data, find, findAll, pause, request, text } from "./page.js";
+import { complain, data, find, findAll, pause, request, text } from "./page.js";
+import { Paper } from "./paper.js";
 import { clock, newId, Pointers } from "./pointers.js";
 
-const canvas = find("canvas");
-const pen = canvas.getContext("2d");
 const status = find("#status");
 const brush = {};
-let shown = [];
+let sending = { state: "saving" };
+let outOfTouch = null;
+let viewLogged = false;
+let pointers = null;
 
+const inProgress = () => pointers?.strokes.filter((stroke) => !stroke.palm) ?? [];
 const outbox = new Outbox((state, message) => {
-  status.dataset.state = state;
-  find("span", status).textContent = message ?? text(state);
+  sending = { state, message };
+  showStatus();
 });
 const log = (event) => outbox.add(data.uid, { id: newId(), time: clock(), ...event });
 
-/** Paint a stroke from one of its samples on. Only the new part is drawn, however full the page. */
-function paint({ x, y, colour, brush_size }, from = 0) {
-  Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: brush_size });
-  if (from === 0) {
-    pen.beginPath();
-    pen.arc(x[0], y[0], brush_size / 2, 0, 2 * Math.PI);
-    pen.fill();
-  }
-  pen.beginPath();
-  for (let i = Math.max(from - 1, 0); i < x.length; i++) pen.lineTo(x[i], y[i]);
-  pen.stroke();
+/** "Saved" is said only while all the ink in sight is on disk, and the studio is still there. */
+function showStatus() {
+  const trouble = sending.message ?? outOfTouch;
+  const state = trouble ? "trouble" : inProgress().length ? "saving" : sending.state;
+  const words = trouble ?? text(state);
+  status.dataset.state = state;
+  if (status.firstChild.textContent !== words) status.firstChild.textContent = words;
 }
 
 function repaint() {
-  pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
-  const finished = collecting ? collecting.visible(shown) : shown;
-  for (const stroke of [...finished, ...pointers.strokes]) if (!stroke.palm) paint(stroke);
+  paper.repaint([...(collecting ? collecting.visible(shown) : shown), ...inProgress()]);
 }
 
 function resize() {
-  const { clientWidth: width, clientHeight: height } = canvas;
-  if (!width || !height) return;
-  canvas.width = Math.round(width * devicePixelRatio);
-  canvas.height = Math.round(height * devicePixelRatio);
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  Object.assign(pen, { lineCap: "round", lineJoin: "round" });
+  if (!paper.element.clientWidth || !paper.element.clientHeight) return;
+  // A stroke cannot go on across a page that has moved under it.
+  const [before, next] = [paper.view, paper.viewFor(collecting ? [] : shown)];
+  const moved = (view) => [view.x, view.y, view.zoom, view.width > view.height].join();
+  if (before && moved(before) !== moved(next)) pointers.interrupt();
+  const view = paper.viewFor(collecting ? [] : shown);
+  if (JSON.stringify(view) === JSON.stringify(before)) return;
+  paper.show(view);
   repaint();
+  // A page with ink grows only if it is drawn on again, and not just by being turned.
+  viewLogged = false;
+  if (!shown.length) logView();
+}
+
+function logView(time = clock()) {
+  if (viewLogged) return;
+  viewLogged = true;
   // A full-screen window measures the screen in the page's own pixels, whatever the zoom.
   const full = document.fullscreenElement;
   log({
     type: "canvas",
-    width,
-    height,
+    time,
+    ...paper.claimView(),
     screen_width: full ? innerWidth : screen.width,
     screen_height: full ? innerHeight : screen.height,
     pixel_ratio: devicePixelRatio,
@@ -60,6 +68,7 @@ function resize() {
 function takeBack(type, stroke) {
   shown = shown.filter((other) => other !== stroke);
   log({ type, stroke: stroke.id });
+  collecting?.takenBack(stroke, type);
   repaint();
 }
 
@@ -72,47 +81,70 @@ function choose(button) {
   find("#tools").style.setProperty("--brush", brush.colour);
 }
 
-/** React on the press, since a small child's finger often slides off before it would click. */
-function onPress(button, act) {
-  button.addEventListener("pointerdown", (event) => pointers.isPalm(event) || act());
-  button.addEventListener("click", (event) => event.detail === 0 && !event.pointerType && act());
-}
-
-/** Show the page as it was left: what the server has, then what has not reached it yet. */
+/** Give the page as it was left: what the server has, then what has not reached it yet. */
 async function restore() {
   const waiting = await outbox.open();
-  const saved = await request("GET", `/api/recordings/${data.uid}`).catch(() => ({ strokes: [] }));
+  let saved = null;
+  while (!saved) {
+    saved = await request("GET", `/api/recordings/${data.uid}`).catch(async (error) => {
+      if (error.status) location.reload(); // which says why, or leads a device back
+      complain(error);
+      await pause(1000);
+    });
+  }
+  complain(null);
   const strokes = new Map(saved.strokes.map((stroke) => [stroke.id, stroke]));
+  let size = saved.canvas ?? [0, 0];
   for (const { drawing, event } of waiting) {
     if (drawing !== data.uid) continue;
     if (event.type === "stroke" && !event.palm) strokes.set(event.id, event);
+    if (event.type === "canvas")
+      size = [Math.max(size[0], event.width), Math.max(size[1], event.height)];
     strokes.delete(event.stroke);
   }
-  shown = [...strokes.values()];
+  return [[...strokes.values()], size];
 }
 
-/** On a tablet, go where the computer sends it: to a new page, or back to waiting. */
-async function obeyComputer() {
-  for (;;) {
-    await pause(1500);
-    const answer = await request("GET", "/api/assignment").catch(() => null);
-    if (answer && answer.uid !== data.uid && !pointers.strokes.some((stroke) => !stroke.palm)) {
-      return location.replace(answer.go);
-    }
+/** Go where the studio says: to a new page or, on a tablet, back to waiting. */
+function obey(answer, error) {
+  outOfTouch = error ? `${error.message} ${text(outbox.safe ? "kept_here" : "keep_open")}` : null;
+  showStatus();
+  if (!answer || answer.uid === data.uid || inProgress().length || !outbox.safe) return false;
+  if (answer.uid || data.onDevice) {
+    location.replace(answer.go + location.search);
+    return true;
   }
+  // On the computer, the way back leads to the whole study, so it waits for an adult.
+  document.body.classList.add("gone");
+  find("#gone").hidden = false;
+  return true;
 }
 
-await restore();
-
+const [restored, size] = await restore();
+let shown = restored;
+const paper = new Paper(size);
 const collecting = data.classes && startCollecting(() => shown, repaint);
-const pointers = new Pointers(canvas, {
-  brush: () => ({ ...brush, prompt: collecting?.prompt() }),
-  grew: paint,
+
+pointers = new Pointers(paper.element, {
+  locator: () => paper.locator(),
+  brush: () => ({
+    ...brush,
+    prompt: collecting?.prompt(),
+    zoom: paper.view.zoom < 1 ? paper.view.zoom : undefined,
+  }),
+  grew(stroke, from) {
+    paper.paint(stroke, from);
+    if (from === 0) showStatus();
+  },
   ended(stroke) {
+    stroke.palm ||= Boolean(collecting?.isStray(stroke));
+    if (!stroke.palm) logView(stroke.time);
     log(stroke);
-    if (stroke.palm) return;
-    shown.push(stroke);
-    collecting?.drawn();
+    if (stroke.palm) repaint();
+    else {
+      shown.push(stroke);
+      collecting?.drawn(stroke);
+    }
   },
   provedPalm: (stroke, alreadyEnded) => (alreadyEnded ? takeBack("palm", stroke) : repaint()),
 });
@@ -121,24 +153,19 @@ for (const button of findAll("[data-colour], [data-size]")) {
   if (button.dataset.colour) button.style.setProperty("--swatch", button.dataset.colour);
   else button.style.setProperty("--size", `${button.dataset.size}px`);
   if (button.getAttribute("aria-pressed") === "true") choose(button);
-  onPress(button, () => {
+  pointers.onPress(button, () => {
     choose(button);
     log({ type: "brush", ...brush });
   });
 }
-onPress(find("#undo"), () => {
-  if (shown.length) takeBack("undo", shown.at(-1));
-  collecting?.undone();
-});
+pointers.onPress(find("#undo"), () => shown.length && takeBack("undo", shown.at(-1)));
+for (const button of findAll("[data-step]")) {
+  pointers.onPress(button, () => collecting.move(Number(button.dataset.step)));
+}
 
 resize();
-let measured = [canvas.clientWidth, canvas.clientHeight].join();
-new ResizeObserver(() => {
-  const size = [canvas.clientWidth, canvas.clientHeight].join();
-  if (size !== measured) resize();
-  measured = size;
-}).observe(canvas);
+new ResizeObserver(resize).observe(paper.element);
 log({ type: "brush", ...brush });
 guardPage(() => pointers.interrupt());
 document.body.dataset.ready = "";
-if (data.onDevice) obeyComputer();
+keepInTouch(() => outbox.stuck, obey);

@@ -1,5 +1,6 @@
 // Behaviour that the studio's pages ask for with data attributes.
 
+import "./days.js";
 import { Outbox } from "./outbox.js";
 import { complain, find, findAll, pause, reporting, request } from "./page.js";
 import "./rater.js";
@@ -68,7 +69,7 @@ addEventListener("submit", async (event) => {
 });
 
 for (const control of findAll("[data-submits]")) {
-  control.addEventListener("change", () => control.form.requestSubmit());
+  control.addEventListener("change", () => control.form.submit());
 }
 
 // A page kept by the Back button could show a child who has since been deleted.

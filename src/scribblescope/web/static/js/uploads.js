@@ -1,84 +1,155 @@
 // Sends the files that are dropped on or chosen in a <form data-upload="/url">, one at a time.
+// With `data-keep` they wait in the browser's storage, since a photo straight from the camera is
+// kept nowhere else.
 
+import { today } from "./days.js";
 import { data, element, find, findAll, request, text } from "./page.js";
+import { Shelf } from "./shelf.js";
 
-/** Send one file, and say whether its line needs no reading. */
-async function upload(form, fields, file, line, retry) {
-  const say = (className, words) => {
-    const textContent = words.startsWith(file.name) ? words : `${file.name}: ${words}`;
-    Object.assign(line, { className, textContent });
-  };
-  say("", text("upload_sending"));
-  try {
-    if (file.size > data.uploadLimit)
-      throw new Error(text("upload_too_large", { megabytes: data.uploadLimit / 1e6 }));
-    const query = new URLSearchParams({ ...fields, name: file.name });
-    const { message, attention } = await request("POST", `${form.dataset.upload}?${query}`, file);
-    say(attention ? "noted" : "done", message);
-    return !attention;
-  } catch (error) {
-    say("failed", error.message);
-    // A photo straight from the camera is kept nowhere else.
-    if (error.status === 0 || error.status >= 500) {
-      const again = Object.assign(element("button", "plain", text("retry")), { type: "button" });
-      again.addEventListener("click", retry);
-      line.append(again);
+const RETRY_MS = 5000;
+const PASSING = [0, 403, 507]; // no answer, a device that must join again, or a full disk
+
+class Uploader {
+  #form;
+  #shelf = null;
+  #queue = Promise.resolve();
+  #unsent = new Set();
+  #queued = 0;
+  #added = 0;
+  #toRead = false;
+
+  constructor(form) {
+    this.#form = form;
+    addEventListener("beforeunload", (event) => this.#atRisk && event.preventDefault());
+    if (!("keep" in form.dataset)) return;
+    this.#shelf = new Shelf("scribblescope-photos");
+    this.#queue = this.#shelf.open().then((left) => this.#take(left));
+  }
+
+  get unsent() {
+    return this.#unsent.size;
+  }
+
+  get canLeave() {
+    return !this.#queued && !this.#atRisk;
+  }
+
+  get #atRisk() {
+    return [...this.#unsent].some((entry) => !this.#shelf || entry.inMemoryOnly);
+  }
+
+  accept(files) {
+    if (!this.#form.reportValidity()) return;
+    const fields = Object.fromEntries(new FormData(this.#form));
+    const byName = (a, b) => a.name.localeCompare(b.name, undefined, { numeric: true });
+    const entries = [...files]
+      .sort(byName)
+      .map((file) => ({ key: [Date.now(), this.#added++], study: data.study, fields, file }));
+    for (const entry of entries) this.#shelf?.put(entry);
+    this.#take(entries);
+  }
+
+  #take(entries) {
+    const lines = entries.map(() => element("li", ""));
+    find(".uploads", this.#form).prepend(...lines);
+    for (const [index, entry] of entries.entries()) this.#enqueue(entry, lines[index]);
+  }
+
+  #enqueue(entry, line) {
+    const form = this.#form;
+    say(line, entry, "", text("upload_waiting"));
+    this.#unsent.add(entry);
+    this.#queued += 1;
+    form.setAttribute("aria-busy", "true");
+    this.#queue = this.#queue.then(async () => {
+      await this.#upload(entry, line);
+      this.#queued -= 1;
+      form.setAttribute("aria-busy", this.#queued > 0);
+      form.dispatchEvent(new Event("uploaded"));
+      if (form.dataset.then && !this.#toRead && !this.unsent) location.assign(form.dataset.then);
+    });
+  }
+
+  async #upload(entry, line) {
+    const { fields, file } = entry;
+    say(line, entry, "", text("upload_sending"));
+    try {
+      if (file.size > data.uploadLimit)
+        throw new Error(text("upload_too_large", { megabytes: data.uploadLimit / 1e6 }));
+      const query = new URLSearchParams({ ...fields, name: file.name });
+      const answer = await request("POST", `${this.#form.dataset.upload}?${query}`, file);
+      say(line, entry, answer.attention ? "noted" : "done", answer.message);
+      this.#toRead ||= answer.attention;
+    } catch (error) {
+      say(line, entry, "failed", error.message);
+      if (PASSING.includes(error.status) || error.status >= 500) {
+        return this.#tryLater(entry, line, error);
+      }
+      this.#toRead = true;
     }
-    return false;
+    this.#unsent.delete(entry);
+    this.#shelf?.remove(entry);
+  }
+
+  #tryLater(entry, line, error) {
+    let timer;
+    const retry = () => {
+      clearTimeout(timer);
+      this.#enqueue(entry, line);
+    };
+    if (this.#shelf && PASSING.includes(error.status)) {
+      const words = entry.inMemoryOnly ? "upload_held" : "upload_kept";
+      say(line, entry, "failed", text(words, { cause: error.message }));
+      timer = setTimeout(retry, RETRY_MS);
+    }
+    const again = Object.assign(element("button", "plain", text("retry")), { type: "button" });
+    again.addEventListener("click", retry);
+    line.append(again);
   }
 }
 
-for (const form of findAll("[data-upload]")) {
-  const zone = find(".drop", form);
-  let queue = Promise.resolve();
-  let unfinished = 0;
-  let toRead = false;
+function say(line, { file }, className, words) {
+  const textContent = words.startsWith(file.name) ? words : `${file.name}: ${words}`;
+  Object.assign(line, { className, textContent });
+}
 
-  const enqueue = (fields, file, line) => {
-    line.textContent = `${file.name}: ${text("upload_waiting")}`;
-    unfinished += 1;
-    form.ariaBusy = "true";
-    queue = queue.then(async () => {
-      if (!(await upload(form, fields, file, line, () => enqueue(fields, file, line))))
-        toRead = true;
-      unfinished -= 1;
-      form.ariaBusy = String(unfinished > 0);
-      form.dispatchEvent(new Event("uploaded"));
-      if (form.dataset.then && !toRead && !unfinished) location.assign(form.dataset.then);
-    });
-  };
-  const accept = (files) => {
-    if (!form.reportValidity()) return;
-    const fields = Object.fromEntries(new FormData(form));
-    const byName = (a, b) => a.name.localeCompare(b.name, undefined, { numeric: true });
-    const sorted = [...files].sort(byName);
-    const lines = sorted.map(() => element("li", ""));
-    find(".uploads", form).prepend(...lines);
-    for (const [index, file] of sorted.entries()) enqueue(fields, file, lines[index]);
-  };
+/** Keep the form's date and medium through a reload, in this tab and for today only. */
+function remember(form) {
+  const key = `${data.study} ${location.pathname} ${form.dataset.upload} ${today()}`;
+  const fields = findAll("[name=date], [name=on_paper]", form);
+  const save = () => sessionStorage.setItem(key, JSON.stringify(fields.map(({ value }) => value)));
+  for (const [index, value] of JSON.parse(sessionStorage.getItem(key) ?? "[]").entries()) {
+    fields[index].value = value;
+  }
+  form.addEventListener("change", save);
+  find("[data-today]", form).addEventListener("click", () => {
+    form.elements.date.value = today();
+    save();
+  });
+}
+
+function connect(form) {
+  const uploader = new Uploader(form);
+  const zone = find(".drop", form);
   for (const input of findAll("[type=file]", form)) {
     input.addEventListener("change", () => {
-      accept(input.files);
+      uploader.accept(input.files);
       input.value = "";
     });
   }
-  find("[data-today]", form).addEventListener("click", () => {
-    const now = new Date();
-    const local = new Date(now - now.getTimezoneOffset() * 60000);
-    form.elements.date.value = local.toISOString().slice(0, 10);
-  });
+  remember(form);
   form.addEventListener("submit", (event) => event.preventDefault());
-  addEventListener("beforeunload", (event) => {
-    if (unfinished || find(".uploads button", form)) event.preventDefault();
-  });
   zone.addEventListener("dragenter", () => zone.classList.add("over"));
   zone.addEventListener("dragleave", () => zone.classList.remove("over"));
   zone.addEventListener("drop", (event) => {
     event.preventDefault();
     zone.classList.remove("over");
-    accept(event.dataTransfer.files);
+    uploader.accept(event.dataTransfer.files);
   });
+  return uploader;
 }
+
+export const uploaders = findAll("[data-upload]").map(connect);
 
 // A file dropped beside the zone would otherwise replace the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
