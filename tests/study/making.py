@@ -8,6 +8,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 from pydantic import TypeAdapter
 
+from scribblescope.export.disclosure import Disclosure
+from scribblescope.export.provenance import describe_export
 from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.result import FigureScore
 from scribblescope.pages.marks import make_mark
@@ -180,6 +182,10 @@ def review(study, drawing, score=12, *, rater="AB", mode="open", **fields):
 
 def stroke_ids(study, drawing):
     return [stroke["stroke_id"] for stroke in list_strokes(study, drawing["id"])]
+
+
+def methods(study):
+    return describe_export(Disclosure(study, identifying=False))["methods"]
 
 
 def work(study):

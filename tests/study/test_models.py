@@ -6,7 +6,6 @@ import orjson
 import pytest
 
 from scribblescope.core.errors import InputError
-from scribblescope.export.provenance import describe_export
 from scribblescope.scribbles import classifier
 from scribblescope.study import models, weights
 from scribblescope.study.records import labels, strokes
@@ -61,7 +60,7 @@ def test_strokes_keep_their_model_across_an_upgrade_until_asked(study, install):
     assert new[0] != old[0]
     assert new[1] != old[1]
     assert [s["author"] for s in strokes.list_strokes(study, before["id"])] == [new[0], "AB"]
-    assert new[0] in describe_export(study, False)["methods"]
+    assert new[0] in make.methods(study)
     models.adopt_model(study, models.list_models(study, "scribbles")[1]["id"])
     make.work(study)
     assert answers(study, after)[-1] == (old[0], pytest.approx(old[1]))

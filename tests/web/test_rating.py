@@ -1,5 +1,7 @@
 """In a real browser, an answer lands on the person and the case that the page showed."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -175,3 +177,14 @@ def test_a_worse_model_is_warned_of_on_its_card_and_again_before_it_is_used(clie
     trial = {"learned_from": [], "lessons": 9, "against": "m", "before": before, "after": after}
     models.store_model(study, "scribbles", weights.installed_files("scribbles"), trial)
     assert client.get("/validate/scribbles/model").text.count("did worse") == 2
+
+
+def test_a_blind_rater_is_shown_the_figure_and_not_the_rest_of_the_sheet(client, study, figures):
+    sampling.draw_sample(study, "figures", 3)
+    blind = client.get("/validate/figures/blind/1?rater=AB").text
+    assert re.findall(r'<img[^>]* src="(?!/static)([^"]+)', blind) == [
+        "/validate/figures/blind/1/picture"
+    ]
+    make.review(study, figures[0], mode="blind", figure_class="unsure")
+    assert "/settle/1/page" in client.get("/validate/figures/settle/1?rater=AB").text
+    assert client.get("/validate/figures/settle/1/page").headers["Content-Type"].startswith("image")

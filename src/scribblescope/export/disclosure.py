@@ -11,7 +11,9 @@ from datetime import date
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
+from scribblescope.core.tasks import TASKS
 from scribblescope.core.wording import text
+from scribblescope.evaluation.validation.findings import Findings
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import list_all_drawings
 from scribblescope.study.records.sharing import approved_picture
@@ -35,6 +37,7 @@ class Disclosure:
         self.study = study
         self.identifying = identifying
         self.held_back: set[int] = set()
+        self.findings = {task: Findings(study, task) for task in TASKS}
         children = list_children(study)
         self._names = {word for child in children for word in _words(child["name"])}
         self._unspaced = [word for word in self._names if word == word.upper() and word[1:]]

@@ -18,7 +18,6 @@ from scribblescope.ink.movement.results import MOVEMENT_COLUMNS
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.segmentation import segment
 from scribblescope.study.models import DriftError, pinned_model, stroke_model
-from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.records import history
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.labels import count_classes
@@ -183,7 +182,7 @@ def _inked(source: Disclosure) -> Iterator[tuple[DrawingRow, list[StrokeRow]]]:
 
 
 def _disputed(source: Disclosure, task: Task) -> set[int]:
-    return {case.key for case in list_cases(source.study, task) if case.disputed}
+    return {case.key for case in source.findings[task].cases if case.disputed}
 
 
 def _class_name(class_id: int | None) -> str | None:

@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 
 from scribblescope.core.tasks import TASKS, Task
 from scribblescope.core.wording import text
+from scribblescope.evaluation.validation.findings import Findings
+from scribblescope.export.disclosure import Disclosure
 from scribblescope.figures.totals import COVERAGE
 from scribblescope.ink.dots import CANVAS_SHARE
 from scribblescope.ink.movement.motion import CUTOFF_HZ, RATE_HZ
@@ -11,14 +13,16 @@ from scribblescope.pages import download
 from scribblescope.scribbles.results import UNSURE_BELOW
 from scribblescope.study import models
 from scribblescope.study.models import SOFTWARE
-from scribblescope.study.rating.agreement import Comparison, compare_raters
-from scribblescope.study.rating.cases import count_withdrawn, list_cases
+from scribblescope.study.rating.agreement import Comparison
+from scribblescope.study.rating.cases import count_withdrawn
 from scribblescope.study.rating.sampling import count_population, list_draws, list_sample
 from scribblescope.study.records.authors import list_answering_models
 from scribblescope.study.store import schema
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
 
-_SETTINGS = {
+Facts = dict[str, str | float | None]
+
+_SETTINGS: Facts = {
     "unsure_below": UNSURE_BELOW,
     "dot_share_of_page": CANVAS_SHARE,
     "score_range_coverage": COVERAGE,
@@ -28,13 +32,14 @@ _SETTINGS = {
 }
 
 
-def describe_export(study: Study, identifying: bool) -> Record:
+def describe_export(source: Disclosure) -> Facts:
     """Give the facts by name; `methods` is the paragraph."""
-    about: Record = {
+    study = source.study
+    about: Facts = {
         "scribblescope_version": SOFTWARE,
         "study_format": len(schema.MIGRATIONS),
         "exported_at": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
-        "identifying": int(identifying),
+        "identifying": int(source.identifying),
     }
     sentences = [text("methods.software", version=SOFTWARE)]
     for task in TASKS:
@@ -46,18 +51,21 @@ def describe_export(study: Study, identifying: bool) -> Record:
             sentences.append(text(f"methods.{task}", models=names, **_SETTINGS))
         if {model.author for model in used} & set(models.learned_from(study, task)):
             sentences.append(text("methods.tuned"))
-        sentences += _describe_rating(study, task)
+        sentences += _describe_rating(source.findings[task])
     sentences.append(text("methods.counting"))
     return about | _SETTINGS | {"methods": " ".join(sentences)}
 
 
-def as_text(about: Record) -> str:
+def as_text(about: Facts) -> str:
     facts = (f"{name}: {value}" for name, value in about.items() if value is not None)
-    return "\n".join([about["methods"], "", *(f for f in facts if not f.startswith("methods")), ""])
+    return "\n".join(
+        [str(about["methods"]), "", *(f for f in facts if not f.startswith("methods")), ""]
+    )
 
 
-def _describe_rating(study: Study, task: Task) -> list[str]:
-    cases, withdrawn = list_cases(study, task), count_withdrawn(study, task)
+def _describe_rating(findings: Findings) -> list[str]:
+    study, task, cases = findings.study, findings.task, findings.cases
+    withdrawn = count_withdrawn(study, task)
     if not cases and not withdrawn:
         return []
     sentences = _describe_sample(study, task)
@@ -67,8 +75,9 @@ def _describe_rating(study: Study, task: Task) -> list[str]:
         sentences.append(text("methods.rated", count=len(raters), rated=len(cases), twice=twice))
     if withdrawn:
         sentences.append(text("methods.withdrawn", count=withdrawn))
-    pairs = compare_raters(cases, task)
-    sentences += [_describe_pair(pair, task) for pair in pairs if pair.overall.estimate]
+    sentences += [
+        _describe_pair(pair, task) for pair in findings.agreement if pair.overall.estimate
+    ]
     if contested := sum(case.contested for case in cases):
         unsettled = sum(case.disputed for case in cases)
         counts = {"count": contested, "settled": contested - unsettled, "open": unsettled}

@@ -3,21 +3,18 @@
 from scribblescope.core.statistics import Estimate
 from scribblescope.core.tasks import TASKS, Task
 from scribblescope.core.wording import text
-from scribblescope.evaluation.validation.accuracy import measure_accuracy
 from scribblescope.export.columns import LAYOUTS, columns_of
 from scribblescope.export.disclosure import Disclosure
 from scribblescope.export.drawing_rows import Rows
 from scribblescope.export.provenance import describe_export
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.study.rating.agreement import compare_raters
-from scribblescope.study.rating.cases import list_cases
 
 _TYPES = {str: "text", int: "integer", float: "number"}
 
 
 def agreement(source: Disclosure) -> Rows:
     for task in TASKS:
-        for pair in compare_raters(list_cases(source.study, task), task):
+        for pair in source.findings[task].agreement:
             who = {"answers": task, "first": pair.first, "second": pair.second}
             for part, found in [(None, pair.overall), *pair.parts.items()]:
                 statistic = "icc" if task == "figures" and part is None else "kappa"
@@ -27,7 +24,7 @@ def agreement(source: Disclosure) -> Rows:
 
 def accuracy(source: Disclosure) -> Rows:
     for task in TASKS:
-        if not (found := measure_accuracy(list_cases(source.study, task), task)):
+        if not (found := source.findings[task].accuracy):
             continue
         whole = {None: found.overall, "sure": found.sure} | {
             "months_{}_to_{}".format(*ages) if ages else "age_unknown": result
@@ -42,7 +39,7 @@ def accuracy(source: Disclosure) -> Rows:
 
 
 def about(source: Disclosure) -> Rows:
-    for name, value in describe_export(source.study, source.identifying).items():
+    for name, value in describe_export(source).items():
         yield {"setting": name, "value": None if value is None else str(value)}
 
 

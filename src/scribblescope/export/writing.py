@@ -74,7 +74,7 @@ def export_study(
                 if suffix == ".xlsx":
                     _save_workbook([build_table(source, name) for name in TABLES], scratch)
                 elif suffix == ".json":
-                    files.export_recordings(source, scratch, describe_export(frozen, identifying))
+                    files.export_recordings(source, scratch, describe_export(source))
                 else:
                     _write_archive(source, scratch, parts)
     return len(source.held_back)
@@ -123,7 +123,7 @@ def _save_workbook(tables: list[Table], path: Path) -> None:
 
 
 def _save_methods(source: Disclosure, path: Path) -> None:
-    path.write_text(as_text(describe_export(source.study, source.identifying)), encoding="utf-8")
+    path.write_text(as_text(describe_export(source)), encoding="utf-8")
 
 
 def _is_export(path: Path) -> bool:

@@ -3,7 +3,6 @@
 import pytest
 
 from scribblescope.core.errors import InputError
-from scribblescope.export.provenance import describe_export
 from scribblescope.study.rating import raters, reviews, sampling, sheets
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.rating.disputes import list_disputes
@@ -195,7 +194,7 @@ def test_the_methods_give_each_draws_own_population_and_the_true_counts(study):
     labels.settle_stroke(study, ids[1], "EF", 1)
     labels.settle_stroke(study, ids[3], "EF", 1)
     labels.withdraw_label(study, ids[5], labels.blind_answer(study, ids[5], "AB")["id"])
-    methods = describe_export(study, False)["methods"]
+    methods = make.methods(study)
     for words in (
         "Of the 6 strokes then in the study, 6 were drawn",
         "when there were 10, a further 2",

@@ -3,11 +3,11 @@
 import sqlite3
 from contextlib import closing
 
-from scribblescope.export.provenance import describe_export
 from scribblescope.study.rating import raters, sampling
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.store import schema
 from scribblescope.study.store.database import Study
+from tests.study import making as make
 
 # Émilie changes stroke 1 to unsure under another spelling. She corrects stroke 2 in the open and
 # then rates it. AB rates stroke 3, which émilie settles.
@@ -41,4 +41,4 @@ def test_spellings_are_joined_and_only_blind_answers_stay_blind(tmp_path):
         assert cases == {1: ["Émilie"], 3: ["AB"]}
         for name, still in [("Émilie", [True, False, False]), ("AB", [True, True, False])]:
             assert [e.open for e in sampling.list_sample(study, "scribbles", name)] == still
-        assert "A sample of 3 strokes" in describe_export(study, False)["methods"]
+        assert "A sample of 3 strokes" in make.methods(study)

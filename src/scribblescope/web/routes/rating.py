@@ -68,16 +68,18 @@ def settling_page(request: Request, study: CurrentStudy, task: Task, number: int
 
 
 @router.get("/validate/{task}/{mode}/{number}/picture")
-def picture(
-    study: CurrentStudy, task: Task, mode: Mode, number: int, whole: bool = False
-) -> Response:
+def picture(study: CurrentStudy, task: Task, mode: Mode, number: int) -> Response:
     subject = _locate(study, task, mode, number)
     if subject.stroke_id:
         return as_picture(write_svg(_alone(study, subject)[0]).encode())
-    drawing = get_drawing(study, subject.drawing_id)
-    if whole:
-        return as_picture(encode(pictures.framed_page(study, drawing, with_marks=False)))
-    return as_picture(pictures.figure_alone(study, drawing))
+    return as_picture(pictures.figure_alone(study, get_drawing(study, subject.drawing_id)))
+
+
+@router.get("/validate/figures/settle/{drawing_id}/page")
+def whole_page(study: CurrentStudy, drawing_id: int) -> Response:
+    """Only a settler sees this, since a name or an age may be written or printed on it."""
+    drawing = get_drawing(study, drawing_id)
+    return as_picture(encode(pictures.framed_page(study, drawing, with_marks=False)))
 
 
 @router.post("/api/validate/scribbles/{mode}/{number}")

@@ -10,12 +10,11 @@ from pydantic import Field
 from scribblescope.core.errors import has_modules, require_extra
 from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
-from scribblescope.evaluation.validation.accuracy import measure_accuracy
+from scribblescope.evaluation.validation.findings import Findings
 from scribblescope.evaluation.validation.tuning import gather_material, judge_trial
 from scribblescope.learning.networks import TRAINING_MODULES
 from scribblescope.study import models
 from scribblescope.study.rating import sampling
-from scribblescope.study.rating.agreement import compare_raters
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.rating.disputes import list_disputes
 from scribblescope.study.records.authors import note_seen
@@ -73,7 +72,7 @@ def begin(study: CurrentStudy, task: Task, form: Signed) -> dict[str, str]:
 
 @router.get("/validate/{task}/agreement")
 def agreement_page(request: Request, study: CurrentStudy, task: Task) -> Response:
-    pairs = compare_raters(list_cases(study, task), task)
+    pairs = Findings(study, task).agreement
     return _results(request, study, task, "agreement", pairs=pairs)
 
 
@@ -100,7 +99,7 @@ def reveal(request: Request, study: CurrentStudy, task: Task, form: Signed) -> d
 
 @router.get("/validate/{task}/accuracy")
 def accuracy_page(request: Request, study: CurrentStudy, task: Task) -> Response:
-    found = measure_accuracy(list_cases(study, task), task)
+    found = Findings(study, task).accuracy
     return _results(request, study, task, "accuracy", found=found)
 
 
