@@ -4,7 +4,6 @@ import re
 import zipfile
 from collections.abc import Callable, Collection
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import read_head, replacing
@@ -17,6 +16,7 @@ from scribblescope.export.provenance import as_text, describe_export
 from scribblescope.export.reports import export_reports
 from scribblescope.export.tables import TABLES, Table, build_table
 from scribblescope.study.backups import back_up
+from scribblescope.study.store.copies import scratch_folder
 from scribblescope.study.store.database import Study
 from scribblescope.tables.results import names_of
 from scribblescope.tables.workbook import write_workbook
@@ -108,7 +108,10 @@ def _write_parts(source: Disclosure, folder: Path, parts: Collection[str]) -> No
 
 
 def _write_archive(source: Disclosure, path: Path, parts: Collection[str]) -> None:
-    with TemporaryDirectory() as scratch, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as out:
+    with (
+        scratch_folder(source.study.uid) as scratch,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as out,
+    ):
         _write_parts(source, Path(scratch), parts)
         for made in sorted(Path(scratch).rglob("*")):
             out.write(made, made.relative_to(scratch))

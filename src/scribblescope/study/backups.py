@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import replacing
@@ -71,7 +70,7 @@ def restore(study: Study, backup: Path, *, revive: bool = False) -> Restored:
 
     The backup is only read. Children who were erased since stay erased, unless `revive` is set.
     """
-    with study.copying, TemporaryDirectory() as folder:
+    with study.copying, copies.scratch_folder(study.uid) as folder:
         scratch = Path(folder) / "restored.study"
         try:
             with Study(backup, read_only=True) as source:

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +45,14 @@ def test_deleting_a_child_leaves_no_byte_of_theirs(study):
             assert codes(copy) == ["STAYS"]
     for table in ("labels", "scores", "evidence", "sampled"):
         assert study.value(f"SELECT count(*) FROM {table}") == 0
+
+
+def test_a_copy_that_a_killed_studio_left_in_the_temporary_folder_is_removed(study):
+    child = make.add_child(study, **ZEBEDEE)
+    with copies.scratch_folder(study.uid) as ours, copies.scratch_folder("another") as theirs:
+        back_up(study, Path(ours) / "download.study")
+        erase_child(study, child)
+        assert (Path(ours).exists(), Path(theirs).exists()) == (False, True)
 
 
 def test_a_page_that_was_matched_after_the_backup_is_erased_from_it(study):

@@ -10,7 +10,7 @@ import orjson
 
 from scribblescope.core.errors import ScribblescopeError
 from scribblescope.study.records.children import find_child, get_child
-from scribblescope.study.store.copies import list_copies, remove_unfinished
+from scribblescope.study.store.copies import list_copies, remove_scratch
 from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import ChildRow
 
@@ -35,7 +35,7 @@ def erase_child(study: Study, child_id: int) -> list[Path]:
             "code_digest": _digest(study, child["code"]),
             "drawings": orjson.dumps(tokens).decode(),
         }
-        remove_unfinished(study.path)
+        remove_scratch(study.path, study.uid)
         unreached = []
         # The copies go first: if this is cut short, the child is still there to be erased again.
         for path in list_copies(study.path, study.uid):

@@ -58,9 +58,10 @@ def import_ink(
     predictions = [classify(arrival.ink, model=model) for arrival in arrivals]
     ids, others, undated = [], [], False
     with study.transaction():
-        held = {owner: _index_strokes(study, owner) for owner in {o["id"] for o in owners}}
+        recorded = {owner["id"] for owner in owners if arrivals[0].is_recording}
+        held = {owner: _index_strokes(study, owner) for owner in recorded}
         for arrival, owner, classes in zip(arrivals, owners, predictions, strict=True):
-            if _is_repeat(study, owner["id"], arrival, held[owner["id"]]):
+            if _is_repeat(study, owner["id"], arrival, held.get(owner["id"], {})):
                 continue
             several = visits_of[owner["id"]] > 1
             details = _complete_visit(arrival, visit, several=several)
@@ -117,8 +118,7 @@ def _is_repeat(study: Study, child_id: int, arrival: Arrival, held: dict[int, se
     if arrival.counted.strokes and study.value(same, _digest(arrival.counted), child_id):
         return True
     shapes = (hash((*stroke.x.tolist(), *stroke.y.tolist())) for stroke in arrival.ink.strokes)
-    holders = (held.get(shape, set()) for shape in shapes)
-    return arrival.is_recording and bool(set.intersection(*holders))
+    return bool(held and set.intersection(*(held.get(shape, set()) for shape in shapes)))
 
 
 def _digest(drawing: Drawing) -> str:

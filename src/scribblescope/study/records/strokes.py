@@ -2,7 +2,7 @@
 
 import zlib
 from math import hypot
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -89,7 +89,7 @@ def canvas_of(drawing: StoredDrawing) -> tuple[float, float] | None:
     return (width, height) if width and height else None
 
 
-def describe_page(drawing: DrawingRow) -> Record:
+def describe_page(drawing: DrawingRow) -> dict[str, Any]:
     """Give the recording format's account of a drawing's canvas and scale."""
     mm_per_unit = None
     if drawing["screen_width_mm"] and drawing["screen_diagonal_px"]:

@@ -1,13 +1,16 @@
-"""Where the studio keeps its own copies of a study, which are all beside the study's file.
+"""Where the studio keeps its own copies of a study.
 
 A dated backup's name ends with the start of the study's uid. So a study that was renamed still
 finds its backups, and a new study under an old name never takes the old one's for its own.
 """
 
 import re
+import shutil
 from datetime import date, datetime
 from glob import escape
+from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
 
 _TAG = 6
 _DATED = re.compile(rf".*-(\d{{4}}-\d\d-\d\d)-[0-9a-f]{{{_TAG}}}")
@@ -47,3 +50,20 @@ def remove_unfinished(study: Path) -> None:
     """Remove what a studio that was killed had written of a dated backup."""
     for part in backup_folder(study).glob(".*.part*"):
         part.unlink(missing_ok=True)
+
+
+def scratch_folder(uid: str) -> TemporaryDirectory[str]:
+    """Give a private folder for a copy or an export on its way, which `remove_scratch` can find."""
+    return TemporaryDirectory(prefix=_scratch_prefix(uid))
+
+
+def remove_scratch(study: Path, uid: str) -> None:
+    """Remove every copy that is on its way, or was when a studio was killed."""
+    remove_unfinished(study)
+    trials = study.parent.glob(f".{escape(study.name)}.trial-*")
+    for folder in (*trials, *Path(gettempdir()).glob(f"{_scratch_prefix(uid)}*")):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _scratch_prefix(uid: str) -> str:
+    return f"scribblescope-{sha256(uid.encode()).hexdigest()[:12]}-"

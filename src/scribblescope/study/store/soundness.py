@@ -19,7 +19,7 @@ def connect(path: Path, options: str) -> sqlite3.Connection:
 
 
 def is_sound(db: sqlite3.Connection, path: Path) -> bool:
-    """Check every page, index and reference. This takes a second or two for each gigabyte."""
+    """Check every page, index and reference."""
     db.execute("BEGIN")  # so that no writer changes the file's size meanwhile
     try:
         pages, size = (
@@ -45,7 +45,7 @@ def recover(path: Path) -> bool:
     was copied there since, and so ruin it. So that is first tried on a copy.
     """
     journal = _journal_of(path)
-    with TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
+    with TemporaryDirectory(prefix=f".{path.name}.trial-", dir=path.parent) as scratch:
         trial = Path(scratch).resolve() / "trial"
         shutil.copyfile(path, trial)
         shutil.copyfile(journal, _journal_of(trial))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, Request
 from fastapi.responses import Response, StreamingResponse
@@ -17,8 +16,8 @@ from scribblescope.study.backups import DAYS_KEPT, back_up, restore
 from scribblescope.study.records.drawings import list_all_drawings
 from scribblescope.study.records.fields import Form
 from scribblescope.study.records.sharing import approved_picture
-from scribblescope.study.store.copies import list_dated_backups
-from scribblescope.study.store.database import NotFoundError, Record
+from scribblescope.study.store.copies import list_dated_backups, scratch_folder
+from scribblescope.study.store.database import NotFoundError, Record, Study
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudio, CurrentStudy, Studio
 
@@ -52,19 +51,21 @@ def export(study: CurrentStudy, form: Export) -> Response:
     if not form.parts or not set(form.parts) <= set(PARTS):
         raise InputError(text("export.choose"))
     name = f"scribblescope-{date.today()}{'-identifying' if form.identifying else ''}.zip"
-    return _send(name, lambda to: export_study(study, to, form.parts, identifying=form.identifying))
+    return _send(
+        study, name, lambda to: export_study(study, to, form.parts, identifying=form.identifying)
+    )
 
 
 @router.post("/backup")
 def backup(study: CurrentStudy) -> Response:
-    return _send(f"scribblescope-backup-{date.today()}.study", lambda to: back_up(study, to))
+    return _send(study, f"scribblescope-backup-{date.today()}.study", lambda to: back_up(study, to))
 
 
 @router.post("/api/restore")
 async def restore_upload(
     request: Request, studio: CurrentStudio, name: str, revive: bool = False
 ) -> Record:
-    with TemporaryDirectory() as scratch:
+    with scratch_folder(studio.study.uid) as scratch:
         with (file := Path(scratch) / safe_filename(name)).open("wb") as stream:
             async for chunk in request.stream():
                 stream.write(chunk)
@@ -88,11 +89,11 @@ async def _restore(studio: Studio, backup: Path, revive: bool) -> Record:
     return {"go": f"/export?restored={restored.left_out}"}
 
 
-def _send(name: str, write: Callable[[Path], object]) -> Response:
+def _send(study: Study, name: str, write: Callable[[Path], object]) -> Response:
     """Make a file in a private folder, which goes once the file is sent or the sending fails."""
 
     def chunks() -> Iterator[bytes]:
-        with TemporaryDirectory() as scratch:
+        with scratch_folder(study.uid) as scratch:
             write(file := Path(scratch) / name)
             yield str(file.stat().st_size).encode()
             with file.open("rb") as stream:
