@@ -5,12 +5,12 @@ Observers are told how things stand, never what has happened, so one that was aw
 
 import asyncio
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.labels import count_classes
 from scribblescope.study.records.strokes import canvas_of
-from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import StrokeRow
 
 _PAUSE_SECONDS = 30
@@ -76,7 +76,7 @@ class Live:
         return latest
 
 
-def describe_strokes(study: Study, drawing_id: int, changed: list[StrokeRow]) -> Record:
+def describe_strokes(study: Study, drawing_id: int, changed: list[StrokeRow]) -> dict[str, Any]:
     """Give what an observer needs to show some changed strokes."""
     return {
         "strokes": changed,

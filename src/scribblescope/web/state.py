@@ -1,7 +1,7 @@
 """What one running studio holds, and how a route gets at it."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
@@ -49,6 +49,8 @@ async def _study(request: Request) -> Study:
 async def _body(request: Request) -> bytes:
     return await request.body()
 
+
+Json = dict[str, Any]  # what a route sends to a page's script
 
 CurrentStudio = Annotated[Studio, Depends(_studio)]
 CurrentStudy = Annotated[Study, Depends(_study)]

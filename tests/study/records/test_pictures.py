@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 import segno
-from PIL import ExifTags, Image, ImageDraw
+from PIL import ExifTags, Image, ImageDraw, ImageOps
 
 from scribblescope.core.errors import InputError
 from scribblescope.pages import marks
 from scribblescope.pages.reading import read_pages
-from scribblescope.study.records import picture_import, pictures
+from scribblescope.study.records import picture_import, pictures, twins
 from scribblescope.study.records.children import get_child
 from scribblescope.study.records.drawings import delete_drawing, get_drawing
 from scribblescope.study.records.visits import Visit
@@ -129,3 +129,13 @@ def test_a_sheet_photographed_twice_is_noticed(study):
     assert twins == [None, None, None, added[0]["id"]]
     delete_drawing(study, added[0]["id"])
     assert get_drawing(study, added[3]["id"])["twin_id"] is None
+
+
+def test_a_figure_in_pale_colour_is_known_as_the_one_in_black():
+    def outline(seed, *colours):
+        grey = make.person_page(seed).convert("L")
+        return twins.outline_of(np.asarray(ImageOps.colorize(grey, *colours) if colours else grey))
+
+    same, other = twins.likeness(outline(1, "#e0b090", "#faf6ee"), [outline(1), outline(2)])
+    assert other < 0.7 < same
+    assert twins.outline_of(np.full((90, 90, 3), 250, np.uint8)) is None

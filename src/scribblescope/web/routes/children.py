@@ -23,11 +23,10 @@ from scribblescope.study.records.roster import (
     read_roster,
 )
 from scribblescope.study.store.copies import list_copies
-from scribblescope.study.store.database import Record
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page, render
 from scribblescope.web.routes.uploads import describe_upload
-from scribblescope.web.state import CurrentStudio, CurrentStudy, FileBody
+from scribblescope.web.state import CurrentStudio, CurrentStudy, FileBody, Json
 
 router = APIRouter()
 
@@ -97,24 +96,24 @@ def child_page(request: Request, study: CurrentStudy, child_id: int) -> Response
 
 
 @router.post("/api/children")
-def add_child(study: CurrentStudy, child: children.Child) -> Record:
+def add_child(study: CurrentStudy, child: children.Child) -> Json:
     return {"go": f"/children/{children.save_child(study, child)}"}
 
 
 @router.put("/api/children/{child_id}")
-def change_child(study: CurrentStudy, child_id: int, child: children.Child) -> Record:
+def change_child(study: CurrentStudy, child_id: int, child: children.Child) -> Json:
     children.save_child(study, child, child_id)
     return {}
 
 
 @router.delete("/api/children/{child_id}")
-def delete_child(study: CurrentStudy, child_id: int) -> Record:
+def delete_child(study: CurrentStudy, child_id: int) -> Json:
     unreached = [path.name for path in erase_child(study, child_id)]
     return {"go": f"/?{urlencode({'unreached': unreached}, doseq=True)}" if unreached else "/"}
 
 
 @router.put("/api/visits/{visit_id}")
-def change_visit(study: CurrentStudy, visit_id: int, visit: visits.Visit) -> Record:
+def change_visit(study: CurrentStudy, visit_id: int, visit: visits.Visit) -> Json:
     visits.change_visit(study, visit_id, visit)
     return {}
 
@@ -122,7 +121,7 @@ def change_visit(study: CurrentStudy, visit_id: int, visit: visits.Visit) -> Rec
 @router.post("/api/roster")
 def upload_roster(
     study: CurrentStudy, data: FileBody, form: Annotated[RosterUpload, Query()]
-) -> Record:
+) -> Json:
     try:
         roster = read_roster(data, form.order)
     except AmbiguousDatesError as doubt:
@@ -138,7 +137,7 @@ def upload_roster(
 
 
 @router.post("/api/children/{child_id}/recordings")
-def record(studio: CurrentStudio, child_id: int, form: NewRecording) -> Record:
+def record(studio: CurrentStudio, child_id: int, form: NewRecording) -> Json:
     device = studio.devices.numbered(form.where) if isinstance(form.where, int) else None
     drawing = start_recording(studio.study, child_id, form)
     if device:
@@ -151,7 +150,7 @@ def record(studio: CurrentStudio, child_id: int, form: NewRecording) -> Record:
 @router.post("/api/children/{child_id}/ink")
 def upload_ink(
     study: CurrentStudy, child_id: int, data: FileBody, form: Annotated[InkUpload, Query()]
-) -> Record:
+) -> Json:
     options = ReadOptions(
         columns=form.model_dump(include={"x", "y", "t"}, exclude_none=True),
         svc_order=form.svc_order,
@@ -167,7 +166,7 @@ def collect_page(request: Request, study: CurrentStudy) -> Response:
 
 
 @router.post("/api/collections")
-def collect(study: CurrentStudy, form: NewCollection) -> Record:
+def collect(study: CurrentStudy, form: NewCollection) -> Json:
     visit = visits.Visit(date=date.today(), task=text("collect.task"))
     with study.transaction():
         known = children.find_child(study, form.code)

@@ -5,10 +5,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 from starlette.requests import HTTPConnection
 
-from scribblescope.study.store.database import Record
 from scribblescope.web.rendering import page, turn_away
 from scribblescope.web.security import COOKIE_SECONDS
-from scribblescope.web.state import CurrentStudio, Studio, device_of
+from scribblescope.web.state import CurrentStudio, Json, Studio, device_of
 
 router = APIRouter()
 joined_router = APIRouter()
@@ -23,13 +22,13 @@ def devices_page(request: Request, studio: CurrentStudio) -> Response:
 
 
 @router.post("/api/network")
-async def let_in(request: Request) -> Record:
+async def let_in(request: Request) -> Json:
     request.app.state.network.open(request.scope["server"][1] + 1)
     return {}
 
 
 @router.delete("/api/network")
-async def shut_out(request: Request) -> Record:
+async def shut_out(request: Request) -> Json:
     await request.app.state.network.disconnect()
     return {}
 

@@ -19,12 +19,11 @@ from scribblescope.study.records.authors import Subject, note_seen
 from scribblescope.study.records.children import require_child
 from scribblescope.study.records.fields import Day, Form, Line
 from scribblescope.study.records.pictures import preview
-from scribblescope.study.store.database import Record
 from scribblescope.web.live import describe_strokes
 from scribblescope.web.rendering import as_picture, page, render
 from scribblescope.web.routes.recording import turn_to_next
 from scribblescope.web.routes.watching import follow_from, whereabouts
-from scribblescope.web.state import CurrentStudio, CurrentStudy
+from scribblescope.web.state import CurrentStudio, CurrentStudy, Json
 from scribblescope.web.viewer import Signed, note_shown
 
 router = APIRouter()
@@ -73,7 +72,7 @@ def small_picture(study: CurrentStudy, drawing_id: int) -> Response:
 
 
 @router.get("/api/drawings/{drawing_id}/strokes/{number}")
-def stroke_detail(study: CurrentStudy, drawing_id: int, number: int) -> Record:
+def stroke_detail(study: CurrentStudy, drawing_id: int, number: int) -> Json:
     drawing = drawings.get_drawing(study, drawing_id)
     stroke = strokes.find_stroke(study, drawing_id, number)
     pair = strokes.stroke_in_context(study, drawing, stroke)
@@ -92,14 +91,14 @@ def stroke_detail(study: CurrentStudy, drawing_id: int, number: int) -> Record:
 
 
 @router.get("/api/drawings/{drawing_id}/movement")
-def movement(study: CurrentStudy, drawing_id: int) -> Record:
+def movement(study: CurrentStudy, drawing_id: int) -> Json:
     drawing = drawings.get_drawing(study, drawing_id)
     ink = strokes.counted_ink(drawing, strokes.list_strokes(study, drawing_id))
     return {"html": render("parts/movement.html", measures=_spell(measure_drawing(ink)))}
 
 
 @router.post("/api/drawings/{drawing_id}/strokes/{number}/labels")
-def rate(study: CurrentStudy, drawing_id: int, number: int, form: Rating) -> Record:
+def rate(study: CurrentStudy, drawing_id: int, number: int, form: Rating) -> Json:
     stroke_id = strokes.find_stroke(study, drawing_id, number)["stroke_id"]
     with study.transaction():
         note_seen(study, form.rater, [Subject("scribbles", drawing_id)])
@@ -108,14 +107,14 @@ def rate(study: CurrentStudy, drawing_id: int, number: int, form: Rating) -> Rec
 
 
 @router.delete("/api/drawings/{drawing_id}/strokes/{number}/labels/{label_id}")
-def withdraw(study: CurrentStudy, drawing_id: int, number: int, label_id: int) -> Record:
+def withdraw(study: CurrentStudy, drawing_id: int, number: int, label_id: int) -> Json:
     stroke_id = strokes.find_stroke(study, drawing_id, number)["stroke_id"]
     labels.withdraw_label(study, stroke_id, label_id)
     return {}
 
 
 @router.put("/api/drawings/{drawing_id}/strokes/{number}/exclusion")
-def exclude_stroke(studio: CurrentStudio, drawing_id: int, number: int, form: Exclusion) -> Record:
+def exclude_stroke(studio: CurrentStudio, drawing_id: int, number: int, form: Exclusion) -> Json:
     study = studio.study
     strokes.exclude_stroke(study, drawing_id, number, form.reason)
     studio.worker.wake()
@@ -123,13 +122,13 @@ def exclude_stroke(studio: CurrentStudio, drawing_id: int, number: int, form: Ex
 
 
 @router.put("/api/drawings/{drawing_id}/exclusion")
-def exclude_drawing(study: CurrentStudy, drawing_id: int, form: Exclusion) -> Record:
+def exclude_drawing(study: CurrentStudy, drawing_id: int, form: Exclusion) -> Json:
     drawings.exclude_drawing(study, drawing_id, form.reason)
     return {}
 
 
 @router.put("/api/drawings/{drawing_id}/child")
-def match(study: CurrentStudy, drawing_id: int, form: Match) -> Record:
+def match(study: CurrentStudy, drawing_id: int, form: Match) -> Json:
     drawings.refile_drawing(
         study, drawing_id, child_id=form.code and require_child(study, form.code)
     )
@@ -137,7 +136,7 @@ def match(study: CurrentStudy, drawing_id: int, form: Match) -> Record:
 
 
 @router.put("/api/drawings/{drawing_id}/filing")
-def refile(study: CurrentStudy, drawing_id: int, form: Filing) -> Record:
+def refile(study: CurrentStudy, drawing_id: int, form: Filing) -> Json:
     child_id = form.code and require_child(study, form.code)
     with study.transaction():
         drawings.refile_drawing(study, drawing_id, child_id=child_id, date=form.date)
@@ -147,14 +146,14 @@ def refile(study: CurrentStudy, drawing_id: int, form: Filing) -> Record:
 
 
 @router.delete("/api/drawings/{drawing_id}")
-def delete(study: CurrentStudy, drawing_id: int) -> Record:
+def delete(study: CurrentStudy, drawing_id: int) -> Json:
     child_id = drawings.get_drawing(study, drawing_id)["child_id"]
     drawings.delete_drawing(study, drawing_id)
     return {"go": f"/children/{child_id}" if child_id else "/scoring"}
 
 
 @router.post("/api/drawings/{drawing_id}/next")
-def next_page(studio: CurrentStudio, drawing_id: int, view: View = "") -> Record:
+def next_page(studio: CurrentStudio, drawing_id: int, view: View = "") -> Json:
     following = turn_to_next(studio, drawings.get_drawing(studio.study, drawing_id)["uid"])
     return {"go": f"/drawings/{following.id}?view={view}"}
 

@@ -17,9 +17,9 @@ from scribblescope.study.records.drawings import list_all_drawings
 from scribblescope.study.records.fields import Form
 from scribblescope.study.records.sharing import approved_picture
 from scribblescope.study.store.copies import list_dated_backups, scratch_folder
-from scribblescope.study.store.database import NotFoundError, Record, Study
+from scribblescope.study.store.database import NotFoundError, Study
 from scribblescope.web.rendering import page
-from scribblescope.web.state import CurrentStudio, CurrentStudy, Studio
+from scribblescope.web.state import CurrentStudio, CurrentStudy, Json, Studio
 
 router = APIRouter()
 
@@ -64,7 +64,7 @@ def backup(study: CurrentStudy) -> Response:
 @router.post("/api/restore")
 async def restore_upload(
     request: Request, studio: CurrentStudio, name: str, revive: bool = False
-) -> Record:
+) -> Json:
     with scratch_folder(studio.study.uid) as scratch:
         with (file := Path(scratch) / safe_filename(name)).open("wb") as stream:
             async for chunk in request.stream():
@@ -73,14 +73,14 @@ async def restore_upload(
 
 
 @router.post("/api/restore/{day}")
-async def restore_dated(studio: CurrentStudio, day: str) -> Record:
+async def restore_dated(studio: CurrentStudio, day: str) -> Json:
     dated = dict(list_dated_backups(studio.study.path, studio.study.uid))
     if day not in dated:
         raise NotFoundError(text("error.not_found"))
     return await _restore(studio, dated[day], False)
 
 
-async def _restore(studio: Studio, backup: Path, revive: bool) -> Record:
+async def _restore(studio: Studio, backup: Path, revive: bool) -> Json:
     if studio.live.recording or studio.tuner.task:
         raise InputError(text("backup.in_use"))
     restored = await run_in_threadpool(restore, studio.study, backup, revive=revive)

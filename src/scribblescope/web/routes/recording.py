@@ -16,12 +16,11 @@ from scribblescope.study.records.events import Event, append_event
 from scribblescope.study.records.fields import Form
 from scribblescope.study.records.labels import ClassId
 from scribblescope.study.records.strokes import canvas_of, list_strokes
-from scribblescope.study.store.database import Record
 from scribblescope.study.store.rows import StoredDrawing
 from scribblescope.web.devices import Report
 from scribblescope.web.live import Page
 from scribblescope.web.rendering import page
-from scribblescope.web.state import CurrentStudio, Studio, device_of
+from scribblescope.web.state import CurrentStudio, Json, Studio, device_of
 
 router = APIRouter()
 
@@ -55,7 +54,7 @@ def recorder(
         return RedirectResponse("/", 303)
     collecting = find_recording(studio.study, uid)["kind"] == "collected"
     studio.live.open_page(uid)
-    data: Record = {"uid": uid, "onDevice": bool(device_of(request))}
+    data: Json = {"uid": uid, "onDevice": bool(device_of(request))}
     if collecting:
         wanted = [CLASSES[number] for number in classes] if classes else CLASSES[1:]
         data |= {"classes": [asdict(entry) for entry in wanted], "each": each}
@@ -64,7 +63,7 @@ def recorder(
 
 
 @router.get("/api/recordings/{uid}")
-def ink_so_far(request: Request, studio: CurrentStudio, uid: str) -> Record:
+def ink_so_far(request: Request, studio: CurrentStudio, uid: str) -> Json:
     drawing = _own_recording(request, studio, uid)
     strokes = list_strokes(studio.study, drawing["id"])
     fields = ("id", "x", "y", "colour", "brush_size", "prompt")
@@ -78,7 +77,7 @@ def ink_so_far(request: Request, studio: CurrentStudio, uid: str) -> Record:
 @router.get("/api/assignment")
 def assignment(
     request: Request, studio: CurrentStudio, showing: str | None = None, unsent: int = 0
-) -> Record:
+) -> Json:
     """Hear how a recorder or a waiting device stands, and say which page it should show."""
     if device := device_of(request):
         device.report = Report(showing, unsent, time.monotonic())
@@ -89,7 +88,7 @@ def assignment(
 @router.post("/api/recordings/{uid}/events")
 async def save_event(
     studio: CurrentStudio, uid: str, study: str, event: Annotated[Event, Body()]
-) -> Record:
+) -> Json:
     """A device may still append to a page that it no longer holds: those are its late strokes."""
     if study != studio.study.uid:
         raise HTTPException(409, text("error.other_study"))
@@ -98,7 +97,7 @@ async def save_event(
 
 
 @router.post("/api/recordings/{uid}/next")
-def next_page(request: Request, studio: CurrentStudio, uid: str) -> Record:
+def next_page(request: Request, studio: CurrentStudio, uid: str) -> Json:
     _own_recording(request, studio, uid)
     return {"go": f"/record/{turn_to_next(studio, uid, from_device=bool(device_of(request))).uid}"}
 
@@ -117,7 +116,7 @@ def turn_to_next(studio: Studio, uid: str, *, from_device: bool = False) -> Page
 @router.post("/api/recordings/{uid}/finish")
 def finish(
     request: Request, studio: CurrentStudio, uid: str, form: Finishing | None = None
-) -> Record:
+) -> Json:
     """End a recording. A page that has been deleted or taken back can be left all the same."""
     device = device_of(request)
     if (device and device.recording != uid) or not is_recording(studio.study, uid):

@@ -1,19 +1,20 @@
 """Reports on a child and on a group, and the pages that are made to be printed."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from scribblescope.pages.marks import make_mark
 from scribblescope.study.records.children import list_children, list_groups
 from scribblescope.study.reports import report_child, report_group
-from scribblescope.study.store.database import Record
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudy
 
 router = APIRouter()
 
-_PICTURES: Record = {
+_PICTURES: dict[str, Any] = {
     "picture_of": lambda drawing: f"/drawings/{drawing['id']}/preview",
     "class_picture": "/classes/{}.svg".format,
 }
@@ -54,7 +55,7 @@ def sheets(
     ]
     listing = list_rows(request, chosen, "code", size=150)
     marks = [make_mark(row["mark"]).svg_inline(border=0, omitsize=True) for row in listing.rows]
-    choices: Record = {
+    choices: dict[str, Any] = {
         "group": group,
         "groups": list_groups(study),
         "child": child,

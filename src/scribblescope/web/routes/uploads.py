@@ -6,8 +6,7 @@ from scribblescope.core.wording import text
 from scribblescope.study.records.imports import Imported
 from scribblescope.study.records.picture_import import add_pictures
 from scribblescope.study.records.visits import Visit
-from scribblescope.study.store.database import Record
-from scribblescope.web.state import CurrentStudio, FileBody, device_of
+from scribblescope.web.state import CurrentStudio, FileBody, Json, device_of
 
 router = APIRouter()
 
@@ -20,7 +19,7 @@ def upload_pictures(
     name: str,
     child: int | None = None,
     on_paper: bool = True,
-) -> Record:
+) -> Json:
     if child is not None and device_of(request):
         raise HTTPException(403, text("devices.not_yours"))
     visit = Visit.model_validate(dict(request.query_params))
@@ -29,7 +28,7 @@ def upload_pictures(
     return describe_upload(added)
 
 
-def describe_upload(added: Imported) -> Record:
+def describe_upload(added: Imported) -> Json:
     """Say what became of a file. `attention` asks the page to keep that on show."""
     parts = [text("upload.added", count=len(added.ids))] if added.ids else []
     parts += [text("upload.matched", count=added.matched)] if added.matched else []

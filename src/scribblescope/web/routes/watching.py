@@ -14,10 +14,9 @@ from starlette.concurrency import run_in_threadpool
 
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.strokes import list_changes
-from scribblescope.study.store.database import Record
 from scribblescope.study.store.rows import DrawingRow
 from scribblescope.web.live import describe_strokes
-from scribblescope.web.state import CurrentStudio, Studio
+from scribblescope.web.state import CurrentStudio, Json, Studio
 
 router = APIRouter()
 
@@ -67,7 +66,7 @@ def whereabouts(studio: Studio, uid: str) -> Whereabouts | None:
     return Whereabouts(device.number, "sending" if device.report.unsent else "open")
 
 
-def follow_from(studio: Studio, drawing: DrawingRow) -> Record:
+def follow_from(studio: Studio, drawing: DrawingRow) -> Json:
     """Give a checksum of all that the page's heading depends on, and the page that came next."""
     uid, live = drawing["uid"], studio.live
     following = live.turned_to(uid)
@@ -76,7 +75,7 @@ def follow_from(studio: Studio, drawing: DrawingRow) -> Record:
     return {"heading": zlib.crc32(repr(facts).encode()), "following": following and following.id}
 
 
-def _look(studio: Studio, drawing_id: int, known: Known) -> tuple[bool, Record]:
+def _look(studio: Studio, drawing_id: int, known: Known) -> tuple[bool, Json]:
     drawing = get_drawing(studio.study, drawing_id)
     changes = list_changes(studio.study, drawing_id, known.after, known.answers)
     state = describe_strokes(studio.study, drawing_id, changes.strokes)
