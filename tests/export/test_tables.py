@@ -36,6 +36,13 @@ def test_the_tables_are_of_one_moment(study):
     assert len(opened["drawings"]) == len(opened["strokes"]) == 1
 
 
+def test_a_page_that_was_never_drawn_on_is_no_visit(study):
+    child = make.add_child(study)
+    make.record(study, child, date="2024-01-01")
+    make.record(study, child, make.DOT)
+    assert [row["study_day"] for row in open_study(study.path)["visits"].records()] == [0]
+
+
 def test_no_stroke_is_measured_for_a_table_without_movement(monkeypatch):
     for name in ("measure_strokes", "measure_drawing", "segment"):
         monkeypatch.delattr(drawing_rows, name)

@@ -61,7 +61,9 @@ def list_visits(study: Study, child_id: int) -> list[VisitRow]:
 
 
 def list_all_visits(study: Study) -> list[VisitRow]:
-    return study.select(VisitRow, "SELECT * FROM visit_details ORDER BY code, date, id")
+    """Give every visit at which something was drawn."""
+    held = "SELECT * FROM visit_details WHERE id IN (SELECT visit_id FROM drawn)"
+    return study.select(VisitRow, f"{held} ORDER BY code, date, id")
 
 
 def last_setup(study: Study) -> Setup | None:
