@@ -1,7 +1,7 @@
 """Name strokes by Kellogg's classes."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from hashlib import sha256
 from os import PathLike
@@ -18,6 +18,7 @@ from scribblescope.ink.inputs import InkLike, as_drawings
 from scribblescope.ink.model import Drawing
 from scribblescope.learning.networks import Network, StoredNetwork
 from scribblescope.learning.probabilities import softmax
+from scribblescope.scribbles.evidence import WEIGHTS_FILE, shipped_weights, temper
 from scribblescope.scribbles.kellogg import CLASSES, DOT
 from scribblescope.scribbles.results import OWN_MODEL_NOTE, UNSURE_BELOW, Prediction, Predictions
 from scribblescope.scribbles.shapes import (
@@ -30,6 +31,7 @@ from scribblescope.scribbles.shapes import (
 )
 
 MODEL_FOLDER = Path(__file__).parent / "model"
+MODEL_FILES = ("path.onnx", "picture.onnx", "glance.onnx", WEIGHTS_FILE.name)
 
 _BATCH_STROKES = 256
 _BATCH_POINTS = 200_000
@@ -60,23 +62,47 @@ class Classifier:
     glance: Network | None = None
     """Answers for plain strokes, at a thirtieth of the cost. A fine-tuned pair goes without."""
 
+    evidence: bytes | None = field(default_factory=shipped_weights)
+    """The weights of the doubt in small and coarse strokes. A study's model of 0.1.0 has none."""
+
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
-        files = (folder / f"{name}.onnx" for name in ("path", "picture", "glance"))
-        return cls(*(StoredNetwork(file.read_bytes()) for file in files))
+        files = (folder / name for name in MODEL_FILES)
+        return cls.from_files({file.name: file.read_bytes() for file in files if file.exists()})
+
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes]) -> "Classifier":
+        path, picture, glance, evidence = MODEL_FILES
+        quick = StoredNetwork(files[glance]) if glance in files else None
+        return cls(
+            StoredNetwork(files[path]), StoredNetwork(files[picture]), quick, files.get(evidence)
+        )
+
+    def to_files(self) -> dict[str, bytes]:
+        contents = (
+            self.path.onnx,
+            self.picture.onnx,
+            self.glance.onnx if self.glance else None,
+            self.evidence,
+        )
+        return {name: own for name, own in zip(MODEL_FILES, contents, strict=True) if own}
 
     @cached_property
     def version(self) -> str:
-        graphs = [network.onnx for network in (self.path, self.picture, self.glance) if network]
-        return f"scribbles-{sha256(b''.join(graphs)).hexdigest()[:10]}"
+        return f"scribbles-{sha256(b''.join(self.to_files().values())).hexdigest()[:10]}"
 
     def probabilities(self, drawings: Sequence[Drawing]) -> Floats:
         strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
         if not strokes:
             return np.empty((0, len(CLASSES)))
         paths = Paths.of_strokes(strokes)
-        dot = dot_probability(sizes_in_dots(drawings, paths))
-        result = np.zeros((len(strokes), len(CLASSES)))
+        sizes = sizes_in_dots(drawings, paths)
+        return temper(self.judge_strokes(paths, sizes), paths, sizes, self.evidence)
+
+    def judge_strokes(self, paths: Paths, sizes: Floats) -> Floats:
+        """(paths, 21) by shape, slant and size in dots, however few points show the shape."""
+        dot = dot_probability(sizes)
+        result = np.zeros((len(sizes), len(CLASSES)))
         shaped = np.flatnonzero(dot < 1 - 1e-9)
         parts = [shaped[part] for part in _split(paths.counts[shaped].tolist())]
         spread = map_in_threads if len(parts) > _BATCHES_WORTH_THREADS else map

@@ -28,6 +28,5 @@ class Networks(nn.Module):
         return save(self.state_dict())
 
     def classifier(self) -> Classifier:
-        return Classifier(
-            *(TrainedNetwork(part, (2, POINTS)) for part in (self.path, self.picture))
-        )
+        path, picture = (TrainedNetwork(own, (2, POINTS)) for own in (self.path, self.picture))
+        return Classifier(path, picture)

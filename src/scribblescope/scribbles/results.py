@@ -27,7 +27,9 @@ CLASS_COLUMNS = (
     Column("second_class_id", int, "The model's second choice."),
     Column("second_confidence", float, "Its probability."),
 )
-UNSURE_COLUMN = Column("unsure", int, "1 if the class is a guess that the model is unsure of.")
+UNSURE_COLUMN = Column(
+    "unsure", int, "1 if the confidence is under 0.7, as for a tiny or coarse stroke."
+)
 SEGMENT_COLUMNS = (
     Column("segment", int, "The part's number within its stroke, from 1."),
     Column("start", int, "The part's first point, counting from 1."),

@@ -8,7 +8,8 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.errors import InputError
-from scribblescope.ink.geometry import Paths, Polyline, arc_length, to_path
+from scribblescope.ink.dots import sizes_in_dots
+from scribblescope.ink.geometry import Paths, Polyline, arc_length, extent, to_path
 from scribblescope.ink.inputs import InkLike, as_drawings
 from scribblescope.scribbles.classifier import (
     Classifier,
@@ -16,6 +17,7 @@ from scribblescope.scribbles.classifier import (
     classify,
     to_predictions,
 )
+from scribblescope.scribbles.evidence import temper
 from scribblescope.scribbles.results import Segment, Segments
 from scribblescope.scribbles.shapes import COMPOUND, SHAPE_OF, SHAPES, outline, to_classes
 
@@ -55,13 +57,19 @@ def segment(strokes: InkLike, *, model: Any = None) -> Segments:
         raise InputError("only the shipped model, or one trained as default, can split strokes")
     drawings = as_drawings(strokes)
     result = classify(drawings, model=None if model is None else judge).as_segments()
-    for parts, stroke in zip(result, (s for d in drawings for s in d.strokes), strict=True):
+    whole = [stroke for drawing in drawings for stroke in drawing.strokes]
+    sizes = sizes_in_dots(drawings, Paths.of_strokes(whole)) if whole else np.empty(0)
+    for parts, stroke, size in zip(result, whole, sizes, strict=True):
         # A compound counts towards class 0, so a stroke that is surely something else is none.
         if parts[0].prediction.probabilities[0] < _SUSPECT_ABOVE:
             continue
         path = to_path(stroke)
         if len(cuts := _find_cuts(path, judge)) > 2:
-            answers = to_predictions(to_classes(*judge.shapes(_pieces(path, cuts[:-1], cuts[1:]))))
+            pieces = _pieces(path, cuts[:-1], cuts[1:])
+            low, high = pieces.boxes()
+            own = size * (high - low).max(axis=1) / extent(path)
+            chances = to_classes(*judge.shapes(pieces))
+            answers = to_predictions(temper(chances, pieces, own, judge.evidence))
             parts[:] = map(Segment, cuts[:-1].tolist(), cuts[1:].tolist(), answers)
     return result
 

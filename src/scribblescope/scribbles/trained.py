@@ -11,13 +11,16 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
-from scribblescope.ink.dots import split_strokes
+from scribblescope.ink.dots import sizes_in_dots, split_strokes
+from scribblescope.ink.geometry import Paths
 from scribblescope.ink.model import Drawing
 from scribblescope.learning.method import check_fitted
 from scribblescope.learning.model_files import load_model
 from scribblescope.scribbles.classifier import StrokeModel
+from scribblescope.scribbles.evidence import shipped_weights, temper
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.methods import METHODS
+from scribblescope.scribbles.methods.base import StrokeMethod
 from scribblescope.scribbles.methods.fine_tuned import FineTuned
 
 
@@ -29,9 +32,14 @@ class _Trained:
     def probabilities(self, drawings: Sequence[Drawing]) -> Floats:
         singles = [single for drawing in drawings for single in split_strokes(drawing)]
         result = np.zeros((len(singles), len(CLASSES)))
-        if singles:
-            result[:, np.asarray(self.method.classes_, int)] = self.method.predict_proba(singles)
-        return result
+        if not singles:
+            return result
+        result[:, np.asarray(self.method.classes_, int)] = self.method.predict_proba(singles)
+        paths = Paths.of_strokes([single.strokes[0] for single in singles])
+        weights = (
+            self.method.evidence() if isinstance(self.method, StrokeMethod) else shipped_weights()
+        )
+        return temper(result, paths, sizes_in_dots(singles, paths), weights)
 
 
 def load_stroke_model(path: str | os.PathLike[str]) -> StrokeModel:

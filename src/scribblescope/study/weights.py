@@ -18,7 +18,6 @@ from scribblescope.core.tasks import Task
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.scorer import MODEL_FOLDER, Scorer
 from scribblescope.ink.model import Drawing, Stroke
-from scribblescope.learning.networks import StoredNetwork
 from scribblescope.pages.model import Page
 from scribblescope.scribbles import classifier
 
@@ -30,7 +29,7 @@ Files = dict[str, bytes]
 TUNED_FILE = "tuned.model"
 
 _INSTALLED = {
-    "scribbles": (classifier.MODEL_FOLDER, ("path.onnx", "picture.onnx", "glance.onnx")),
+    "scribbles": (classifier.MODEL_FOLDER, classifier.MODEL_FILES),
     "figures": (MODEL_FOLDER, ("head.onnx", "calibration.json")),
 }
 # Summed over the probe's probabilities. Processors differ a little in their rounding.
@@ -79,8 +78,7 @@ def _load(task: Task, digest: str, content: _Content) -> tuple[Any, list[float]]
     """`digest` stands for the content in the cache."""
     files = content.files
     if task == "scribbles":
-        graphs = {name.removesuffix(".onnx"): StoredNetwork(files[name]) for name in files}
-        strokes = classifier.Classifier(**graphs)
+        strokes = classifier.Classifier.from_files(files)
         return strokes, strokes.probabilities([_probe()]).ravel().tolist()
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)

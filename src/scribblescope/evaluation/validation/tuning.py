@@ -150,7 +150,7 @@ def _tune_strokes(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
         at = [stroke["stroke_id"] for stroke in strokes].index(case.key)
         single = split_strokes(counted_ink(page, strokes))[at]
         answers.append(Answer((classify(single, model=model)[0].class_id,)))
-    return {"path.onnx": model.path.onnx, "picture.onnx": model.picture.onnx}, answers, children
+    return model.to_files(), answers, children
 
 
 def _tune_figures(study: Study, tests: list[Case], apart: set[int]) -> Tuned:

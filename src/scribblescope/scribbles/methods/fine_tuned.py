@@ -31,7 +31,7 @@ class FineTuned(StrokeMethod):
 
     def classifier(self) -> Classifier:
         """The fitted networks with all 21 classes; `predict_proba` keeps to those trained on."""
-        return Classifier(self.state_["path"], self.state_["picture"])
+        return Classifier(self.state_["path"], self.state_["picture"], evidence=self.evidence())
 
     def _prepare(self, sample: Any) -> Drawing:
         return as_single(sample)
