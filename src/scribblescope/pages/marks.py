@@ -13,6 +13,7 @@ import numpy as np
 import segno
 
 from scribblescope.core.arrays import Bools, Floats
+from scribblescope.pages.mark_places import find_mark_places
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import to_grey
 
@@ -49,20 +50,11 @@ _FIXED[:10, :10] = _FIXED[:10, -10:] = _FIXED[-10:, :10] = _FIXED[8] = _FIXED[:,
 
 def find_marks(pixels: Pixels) -> list[Mark]:
     """Find the studio's marks. A drawing that resembles one is passed over."""
-    grey = to_grey(pixels)
-    cell = max(grey.shape) // 25 + 1  # on a white scan, a mark is half black and wider than this
-    if cv2.blur(grey, (cell, cell)).min() > 175:
-        return []
-    for strength in (0, 3):  # a soft photo's mark is found only after sharpening
-        sharp = cv2.addWeighted(grey, 1 + strength, cv2.GaussianBlur(grey, (0, 0), 2), -strength, 0)
-        try:
-            found, places = cv2.QRCodeDetectorAruco().detectMulti(sharp)
-        except cv2.error:  # it asserts on some degenerate shapes
-            continue
-        marks = [_read(grey, corners) for corners in (places if found else ())]
-        if any(marks):
-            return [mark for mark in marks if mark]
-    return []
+    return [
+        mark
+        for rows, columns in find_mark_places(pixels)
+        for mark in _search(to_grey(pixels[rows, columns]), (columns.start, rows.start))
+    ]
 
 
 def wipe_marks(pixels: Pixels, areas: list[Area]) -> Pixels:
@@ -94,7 +86,23 @@ def is_drawn_into(pixels: Pixels, area: Area) -> bool:
     return bool((grey[ring > 0] < 0.8 * paper[ring > 0]).sum() > 2)
 
 
-def _read(grey: Pixels, corners: Floats) -> Mark | None:
+def _search(grey: Pixels, origin: tuple[int, int]) -> list[Mark]:
+    for strength in (0, 3):  # a soft photo's mark is found only after sharpening
+        sharp = grey
+        if strength:
+            soft = cv2.GaussianBlur(grey, (0, 0), 2)
+            sharp = cv2.addWeighted(grey, 1 + strength, soft, -strength, 0)
+        try:
+            found, places = cv2.QRCodeDetectorAruco().detectMulti(sharp)
+        except cv2.error:  # it asserts on some degenerate shapes
+            continue
+        marks = [_read(grey, corners, origin) for corners in (places if found else ())]
+        if any(marks):
+            return [mark for mark in marks if mark]
+    return []
+
+
+def _read(grey: Pixels, corners: Floats, origin: tuple[int, int]) -> Mark | None:
     try:
         seen, corners = _straighten(grey, corners)
     except cv2.error:  # nothing there lines up with a mark
@@ -105,7 +113,7 @@ def _read(grey: Pixels, corners: Floats) -> Mark | None:
     if content and not re.fullmatch(f"{_PREFIX}[0-9A-F]+", content):
         return None
     placing = np.linalg.lstsq(np.c_[_CORNERS, np.ones(4)], corners, rcond=None)[0]
-    area = np.c_[_AREA, np.ones(4)] @ placing
+    area = np.c_[_AREA, np.ones(4)] @ placing + origin
     return Mark(content and content.removeprefix(_PREFIX), area.round(1).tolist())
 
 
