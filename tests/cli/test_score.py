@@ -10,6 +10,8 @@ from PIL import Image
 
 from scribblescope.figures.goodenough import CODES
 from scribblescope.pages.download import FOLDER_VARIABLE
+from tests.ink.making import zipped
+from tests.study.making import class_pdf
 
 
 @pytest.fixture
@@ -98,3 +100,25 @@ def test_what_an_ink_reader_assumed_is_said_and_its_options_apply(command, backb
     (ink := tmp_path / "ink.csv").write_text("a,b,mood\n0,0,1\n50,5,2\n100,0,3\n")
     done = command("score", ink, "--columns", "x=a,y=b")
     assert (done.returncode, "Note on" in done.stderr) == (0, True)
+
+
+def test_a_zip_gives_the_rows_of_its_files_and_goes_on_past_a_bad_one(
+    command, backbone, examples, tmp_path
+):
+    photo = examples / "figures/photo.jpg"
+    files = {
+        "10.jpg": photo.read_bytes(),
+        "2.jpg": photo.read_bytes()[:9000],
+        "3.pdf": class_pdf(2),
+        "ink/1.csv": "x,y\n0,0\n50,5\n100,0\n",
+        "__MACOSX/._10.jpg": b"\0\5\26\7",
+    }
+    (archive := tmp_path / "class.zip").write_bytes(zipped(files))
+    done = command("score", archive, photo, "--format", "csv")
+    assert done.returncode == 1
+    assert "class.zip/2.jpg: the picture is truncated" in done.stderr
+    *rows, alone = csv.DictReader(done.stdout.splitlines())
+    assert [(row["file"].removeprefix(f"{archive}/"), row["page"]) for row in rows] == [
+        *(("3.pdf", "1"), ("3.pdf", "2"), ("10.jpg", "1"), ("ink/1.csv", "1"))
+    ]
+    assert rows[2] | {"file": alone["file"]} == alone

@@ -34,6 +34,9 @@ class Piece:
     share: float = 1
     """How much of the source has been read once this piece has."""
 
+    file: str | None = None
+    """Its own name, if the source is an archive."""
+
 
 @dataclass
 class Outcome:
@@ -116,10 +119,10 @@ class Batch:
         weight, index = 0.0, 0
         for index, source in islice(enumerate(self.sources), start[0], None):
             is_file = isinstance(source, Path)
-            name = str(source).encode(errors="replace").decode() if is_file else None
+            name = name_of(source) if is_file else None
             skipped = start[1] if index == start[0] else 0
             for count, piece in islice(enumerate(_split(self.job, source), 1), skipped, None):
-                contents.append((name, piece.content))
+                contents.append((piece.file or name, piece.content))
                 weight += piece.weight
                 if weight >= 1:
                     yield _Task(contents, (index, count), index + piece.share)
@@ -135,6 +138,11 @@ def expand_folders(sources: Iterable[Any]) -> Iterator[Any]:
             yield from list(find_files(Path(source))) or [Path(source)]
         else:
             yield source
+
+
+def name_of(file: Path) -> str:
+    """A path as text that any output can hold."""
+    return str(file).encode(errors="replace").decode()
 
 
 def load_once(load: Callable[[Path], T], file: Path) -> T:

@@ -3,16 +3,17 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from scribblescope.batch.runner import Batch, Outcome, Piece, expand_folders, load_once
+from scribblescope.batch.runner import Batch, Outcome, Piece, expand_folders, load_once, name_of
+from scribblescope.core.archives import is_archive, walk_archive
 from scribblescope.core.errors import InputError
-from scribblescope.core.files import read_head
 from scribblescope.core.signatures import picture_type
-from scribblescope.figures.inputs import Source, list_sources, read_file, to_page
+from scribblescope.figures.inputs import Source, list_sources, read_bytes, read_file, to_page
 from scribblescope.figures.result import FigureScore, FigureScores
 from scribblescope.figures.scorer import MODEL_FOLDER, load_scorer
 from scribblescope.ink.options import ReadOptions
@@ -36,8 +37,8 @@ def score(
     """Score Draw-a-Person pages on Goodenough's 51 items, on all cores.
 
     Args:
-        images: One or several files, folders, Pillow images, recorded drawings, or arrays of
-            (rows, columns) or (rows, columns, 3 or 4).
+        images: One or several files, folders, ZIPs, Pillow images, recorded drawings, or arrays
+            of (rows, columns) or (rows, columns, 3 or 4).
         model: Your own model, whose score and range replace the shipped ones: a fitted
             classifier of age classes, a model file's path, or what `load_figure_model` gave.
         backbone: A folder with the backbone's weights. Without one, the first use downloads them.
@@ -79,12 +80,29 @@ class ScoreJob:
         """A photo goes as it is, for a worker to decode. Other files go a page at a time."""
         if not isinstance(source, Path):
             yield Piece(to_page(source))
-        elif source.stat().st_size < _SENT_WHOLE_BYTES and (
-            picture_type(read_head(source)) in _ONE_PAGE
-        ):
-            yield Piece(source.read_bytes())
-        else:
-            yield from map(Piece, read_file(source, self.options))
+            return
+        with source.open("rb") as stream:
+            if is_archive(stream):
+                yield from self._split_archive(stream, name_of(source))
+            elif _is_photo(stream.read(16), source.stat().st_size):
+                yield Piece(source.read_bytes())
+            else:
+                yield from map(Piece, read_file(source, self.options))
+
+    def _split_archive(self, stream: BinaryIO, name: str) -> Iterator[Piece]:
+        size = os.fstat(stream.fileno()).st_size
+        for member in walk_archive(stream, name):
+            piece = partial(Piece, share=stream.tell() / size)
+            try:
+                if isinstance(member, InputError):
+                    raise member
+                if _is_photo(member.data, len(member.data)):
+                    yield piece(member.data, file=member.name)
+                else:
+                    for page in read_bytes(member.data, member.name, self.options):
+                        yield piece(page, file=member.name)
+            except InputError as error:
+                yield piece(error, weight=0.01, file=error.source)
 
     def work(self, contents: Sequence[tuple[str | None, Any]], outcome: Outcome) -> None:
         for file, content in contents:
@@ -105,6 +123,10 @@ class ScoreJob:
         from scribblescope.figures.methods.trained import load_figure_model
 
         return load_once(load_figure_model, self.model)
+
+
+def _is_photo(head: bytes, size: int) -> bool:
+    return size < _SENT_WHOLE_BYTES and picture_type(head) in _ONE_PAGE
 
 
 def _open(content: bytes | Page, file: str | None) -> Iterable[Page]:

@@ -15,14 +15,18 @@ def natural_key(name: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
+def is_hidden(name: str) -> bool:
+    """Whether a file or folder of this name was made by the system, not by its user."""
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+
+
 def find_files(path: Path) -> Iterator[Path]:
     """Yield a file itself, or every file below a folder but hidden and system ones."""
     if not path.is_dir():
         yield path
         return
     for child in sorted(path.iterdir(), key=lambda entry: natural_key(entry.name)):
-        hidden = child.name.startswith((".", "~$")) or child.name.lower() in _SYSTEM_FILES
-        if not hidden and not (child.is_symlink() and child.is_dir()):
+        if not is_hidden(child.name) and not (child.is_symlink() and child.is_dir()):
             yield from find_files(child)
 
 

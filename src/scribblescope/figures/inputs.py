@@ -13,10 +13,10 @@ from PIL import Image
 from scribblescope.core.errors import InputError
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
-from scribblescope.ink.reading import is_ink_file, read_ink
+from scribblescope.ink.reading import is_ink, is_ink_file, parse_ink, read_ink
 from scribblescope.pages.model import Page
 from scribblescope.pages.pixels import pixels_from_array, pixels_from_image
-from scribblescope.pages.reading import decoding, read_pages
+from scribblescope.pages.reading import decoding, read_page_bytes, read_pages
 from scribblescope.pages.rendering import render_drawing
 
 Source = str | PathLike[str] | Image.Image | NDArray[Any] | Page | Drawing
@@ -25,10 +25,21 @@ Source = str | PathLike[str] | Image.Image | NDArray[Any] | Page | Drawing
 def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Page]:
     """The pages of a picture or a PDF, or a page for each drawing of a recording."""
     if is_ink_file(path):
-        for number, drawing in enumerate(read_ink(path, options or ReadOptions()), 1):
-            yield replace(render_drawing(drawing, number), notes=drawing.notes)
+        yield from _render(read_ink(path, options or ReadOptions()))
     else:
         yield from read_pages(path)
+
+
+def read_bytes(data: bytes, name: str, options: ReadOptions) -> Iterator[Page]:
+    """As `read_file`, for a file in memory."""
+    if is_ink(name, data):
+        return _render(parse_ink(data, name, options))
+    return read_page_bytes(data, name)
+
+
+def _render(drawings: Iterable[Drawing]) -> Iterator[Page]:
+    for number, drawing in enumerate(drawings, 1):
+        yield replace(render_drawing(drawing, number), notes=drawing.notes)
 
 
 def list_sources(images: Source | Iterable[Source]) -> Iterable[Source]:

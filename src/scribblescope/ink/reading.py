@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.files import find_files
+from scribblescope.core.files import find_files, read_head
 from scribblescope.core.signatures import picture_type
 from scribblescope.ink.formats import quickdraw
 from scribblescope.ink.model import Drawing
@@ -92,8 +92,12 @@ def is_ink_file(path: str | os.PathLike[str]) -> bool:
     file = Path(path)
     if file.suffix.lower() not in _SUFFIXES.split() or not file.is_file():
         return False
-    with file.open("rb") as stream:
-        return not picture_type(stream.read(16))
+    return is_ink(file.name, read_head(file))
+
+
+def is_ink(name: str, head: bytes) -> bool:
+    """As `is_ink_file`, from a file's name and first bytes."""
+    return Path(name).suffix.lower() in _SUFFIXES.split() and not picture_type(head)
 
 
 def is_line_per_drawing(path: Path) -> bool:

@@ -5,8 +5,8 @@ mark. So it is shown only the places where two of a mark's three corner squares 
 """
 
 import math
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,13 +16,14 @@ from scribblescope.pages.pixels import square, to_grey
 
 Window = tuple[slice, slice]  # rows, columns
 
-_STEP = 3  # large marks are sought in every third pixel, small ones where those are busy
+MODULES = 21  # squares along a mark's side
+
+_STEP = 3  # every third pixel shows a large mark, and where to look closely for a small one
 _MOST_CORNERS = 200  # more is a pattern, and comparing them all would gain nothing
-_P = [11, 3, 0.06, 0.75]
 
 
 class _Corner(NamedTuple):
-    """The light ring in a corner square, five modules wide."""
+    """The middle of a corner square, and its width of seven modules, or ten if it is askew."""
 
     x: float
     y: float
@@ -32,21 +33,24 @@ class _Corner(NamedTuple):
 def find_mark_places(pixels: Pixels) -> list[Window]:
     """Give windows that do not overlap, and that hold every mark on a grey or RGB page whole."""
     shape = height, width = pixels.shape[:2]
-    if min(shape) < 21:
+    if min(shape) < MODULES:
         return []
     size = width // _STEP, height // _STEP
     small = to_grey(cv2.resize(pixels, size, interpolation=cv2.INTER_NEAREST))
-    corners = [_Corner(*(_STEP * n for n in corner)) for corner in _find_corners(small)]
+    corners, coarse, step = [], small, _STEP
+    while min(coarse.shape) >= MODULES:
+        corners += [_Corner(*(step * n for n in corner)) for corner in _find_corners(coarse)]
+        coarse, step = np.asarray(cv2.resize(coarse, None, fx=0.5, fy=0.5)), 2 * step
     for rows, columns in _find_busy_windows(small):
         for x, y, side in _find_corners(to_grey(pixels[rows, columns])):
             corners.append(_Corner(x + columns.start, y + rows.start, side))
     if len(corners) > _MOST_CORNERS:
         return [(slice(0, height), slice(0, width))]
     return _join(
-        (x - 6 * side, y - 6 * side, x + 6 * side, y + 6 * side)
+        (x - 4.5 * side, y - 4.5 * side, x + 4.5 * side, y + 4.5 * side)
         for x, y, side in corners
         if any(
-            0.6 < other.side / side < 1.7 and 1.8 < math.dist((x, y), other[:2]) / side < 6
+            0.6 < other.side / side < 1.7 and 1.2 < math.dist((x, y), other[:2]) / side < 3.6
             for other in corners
         )
     )
@@ -58,7 +62,7 @@ def _find_busy_windows(small: Pixels) -> list[Window]:
     change, level = (
         cv2.resize(plane, None, fx=0.5, fy=0.5) for plane in (cv2.absdiff(small, level), level)
     )
-    least = cv2.convertScaleAbs(level, alpha=_P[2], beta=2)
+    least = cv2.convertScaleAbs(level, alpha=0.06, beta=2)
     busy = cv2.erode(cv2.compare(cv2.blur(change, (3, 3)), least, cv2.CMP_GT), square(5))
     busy = cv2.dilate(busy, square(13))
     outlines = cv2.findContours(busy, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
@@ -66,31 +70,22 @@ def _find_busy_windows(small: Pixels) -> list[Window]:
     return _join((x, y, x + w, y + h) for x, y, w, h in boxes)
 
 
-def _find_corners(grey: Pixels) -> Iterator[_Corner]:
-    """Squarish shapes that lie inside another, and have a smaller one in their middle."""
+def _find_corners(grey: Pixels) -> list[_Corner]:
+    """Dark shapes, about as wide as high, with a separate dark shape in their very middle."""
     dark = cv2.adaptiveThreshold(
-        grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, _P[0], _P[1]
+        grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 11, 3
     )
-    outlines, tree = cv2.findContours(dark, cv2.RETR_TREE, cv2.CHAIN_APPROX_SIMPLE)
-    if not outlines:
-        return
-    parents = tree[0, :, 3]
-    for inner in np.flatnonzero((parents >= 0) & (parents[parents] >= 0)):
-        core: Any = outlines[inner]
-        if len(core) < 4:
-            continue
-        ring = outlines[parents[inner]]
-        left, top, width, height = cv2.boundingRect(ring)
-        x, y, core_width, core_height = cv2.boundingRect(core)
-        centre = left + width / 2, top + height / 2
-        if (
-            min(core_width / width, core_height / height) > 0.3
-            and 0.5 < width / height < 2
-            and math.dist(centre, (x + core_width / 2, y + core_height / 2)) < 0.15 * width
-        ):
-            area = cv2.contourArea(ring)
-            if area > _P[3] * math.prod(cv2.minAreaRect(ring)[1]):
-                yield _Corner(*centre, math.sqrt(area))
+    labels, stats = (np.asarray(a, np.int32) for a in cv2.connectedComponentsWithStats(dark)[1:3])
+    sizes = stats[:, 2:4]
+    centres = stats[:, :2] + sizes // 2
+    cores = labels[centres[:, 1], centres[:, 0]]
+    sides, shares = sizes.mean(axis=1), sizes[cores] / sizes.clip(1)
+    found = (
+        (sizes.min(axis=1) > np.maximum(7, 0.65 * sides))
+        & ((shares > 0.2) & (shares < 0.7)).all(axis=1)
+        & (np.abs(centres[cores] - centres).max(axis=1) < 1 + 0.08 * sides)
+    )
+    return [_Corner(*corner) for corner in np.c_[centres, sides][found].tolist()]
 
 
 def _join(boxes: Iterable[tuple[float, float, float, float]]) -> list[Window]:

@@ -13,14 +13,13 @@ import numpy as np
 import segno
 
 from scribblescope.core.arrays import Bools, Floats
-from scribblescope.pages.mark_places import find_mark_places
+from scribblescope.pages.mark_places import MODULES, find_mark_places
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import to_grey
 
 Area = list[list[float]]
 
 _PREFIX = "SCRB"
-_MODULES = 21
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 # What is wiped, in widths of the mark: itself, and the label that sheets.css puts below it.
 _AREA = np.array([(-0.15, -0.15), (1.75, -0.15), (1.75, 1.7), (-0.15, 1.7)], np.float32)
@@ -91,7 +90,7 @@ def _search(grey: Pixels, origin: tuple[int, int]) -> list[Mark]:
         sharp = grey
         if strength:
             soft = cv2.GaussianBlur(grey, (0, 0), 2)
-            sharp = cv2.addWeighted(grey, 1 + strength, soft, -strength, 0)
+            sharp = np.asarray(cv2.addWeighted(grey, 1 + strength, soft, -strength, 0))
         try:
             found, places = cv2.QRCodeDetectorAruco().detectMulti(sharp)
         except cv2.error:  # it asserts on some degenerate shapes
@@ -124,7 +123,7 @@ def _straighten(grey: Pixels, corners: Floats) -> tuple[Floats, Floats]:
     mark has are fitted to the picture.
     """
     size = (len(_FRAME) * _CELL,) * 2
-    square = (_CORNERS * _MODULES + _MARGIN) * _CELL - 0.5
+    square = (_CORNERS * MODULES + _MARGIN) * _CELL - 0.5
     rough = cv2.getAffineTransform(square[[0, 1, 3]], corners[[0, 1, 3]].astype(np.float32))
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     flat = cv2.warpAffine(grey, rough, size, None, flags, cv2.BORDER_REPLICATE)
@@ -151,7 +150,7 @@ def _sharpen(seen: Floats) -> Iterator[Bools]:
 
 def _decode(white: Bools) -> str:
     picture = np.kron(np.pad(white, 4, constant_values=True), np.full((4, 4), 255)).astype(np.uint8)
-    corners = (_CORNERS * _MODULES + 4) * 4 - 0.5
+    corners = (_CORNERS * MODULES + 4) * 4 - 0.5
     try:
         return str(cv2.QRCodeDetector().decode(picture, corners[None])[0])
     except UnicodeDecodeError:  # some other code's bytes

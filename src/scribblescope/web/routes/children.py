@@ -1,6 +1,7 @@
 """Children, their visits, and the ways in which drawings reach them."""
 
 from datetime import date
+from functools import partial
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
@@ -25,7 +26,7 @@ from scribblescope.study.records.roster import (
 from scribblescope.study.store.copies import list_copies
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page, render
-from scribblescope.web.routes.uploads import describe_upload
+from scribblescope.web.routes.uploads import take_upload
 from scribblescope.web.state import CurrentStudio, CurrentStudy, FileBody, Json
 
 router = APIRouter()
@@ -157,7 +158,7 @@ def upload_ink(
         time_unit=form.time_unit,
         units=form.units,
     )
-    return describe_upload(import_ink(study, child_id, form, data, form.name, options))
+    return take_upload(data, form.name, partial(import_ink, study, child_id, form, options=options))
 
 
 @router.get("/collect")

@@ -1,7 +1,13 @@
 """Taking in photos and scans, from this computer or from a joined device."""
 
+import io
+from collections.abc import Callable
+from functools import partial
+
 from fastapi import APIRouter, HTTPException, Request
 
+from scribblescope.core.archives import is_archive, walk_archive
+from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.imports import Imported
 from scribblescope.study.records.picture_import import add_pictures
@@ -9,6 +15,8 @@ from scribblescope.study.records.visits import Visit
 from scribblescope.web.state import CurrentStudio, FileBody, Json, device_of
 
 router = APIRouter()
+
+_NAMED = 30  # refused files of one ZIP
 
 
 @router.post("/api/pictures")
@@ -23,12 +31,43 @@ def upload_pictures(
     if child is not None and device_of(request):
         raise HTTPException(403, text("devices.not_yours"))
     visit = Visit.model_validate(dict(request.query_params))
-    added = add_pictures(studio.study, data, name, visit, child_id=child, on_paper=on_paper)
+    add = partial(add_pictures, studio.study, visit=visit, child_id=child, on_paper=on_paper)
+    answer = take_upload(data, name, add)
     studio.worker.wake()
-    return describe_upload(added)
+    return answer
 
 
-def describe_upload(added: Imported) -> Json:
+def take_upload(data: bytes, name: str, add: Callable[[bytes, str], Imported]) -> Json:
+    """Add a file, or each file of a ZIP as if it had come alone, and say what became of it."""
+    if not is_archive(stream := io.BytesIO(data)):
+        return _describe(add(data, name), [])
+    parts, refused = [], []
+    for member in walk_archive(stream, name):
+        try:
+            if isinstance(member, InputError):
+                raise member
+            parts.append(add(member.data, member.name))
+        except InputError as error:
+            refused.append(str(error))
+    if not parts:
+        raise InputError(_list_refused(refused), name)
+    together = Imported(
+        [number for part in parts for number in part.ids],
+        sum(part.repeats for part in parts),
+        tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        sum(part.matched for part in parts),
+        tuple(dict.fromkeys(code for part in parts for code in part.others)),
+        any(part.undated for part in parts),
+    )
+    return _describe(together, refused)
+
+
+def _list_refused(causes: list[str]) -> str:
+    shown = "; ".join(causes[:_NAMED]) + "; …" * (len(causes) > _NAMED)
+    return text("upload.refused", count=len(causes), causes=shown)
+
+
+def _describe(added: Imported, refused: list[str]) -> Json:
     """Say what became of a file. `attention` asks the page to keep that on show."""
     parts = [text("upload.added", count=len(added.ids))] if added.ids else []
     parts += [text("upload.matched", count=added.matched)] if added.matched else []
@@ -36,5 +75,6 @@ def describe_upload(added: Imported) -> Json:
     parts += [text("upload.others", codes=", ".join(added.others))] if added.others else []
     parts += [text("upload.undated")] if added.undated else []
     parts += [text("upload.note", note=note) for note in added.notes]
-    attention = added.repeats or added.notes or added.others or added.undated
+    parts += [_list_refused(refused)] if refused else []
+    attention = refused or added.repeats or added.notes or added.others or added.undated
     return {"message": " ".join(parts), "attention": bool(attention)}
