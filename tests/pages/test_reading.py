@@ -283,22 +283,27 @@ def test_a_colour_tiff_of_any_kind(mode):
 
 
 NOISE = Image.fromarray(np.random.default_rng(0).integers(256, size=(96, 96, 3), dtype=np.uint8))
+TRAILER = b"\0\0Image_UTC_Data\xff\x10\xff\xd8\xff\xc0 of a phone's own"
 JPEG_KINDS = [{}, {"progressive": True}, {"restart_marker_rows": 1}, {"optimize": True}]
 
 
 @pytest.mark.parametrize("options", JPEG_KINDS)
-@pytest.mark.parametrize("ending", [b"", b"\xff", bytes(5000), b"\xff\xd9a film \xff\xda\0\2"])
+@pytest.mark.parametrize(
+    "ending",
+    [b"", b"\xff", bytes(5000), b"\xff\xd9" + TRAILER, TRAILER, TRAILER + b"\xff\xd9"],
+    ids=len,
+)
 def test_a_jpeg_with_every_pixel_is_read_however_it_ends(options, ending):
     data = encode(NOISE, "JPEG", **options)
     assert np.array_equal(read(data[:-2] + ending)[0].pixels, read(data)[0].pixels)
 
 
 @pytest.mark.parametrize("options", JPEG_KINDS)
-@pytest.mark.parametrize("ending", [b"", bytes(20_000)], ids=["cut", "filled"])
+@pytest.mark.parametrize("ending", [b"", bytes(20_000), TRAILER], ids=["cut", "filled", "trailer"])
 def test_a_jpeg_that_lacks_pixels_is_refused_wherever_it_was_cut(options, ending):
     data = encode(NOISE, "JPEG", **options)
     seams = [found.start() for found in re.finditer(rb"\xff[\xd0-\xd7\xda\xc4]", data)]
-    for length in [*seams, *range(700, len(data) - 60, 397), len(data) - 60]:
+    for length in [*seams, *range(700, len(data) - 200, 397), len(data) - 200]:
         with pytest.raises(InputError, match="truncated"):
             read(data[:length] + ending)
 

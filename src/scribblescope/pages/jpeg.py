@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import suppress
 from itertools import product
 from typing import BinaryIO
 
@@ -10,7 +11,7 @@ from PIL import Image
 from scribblescope.pages.model import ENOUGH_SIDE, check_size
 
 _END = b"\xff\xd9"
-_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")  # those that start a segment, and the end
+_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")  # any but those that a scan may hold
 _FRAMES = (0xC0, 0xC1, 0xC2, 0xC9, 0xCA)
 _SCAN = 0xDA
 _NO_DATA = (128, (128, 128, 128), (127, 127, 127, 127))  # what libjpeg paints: grey, RGB, CMYK
@@ -24,21 +25,26 @@ def load_jpeg(stream: BinaryIO) -> Image.Image:
     """
     stream.seek(0)
     data = stream.read()
-    if data.endswith(_END) or _walk(data)[0]:
-        image = _decode(data)
-        if image.getpixel((image.width - 1, image.height - 1)) not in _NO_DATA:
-            return image
-    end, scans, unfinished = _walk(data)
-    if unfinished:
-        raise OSError("scans are missing")
-    # A broken download can be filled up with zeros. A few may be the picture's own.
-    body = data[: end or len(data.rstrip(b"\0")) + 4].rstrip(b"\xff")
+    if data.endswith(_END) and (image := _decode_if_plainly_whole(data)):
+        return image
+    end, scans = _find_end(data)
+    if data.startswith(_END, end) and (image := _decode_if_plainly_whole(data)):
+        return image
+    body = data[:end].rstrip(b"\xff")
     # A whole picture is the same whatever follows it. Only several scans need an end.
     closing = _END if scans > 1 else b""
     image, other = (_decode(body + filler * 32 + closing) for filler in (b"\x00", b"\xa5"))
     if image.tobytes() != other.tobytes():
         raise OSError("pixels are missing")
     return image
+
+
+def _decode_if_plainly_whole(data: bytes) -> Image.Image | None:
+    with suppress(OSError):
+        image = _decode(data)
+        if image.getpixel((image.width - 1, image.height - 1)) not in _NO_DATA:
+            return image
+    return None
 
 
 def _decode(data: bytes) -> Image.Image:
@@ -50,20 +56,26 @@ def _decode(data: bytes) -> Image.Image:
     return image
 
 
-def _walk(data: bytes) -> tuple[int | None, int, bool]:
-    """Give the end marker's place, the number of scans, and whether more scans should follow."""
+def _find_end(data: bytes) -> tuple[int, int]:
+    """Give where the last scan stops at the latest, and the number of scans."""
     at, scans = 2, 0
     wanted: set[tuple[int, int]] = set()  # (colour, coefficient) whose last bit is yet to come
-    while marker := _MARKER.search(data, at):
-        if marker[0] == _END:
-            return marker.start(), scans, bool(wanted)
+    while not scans or wanted:
+        marker = _MARKER.search(data, at)
+        if not marker:
+            raise OSError("scans are missing")
+        if marker[0] == _END:  # an encoder may leave out the finest detail
+            return marker.start(), scans
         at = marker.end() + int.from_bytes(data[marker.end() : marker.end() + 2])
         kind, segment = marker[0][1], data[marker.end() + 2 : at]
         if kind in _FRAMES:
             wanted = set(product(segment[6::3], range(64)))
-        elif kind == _SCAN and at < len(data):
+        elif kind == _SCAN:
             scans += 1
             first, last, bits = segment[-3:]
             if not bits & 15:
                 wanted -= set(product(segment[1:-3:2], range(first, last + 1)))
-    return None, scans, bool(wanted)
+    if marker := _MARKER.search(data, at):  # the end marker, or a phone's own data in its place
+        return marker.start(), scans
+    # A broken download can be filled up with zeros. A few may be the picture's own.
+    return len(data.rstrip(b"\0")) + 4, scans
