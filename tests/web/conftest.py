@@ -53,6 +53,14 @@ def open_page(browser):
     assert faults == []
 
 
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """One studio for all of a file's tests, since starting one is slow."""
+    running = driving.Server(tmp_path_factory.mktemp("studio") / "test.study")
+    yield running
+    assert "Traceback" not in running.kill()
+
+
 @pytest.fixture
 def serve(tmp_path):
     servers = []

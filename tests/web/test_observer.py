@@ -5,18 +5,12 @@ import itertools
 import pytest
 from playwright.sync_api import expect
 
+from scribblescope.export.tables import open_study
 from scribblescope.study.records.children import list_children
 from tests.study import making as make
 from tests.web import driving
 
 _children = itertools.count(1)
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    running = driving.Server(tmp_path_factory.mktemp("observer") / "test.study")
-    yield running
-    assert "Traceback" not in running.kill()
 
 
 @pytest.fixture
@@ -74,5 +68,6 @@ def test_a_page_with_nothing_but_a_palm_is_no_drawing_until_a_stroke_arrives(cli
     make.send(study, page, make.stroke_event([(5, 5)], pointer="touch", palm=True))
     assert [(c["drawings"], c["last_visit"]) for c in list_children(study)] == [(0, None)]
     assert "Empty page, not counted" in client.get("/children/1").text
+    assert len(open_study(study.path)["drawings"]) == 0
     make.send(study, page, make.stroke_event(driving.LINE))
     assert [(c["drawings"], c["last_visit"]) for c in list_children(study)] == [(1, "2024-06-15")]

@@ -18,13 +18,6 @@ IPAD = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 Saf
 _children = itertools.count(1)
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    running = driving.Server(tmp_path_factory.mktemp("recorder") / "test.study")
-    yield running
-    assert "Traceback" not in running.kill()
-
-
 @pytest.fixture
 def recorder(server, open_page):
     number = next(_children)

@@ -1,9 +1,14 @@
 // Keeps the list of joined devices up to date while the QR code is on show.
 
-import { fetchPart, find, pause } from "./page.js";
+import { element, fetchPart, find, pause } from "./page.js";
 
 for (;;) {
   await pause(2000);
-  const fresh = await fetchPart("#joined").catch(() => null);
-  if (fresh) find("#joined").replaceWith(fresh);
+  try {
+    const fresh = await fetchPart("#joined");
+    if (fresh) find("#joined").replaceWith(fresh);
+    else location.reload(); // devices were shut out in another window, so this code is useless
+  } catch (error) {
+    find("#joined").replaceChildren(element("p", "problem", error.message));
+  }
 }
