@@ -27,3 +27,14 @@ def test_a_zip_of_ink_goes_to_the_child(client, study):
     url = f"/api/children/{make.add_child(study)}/ink?name=ink.zip"
     assert client.post(url, content=zipped(files)).json()["message"].startswith("2 drawings added")
     assert sources(study) == ["ink.zip/1.csv", "ink.zip/2.csv"]
+
+
+def test_a_picture_counts_as_paper_only_if_paper_shows_or_she_says_so(client, study):
+    def upload(page, said=""):
+        url = f"/api/pictures?name=page.png&on_paper={said}"
+        return client.post(url, content=make.as_file(page)).json()["message"]
+
+    assert "No paper shows" in upload(make.person_page(1))
+    assert "No paper shows" not in upload(make.as_photo(make.person_page(2)))
+    assert "No paper shows" not in upload(make.person_page(3), "true")
+    assert [row["on_paper"] for row in study.rows("SELECT * FROM drawings")] == [0, 1, 1]

@@ -132,6 +132,20 @@ def shrink(picture: NDArray[Any], side: int) -> NDArray[Any]:
     )
 
 
+def resize(picture: Pixels, width: int, height: int) -> Pixels:
+    """Scale a picture to a size, so that no thin line is skipped or broken."""
+    while picture.shape[0] >= 2 * height and picture.shape[1] >= 2 * width:
+        # Halving has a fast path of its own, which makes two steps quicker than one.
+        even = picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1]
+        picture = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    method = cv2.INTER_AREA if picture.shape[0] > height else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(picture, (width, height), interpolation=method))
+
+
+def to_rgb(picture: NDArray[Any]) -> NDArray[Any]:
+    return cv2.cvtColor(picture, cv2.COLOR_GRAY2RGB) if picture.ndim == 2 else picture
+
+
 def to_grey(picture: NDArray[Any]) -> NDArray[Any]:
     return cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) if picture.ndim == 3 else picture
 

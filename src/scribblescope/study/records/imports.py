@@ -38,6 +38,7 @@ class Imported:
     matched: int = 0  # pages that found their child by a printed mark
     others: tuple[str, ...] = ()  # the codes of other children who were given ink
     undated: bool = False  # the file has several visits, and does not date them
+    paperless: int = 0  # pictures that were filed as from a screen, since no paper shows
 
 
 def import_ink(

@@ -13,7 +13,9 @@ from PIL import ExifTags, Image
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
+from scribblescope.pages.framing import trim_margins
 from scribblescope.pages.marks import Mark, find_marks
+from scribblescope.pages.quality import shows_paper
 from scribblescope.pages.reading import decoding, read_page_bytes
 from scribblescope.study.records.fields import MAX_TEXT, one_line
 from scribblescope.study.records.images import encode, make_thumbnail
@@ -34,22 +36,25 @@ def add_pictures(
     visit: Visit,
     *,
     child_id: int | None = None,
-    on_paper: bool = True,
+    on_paper: bool | None = None,
 ) -> Imported:
     """Store all of a file's pages, or none, and queue them to be scored.
 
-    A page on a printed sheet goes to the child whose mark it bears.
+    A page on a printed sheet goes to the child whose mark it bears. Unless `on_paper` says, a
+    page counts as paper only if paper or such a mark shows in it.
     """
     pages = []
     for page in read_page_bytes(data, name):
         if page.number > MAX_PAGES:
             raise InputError(text("error.too_many_pages", limit=MAX_PAGES), name)
         stored = {"image": encode(page.pixels), "thumbnail": make_thumbnail(page.pixels)}
-        pages.append((page.number, stored, find_marks(page.pixels)))
+        marks = find_marks(page.pixels)
+        shown = bool(marks) or shows_paper(trim_margins(page.pixels))
+        pages.append((page.number, stored, marks, shown if on_paper is None else on_paper))
     metadata = _read_metadata(data)
-    ids, matched = [], 0
+    ids, matched, paperless = [], 0, 0
     with study.transaction():
-        for number, stored, marks in pages:
+        for number, stored, marks, paper in pages:
             digest = sha256(stored["image"]).hexdigest()
             # A class's PDF may hold two identical blank pages.
             held = study.value("SELECT min(id) FROM drawings WHERE digest = ?", digest)
@@ -62,7 +67,7 @@ def add_pictures(
                 "drawings",
                 visit_id=open_visit(study, owner["id"] if owner else child_id, visit),
                 kind="picture",
-                on_paper=on_paper,
+                on_paper=paper,
                 source_name=one_line(name)[:MAX_TEXT],
                 source_part=str(number) if len(pages) > 1 else None,
                 digest=digest,
@@ -72,7 +77,8 @@ def add_pictures(
             study.insert("pictures", drawing_id=drawing_id, marks=areas, **stored, **metadata)
             ids.append(drawing_id)
             matched += bool(owner)
-    return Imported(ids, len(pages) - len(ids), matched=matched)
+            paperless += on_paper is None and not paper
+    return Imported(ids, len(pages) - len(ids), matched=matched, paperless=paperless)
 
 
 def _owner(study: Study, marks: list[Mark]) -> ChildRow | None:

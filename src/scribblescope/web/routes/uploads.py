@@ -3,8 +3,10 @@
 import io
 from collections.abc import Callable
 from functools import partial
+from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Request
+from pydantic import BeforeValidator
 
 from scribblescope.core.archives import is_archive, walk_archive
 from scribblescope.core.errors import InputError
@@ -26,7 +28,7 @@ def upload_pictures(
     data: FileBody,
     name: str,
     child: int | None = None,
-    on_paper: bool = True,
+    on_paper: Annotated[bool | None, BeforeValidator(lambda said: said or None)] = None,
 ) -> Json:
     if child is not None and device_of(request):
         raise HTTPException(403, text("devices.not_yours"))
@@ -58,6 +60,7 @@ def take_upload(data: bytes, name: str, add: Callable[[bytes, str], Imported]) -
         sum(part.matched for part in parts),
         tuple(dict.fromkeys(code for part in parts for code in part.others)),
         any(part.undated for part in parts),
+        sum(part.paperless for part in parts),
     )
     return _describe(together, refused)
 
@@ -74,7 +77,8 @@ def _describe(added: Imported, refused: list[str]) -> Json:
     parts += [text("upload.repeats", count=added.repeats)] if added.repeats else []
     parts += [text("upload.others", codes=", ".join(added.others))] if added.others else []
     parts += [text("upload.undated")] if added.undated else []
+    parts += [text("upload.paperless", count=added.paperless)] if added.paperless else []
     parts += [text("upload.note", note=note) for note in added.notes]
     parts += [_list_refused(refused)] if refused else []
     attention = refused or added.repeats or added.notes or added.others or added.undated
-    return {"message": " ".join(parts), "attention": bool(attention)}
+    return {"message": " ".join(parts), "attention": bool(attention or added.paperless)}
