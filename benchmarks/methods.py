@@ -15,18 +15,26 @@ from sklearn.preprocessing import FunctionTransformer
 
 from benchmarks.strokes import as_series
 from benchmarks.timing import print_table
-from scribblescope import load_dataset
+from scribblescope import Drawing, load_dataset
 from scribblescope.evaluation.comparison.choosing import parse_method
 from scribblescope.evaluation.comparison.metrics import Metrics
 from scribblescope.evaluation.datasets.dataset import Dataset
+from scribblescope.ink.dots import sizes_in_dots
+from scribblescope.ink.geometry import Paths
 
 
 def make_minirocket():
     from aeon.classification.convolution_based import MiniRocketClassifier
 
     warnings.filterwarnings("ignore", module="aeon")  # it remarks on every straight line
-    series = FunctionTransformer(lambda drawings: as_series([d.strokes[0] for d in drawings]))
-    return make_pipeline(series, MiniRocketClassifier(random_state=0))
+    return make_pipeline(FunctionTransformer(as_sized_series), MiniRocketClassifier(random_state=0))
+
+
+def as_sized_series(drawings: list[Drawing]) -> np.ndarray:
+    """An outline has no size, so a dot is given as a flat series."""
+    strokes = [drawing.strokes[0] for drawing in drawings]
+    shaped = sizes_in_dots(drawings, Paths.of_strokes(strokes)) >= 1
+    return as_series(strokes) * shaped[:, None, None]
 
 
 def measure(name: str, data: Dataset, folds: int) -> list[str]:

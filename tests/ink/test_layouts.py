@@ -110,8 +110,13 @@ TIMED = {
     "gaps in time": rows("x,y,t", "{x},{y},{t}"),
     "a clock for each stroke": rows("x,y,t", "{x},{y},{own}"),
     "PencilKit": rows("strokeIndex,x,y,timeOffset", "{s},{x},{y},{seconds}"),
-    "a footer": rows("x,y,t,stroke", "{x},{y},{t},{s}", after="Finished after: 4 s\nHand,left"),
+    "a footer": rows(
+        "x,y,t,stroke", "{x},{y},{t},{s}", after="Finished after: 4 s\nHand,left\n2024-05-01"
+    ),
     "no header": rows("", "{x} {y} 300 {t}", "{x} {y} 0 {t}", before="99"),
+    "no header, time first of the two": rows("", "{x} {y} {t} 300", "{x} {y} {t} 0"),
+    "rows between strokes": rows("x,y,t", "{x},{y},{t}", between="-1,-1,-1"),
+    "bare channels": lambda strokes: json.dumps([*map(by_channel, strokes)]),
     "numbered columns": rows("", "{t}\t{x}\t{y}\t{android}", before="tablet\n1\n0,0"),
     "SVC": rows("", "{x} {y} {t} 1 90 45 50", "{x} {y} {t} 0 90 45 0", before="1"),
     "Excel": lambda strokes: workbook(

@@ -86,6 +86,14 @@ def test_bad_input_is_answered_with_its_cause(client, study, method, url, body, 
     assert cause in answer.json()["error"]
 
 
+def test_an_ink_file_in_doubt_is_imported_once_the_form_settles_it(client, study):
+    url = f"/api/children/{make.add_child(study)}/ink?name=a.csv&date=2024-05-01"
+    table = "x,y,part\n" + "".join(f"5,{10 * n},{n // 10}\n" for n in range(20))
+    assert "--columns stroke=part" in client.post(url, content=table).json()["error"]
+    settled = client.post(f"{url}&other_columns=stroke=part&y_axis=up&lifts=none", content=table)
+    assert (settled.json()["attention"], study.value("SELECT count(*) FROM strokes")) == (False, 2)
+
+
 def test_every_page_opens_on_an_empty_study(client):
     assert {client.get(url).status_code for url in [*PAGES, "/validate"]} == {200}
     assert client.get("/children/1").status_code == 404

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from scribblescope.core.errors import InputError
-from scribblescope.ink.options import ReadOptions
+from scribblescope.ink.options import ReadOptions, parse_lifts
 
 
 def _option(text: str, metavar: str | None = None) -> Any:
@@ -38,11 +38,10 @@ def _read_options(
         chosen = parse_columns(columns)
     except InputError as error:
         raise typer.BadParameter(error.cause, param_hint="--columns") from None
-    gap: Any = float(lifts) if lifts and lifts.replace(".", "", 1).isdecimal() else lifts
     try:
         return ReadOptions(
             columns=chosen,
-            lifts=gap,
+            lifts=parse_lifts(lifts),
             units=units,
             y_axis=y_axis,
             time_unit=time_unit,

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from scribblescope.core.errors import InputError
-
-TimeUnit = Literal["s", "ms", "us"]
 
 MS_PER = {"s": 1000.0, "ms": 1.0, "us": 1e-3, "ns": 1e-6}
 _CHOICES = {"svc_order": ("xy", "yx"), "units": ("px", "mm"), "y_axis": ("down", "up")}
@@ -52,6 +50,11 @@ class ReadOptions:
         gap = isinstance(self.lifts, int | float) and self.lifts > 0
         if not gap and self.lifts not in (None, "none", "jumps"):
             raise InputError(f"lifts must be none, jumps or milliseconds, not {self.lifts!r}")
+
+
+def parse_lifts(text: str | None) -> Any:
+    """Read `ReadOptions.lifts` as it is typed."""
+    return float(text) if text and re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", text) else text or None
 
 
 def tick_ms(time_unit: str) -> float:

@@ -114,6 +114,7 @@ def test_a_lift_in_doubt_is_refused_with_the_option_that_decides():
     untimed = table("x,y", "5,{y}", "5,1{t}", "90,{y}")
     assert "--lifts jumps" in refusal(untimed)
     assert lengths(untimed, lifts="jumps") == [[20, 10]]
+    assert "--lifts jumps" in refusal(table("x,y,dt", "5,{y},8", "5,1{t},8", "90,{y},8"))
     assert "needs times" in refusal(untimed, lifts=300)
 
 
@@ -140,6 +141,14 @@ def test_a_state_that_the_pressure_contradicts_is_refused():
 
 def test_with_no_header_a_column_that_counts_is_not_taken_for_pressure():
     assert "x=1,y=2,stroke=3" in refusal(table("", "5,{y},0", "9,{y},1", "13,{y},2"))
+    assert "t=1,x=2,y=3" in refusal(table("", "17171600001{t},5,{y}"))
+    flagged = "".join(f"5,{y},{int(y % 10 == 9)}\n" for y in range(20))
+    assert "x=1,y=2 and stroke_end=3" in refusal(flagged)
+    assert lengths(flagged, columns=parse_columns("x=1,y=2,stroke_end=3")) == [[10, 10]]
+
+
+def test_a_whiteboards_points_count_from_the_lines_place():
+    assert points(read('[{"x": 7, "y": 9, "points": [[0, 0], [1, 2]]}]')[0]) == [[(7, 9), (8, 11)]]
 
 
 def test_y_and_time_are_assumed_aloud_or_given():

@@ -10,7 +10,8 @@ from fastapi.responses import Response
 from pydantic import Field
 
 from scribblescope.core.wording import text
-from scribblescope.ink.options import ReadOptions, TimeUnit
+from scribblescope.ink.formats.table.columns import parse_columns
+from scribblescope.ink.options import ReadOptions, parse_lifts
 from scribblescope.study.records import children, visits
 from scribblescope.study.records.drawings import list_drawings, start_recording
 from scribblescope.study.records.erasure import erase_child
@@ -52,7 +53,10 @@ class RosterUpload(Form):
 class InkUpload(visits.Visit):
     name: str
     svc_order: Literal["xy", "yx"] | None = None
-    time_unit: TimeUnit | None = None
+    time_unit: Line | None = None
+    y_axis: Literal["down", "up"] | None = None
+    lifts: Line | None = None
+    other_columns: Line | None = None
     units: Literal["px", "mm"] | None = None
     x: Line | None = None
     y: Line | None = None
@@ -153,7 +157,10 @@ def upload_ink(
     study: CurrentStudy, child_id: int, data: FileBody, form: Annotated[InkUpload, Query()]
 ) -> Json:
     options = ReadOptions(
-        columns=form.model_dump(include={"x", "y", "t"}, exclude_none=True),
+        columns=form.model_dump(include={"x", "y", "t"}, exclude_none=True)
+        | parse_columns(form.other_columns or ""),
+        lifts=parse_lifts(form.lifts),
+        y_axis=form.y_axis,
         svc_order=form.svc_order,
         time_unit=form.time_unit,
         units=form.units,

@@ -121,7 +121,8 @@ def _count_footer(block: list[Line], layout: Layout) -> int:
         x, y = (cells[layout.columns[axis].index :][:1] for axis in "xy")
         words = [cell for cell in cells if re.search(r"[^\W\d_]{3}", cell) and cell not in above]
         placed = any(map(is_number, x)) and (any(map(is_number, y)) or len(cells) == layout.width)
-        remark = not placed and words and not any(map(_SPOILED_NUMBER.fullmatch, x + y))
+        short = len(cells) < layout.width and not is_number(cells[0]) and cells[0] not in above
+        remark = not placed and (words or short) and not any(map(_SPOILED_NUMBER.fullmatch, x + y))
         if not remark and not any(map(_TOTAL.fullmatch, {*cells} - {*above})):
             break
         count += 1

@@ -226,9 +226,14 @@ def _guess_columns(
     places: dict[str, int], top: list[Line], chosen: Mapping[str, str], unused: dict[str, Column]
 ) -> dict[str, Column]:
     columns = {role: Column(at, "", "ms" if role == "dt" else None) for role, at in places.items()}
-    *_, last = columns
-    if last not in "xy" and _keeps_rising(_cells(top, columns[last])):
-        columns["t"] = Column(columns.pop(last).index, "")
+    clocks = [
+        r for r in ("dt", "pressure") if r in columns and _keeps_rising(_cells(top, columns[r]))
+    ]
+    if clocks:
+        columns["t"] = Column(columns.pop(clocks[0]).index, "")
+        if "dt" in columns:
+            columns["pressure"] = Column(columns.pop("dt").index, "")
+        columns = dict(sorted(columns.items(), key=lambda item: item[1].index))
     left_out = {column.index for column in unused.values()}
     return {
         UNUSED + role if role in chosen else role: column

@@ -15,7 +15,7 @@ _PAUSE_MS = 300  # a recorder that falls behind seldom loses more
 _GAP_STEPS = 4
 _STILL = 2  # in steps, as are the next two
 _JUMP = 4
-_UNTIMED_JUMP = 8
+_SUDDEN = 8
 _ONWARD = np.radians(15)
 _RESUMED_ROWS = 3
 _OTHERWISE = "--lifts none says otherwise"
@@ -90,13 +90,12 @@ def _weigh_gaps(steps: Steps, restarts: Bools) -> dict[str, Bools]:
     long = steps.waits > _PAUSE_MS
     gaps = steps.gaps & steps.jumps & ~_goes_on(steps)
     doubtful = steps.gaps & long & (steps.leaps > _STILL) & ~gaps
-    if not steps.usual_wait:
-        # Without times, only among dense and even steps does a leap stand out from a long line.
-        lengths = np.abs(steps.moves[steps.inside])
-        even = np.percentile(lengths, 90) if len(lengths) >= 20 else np.inf
-        doubtful = steps.jumps & (np.abs(steps.moves) > _UNTIMED_JUMP * (even or np.inf))
-    if (doubtful := doubtful & ~breaks & ~restarts).any():
-        how = _PAUSE_MS if steps.usual_wait else "jumps"
+    # With no gap in time, only among dense and even steps does a leap stand out from a long line.
+    lengths = np.abs(steps.moves[steps.inside])
+    even = np.percentile(lengths, 90) if len(lengths) >= 20 else 0
+    sudden = steps.jumps & ~steps.gaps & (np.abs(steps.moves) > _SUDDEN * (even or np.inf))
+    if (doubtful := (doubtful | sudden) & ~breaks & ~restarts).any():
+        how = "jumps" if sudden[doubtful.argmax()] else _PAUSE_MS
         raise InputError(
             "no column marks pen lifts, and the pen may or may not have lifted before this "
             f"point: --lifts {how} says that it did, and --lifts none that it did not",

@@ -39,7 +39,7 @@ class _Run:
 
 def find_nested_body(document: Any, chosen: Mapping[str, str]) -> Body | None:
     """A parsed document's points as a table, in which a line is a point; None if it has none."""
-    finder = _Finder(chosen)
+    finder = _Finder(chosen, by_channel=_has_channels(document))
     runs = list(finder.walk(document, {}, 0, 0))
     if not runs:
         return None
@@ -64,8 +64,8 @@ def from_xml(element: Element) -> Fields:
 
 
 class _Finder:
-    def __init__(self, chosen: Mapping[str, str]) -> None:
-        self._chosen = chosen
+    def __init__(self, chosen: Mapping[str, str], *, by_channel: bool) -> None:
+        self._chosen, self._lists_are_channels = chosen, by_channel
         self._groups = count(1)
         self._axes: dict[tuple[str, ...], str | None] = {}
         self.dropped = False
@@ -85,7 +85,7 @@ class _Finder:
                 named = shared | {"key": name} if len(below) > 1 else shared
                 yield from self.walk(value, named, group, depth + 1)
         elif isinstance(node, list) and (points := self._as_points(node)):
-            yield _Run(shared, points, group)
+            yield _Run(shared, _placed(points, shared), group)
         elif isinstance(node, list):
             group = next(self._groups)
             for value in node:
@@ -119,20 +119,48 @@ class _Finder:
         if all(isinstance(item, dict) for item in items):
             placed = (self._is_point(item) for item in items)
             return items if any(placed) else None
-        if all(isinstance(item, list) and 1 < len(item) < 7 for item in items) and all(
-            type(value) in (int, float) for value in items[0]
-        ):
-            if len(items) < 4 and len(items[0]) > 3:  # as likely [xs, ys] as a few points
-                raise InputError("it is not clear whether a list holds a point or a channel")
-            self.dropped |= len(items[0]) > 2
-            return [{"x": item[0], "y": item[1]} for item in items]
-        return None
+        if not _is_matrix(items):
+            return None
+        if self._lists_are_channels:
+            if len(items) > 3 or len({*map(len, items)}) > 1:
+                raise InputError("a stroke must be [xs, ys] or [xs, ys, times], all of one length")
+            return [dict(zip("xyt", own, strict=False)) for own in zip(*items, strict=True)]
+        if len(items) < 4 <= len(items[0]):
+            raise InputError("it is not clear whether a list holds a point or a channel")
+        self.dropped |= len(items[0]) > 2
+        return [dict(zip("xy", item, strict=False)) for item in items]
 
     def _is_point(self, fields: Fields) -> bool:
         x = self._x_field(fields)
         # An element that holds points may have a position of its own.
-        holds = any(isinstance(value, list) and len(value) > 2 for value in fields.values())
+        lists = (value for value in fields.values() if isinstance(value, list) and value)
+        holds = any(isinstance(own[0], dict | list) for own in lists)
         return x is not None and not holds and not isinstance(fields[x], dict | list)
+
+
+def _is_matrix(items: list[Any]) -> bool:
+    nested = all(isinstance(item, list) and item for item in items)
+    return bool(items) and nested and all(type(value) in (int, float) for value in items[0])
+
+
+def _has_channels(document: Any) -> bool:
+    """Whether plain lists of numbers are channels, as in [xs, ys]: one is too long for a point."""
+    waiting = [document]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, list) and len(node) in (2, 3) and _is_matrix(node) and len(node[0]) > 6:
+            return True
+        below = node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
+        waiting += [own for own in below if isinstance(own, dict | list)]
+    return False
+
+
+def _placed(points: list[Fields], shared: Fields) -> list[Fields]:
+    """Whiteboards count a line's points from its first, and give that one's place beside them."""
+    numbers = (own.get(axis) for own in (shared, *points) for axis in "xy")
+    if any(type(own) not in (int, float) for own in numbers) or points[0]["x"] or points[0]["y"]:
+        return points
+    return [point | {axis: point[axis] + shared[axis] for axis in "xy"} for point in points]
 
 
 def _plain(fields: Fields) -> Fields:

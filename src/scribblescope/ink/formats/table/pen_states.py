@@ -78,9 +78,41 @@ def find_marks(
     if "pressure" in samples:
         sensed = np.logical_or.reduceat(samples["pressure"] > 0, np.flatnonzero(pages))
         down = (samples["pressure"] != 0) | ~sensed[np.cumsum(pages) - 1]
+        if not numbered and np.isin(samples["pressure"], (0, 1)).all() and _is_lone(down):
+            own = columns["pressure"]
+            raise _doubt(own, "is 1 on single rows", "stroke_end", "stroke_start", "pen_down")
         if numbered or guessed:
             _keep_light_touches(samples, starts, down, notes, numbered=numbered)
+    if not numbered and (separators := _find_separators(samples)).any():
+        notes["lone rows at 0, 0 or -1, -1 were read as pen lifts"] = None
+        down &= ~separators
     return Marks(starts, down, numbered or not down.all())
+
+
+def _find_separators(samples: Samples) -> Bools:
+    """Rows that only stand between strokes: in the corner, and far from the rows on both sides."""
+    x, y = samples["x"], samples["y"]
+    cornered: Bools = (x == y) & ((x == 0) | (x == -1))
+    moves = np.abs(np.diff(x + 1j * y))
+    if not cornered.any() or len(moves) < 10:
+        return np.zeros_like(cornered)
+    far = np.concatenate([[True], moves > 8 * np.percentile(moves, 75), [True]])
+    separators: Bools = cornered & far[1:] & far[:-1] & (np.percentile(moves, 75) > 0)
+    return separators
+
+
+def _is_lone(flags: Bools) -> bool:
+    """Whether flags are few, and mostly set on single rows."""
+    count = flags.sum()
+    return bool(0 < 4 * count <= len(flags) and (flags[1:] & flags[:-1]).sum() < count / 2)
+
+
+def _doubt(column: Column, finding: str, *roles: str) -> InputError:
+    choices = " or ".join(f"{role}={column.handle}" for role in roles)
+    given = "" if column.name else "x=1,y=2 and "
+    return InputError(
+        f"column {column.title} {finding}; say what it means with --columns {given}{choices}"
+    )
 
 
 def _fill_numbers(samples: Samples, notes: Notes) -> None:
@@ -147,7 +179,7 @@ class _StateColumn:
             pressed = self.samples["pressure"] > 0
             if 0 < down.sum() < len(down) and np.mean(pressed != down) > 0.9:
                 other = "pen_down" if role == "pen_up" else "pen_up"
-                raise self._doubt("has the pen up wherever there is pressure", role, other)
+                raise _doubt(self.column, "has the pen up wherever there is pressure", role, other)
         return down, pages
 
     def _read_states(self) -> Ints:
@@ -184,10 +216,7 @@ class _StateColumn:
     def _weigh_flags(self, flags: Bools) -> str:
         """The role that the flags have. Set on lone rows, they mark ends more often than taps."""
         pages, role = self.samples["page"], self.role
-        lone = (
-            0 < 4 * flags.sum() <= len(flags) and (flags[1:] & flags[:-1]).sum() < flags.sum() / 2
-        )
-        if role not in ("pen_down", "pen_up") or not lone:
+        if role not in ("pen_down", "pen_up") or not _is_lone(flags):
             return role
         if "pressure" in self.samples and np.mean(self.samples["pressure"][~flags] == 0) > 0.9:
             return role
@@ -204,7 +233,7 @@ class _StateColumn:
         elif (first and not last) or before > 3 * max(after, usual):
             found, point = "stroke_start", "first"
         elif first or max(before, after) > 3 * usual:
-            raise self._doubt("is set on single rows", "stroke_end", "stroke_start", role)
+            raise _doubt(self.column, "is set on single rows", "stroke_end", "stroke_start", role)
         else:
             return role
         note = f"column {self.column.title} was read as marking each stroke's {point} point; "
@@ -212,9 +241,3 @@ class _StateColumn:
             None
         )
         return found
-
-    def _doubt(self, finding: str, *roles: str) -> InputError:
-        choices = " or ".join(f"{role}={self.column.handle}" for role in roles)
-        return InputError(
-            f"column {self.column.title} {finding}; say what it means with --columns {choices}"
-        )

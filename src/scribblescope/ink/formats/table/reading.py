@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from scribblescope.ink.formats import samples as sampling
 from scribblescope.ink.formats.samples import cut_strokes, find_changes, find_runs
 from scribblescope.ink.formats.table import unknown
 from scribblescope.ink.formats.table.cells import CLOCK, Samples, join_blocks, read_blocks
-from scribblescope.ink.formats.table.columns import SPLITTING, UNUSED
+from scribblescope.ink.formats.table.columns import SPLITTING, UNUSED, Column
 from scribblescope.ink.formats.table.layout import Body
 from scribblescope.ink.formats.table.lifts import Steps, find_lifts
 from scribblescope.ink.formats.table.naming import Namer
@@ -118,7 +118,7 @@ class _Reader:
     def _find_strokes(self, samples: Samples) -> tuple[list[slice], dict[str, Floats]]:
         """The rows of each stroke, and the channels in the drawing's units."""
         if self._body.guessed:
-            _check_guess(samples)
+            _check_guess(samples, self._columns)
         chosen = any(self._options.columns.get(role, UNUSED) != UNUSED for role in SPLITTING[1:])
         marks = find_marks(
             samples, self._columns, self._notes, chosen=chosen, guessed=self._body.guessed
@@ -202,8 +202,13 @@ class _Reader:
         return (width * self._scale, height * self._scale) if width > 0 and height > 0 else None
 
 
-def _check_guess(samples: Samples) -> None:
+def _check_guess(samples: Samples, columns: Mapping[str, Column]) -> None:
     """With no header, a column that counts 1, 2, 3 in long runs may well number the strokes."""
+    if samples["x"][0] > 1e8:
+        raise InputError(
+            "with no header, the first column would be x, but looks like a time; "
+            "name the columns, as in --columns t=1,x=2,y=3"
+        )
     for role in [role for role in ("x", "pressure", "dt") if role in samples]:
         values = samples[role]
         rises = np.diff(values)
@@ -212,8 +217,9 @@ def _check_guess(samples: Samples) -> None:
             and np.isin(rises, (0, 1)).all()
             and 0 < 5 * rises.sum() < len(values)
         ):
-            columns = "stroke=1,x=2,y=3" if role == "x" else f"x=1,y=2,stroke={3 + (role == 'dt')}"
+            place = columns[role].handle
+            named = "stroke=1,x=2,y=3" if role == "x" else f"x=1,y=2,stroke={place}"
             raise InputError(
                 "with no header, it is not clear whether a column numbers the strokes; "
-                f"name the columns, as in --columns {columns}"
+                f"name the columns, as in --columns {named}"
             )

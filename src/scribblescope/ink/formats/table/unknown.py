@@ -80,6 +80,6 @@ def check_labels(
             raise InputError(
                 f"column {column.title} changes in the middle of a stroke. If it tells strokes "
                 f"or children apart, add --columns stroke={column.handle} (or pen_down=, "
-                f"drawing=, child=); if not, add --columns {column.handle}={UNUSED}",
+                f"stroke_end=, drawing=, child=); if not, add --columns {column.handle}={UNUSED}",
                 line=int(samples["line"][cuts.argmax()]),
             )
