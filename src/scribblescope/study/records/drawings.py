@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
-from scribblescope.study.records.visits import Visit, drop_if_empty, open_visit
+from scribblescope.study.records.visits import Visit, drop_if_empty, lasting_round, open_visit
 from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import (
     DrawingRow,
@@ -60,9 +60,12 @@ def turn_page(study: Study, uid: str) -> DrawingRow:
 
 
 def refile_drawing(study: Study, drawing_id: int, **changes: Any) -> None:
-    """Move one drawing to another `child_id` or `date`, leaving the rest of its visit alone."""
+    """Move one drawing to another `child_id`, `date` or `round_id`, but not its whole visit."""
     with study.transaction():
-        drawing: Record = {**get_drawing(study, drawing_id), **changes}
+        old = get_drawing(study, drawing_id)
+        drawing: Record = {**old, **changes}
+        if "round_id" not in changes:
+            drawing["round_id"] = lasting_round(study, old, Visit.model_validate(drawing))
         if drawing["child_id"] is None and drawing["kind"] != "picture":
             raise InputError(text("error.needs_child"))
         visit_id = open_visit(study, drawing["child_id"], Visit.model_validate(drawing))

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from scribblescope.core.wording import text
 from scribblescope.study.records.children import check_dates, get_child
 from scribblescope.study.records.fields import Day, Form, Line
+from scribblescope.study.records.rounds import drop_unused_rounds, enrol, round_near
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import (
     Setup,
@@ -18,6 +19,9 @@ ScreenSide = Annotated[float, Field(ge=45, le=3000)]
 
 
 class Visit(Form):
+    """Without a `round_id`, the date decides the round."""
+
+    round_id: int | None = None
     date: Day | None = None
     task: Line | None = None
     hand: Literal["left", "right", "both"] | None = None
@@ -35,11 +39,11 @@ class Visit(Form):
 def open_visit(study: Study, child_id: int | None, visit: Visit) -> int:
     """Give the id of the child's visit with just these details, adding it if there is none."""
     columns = {name: visit.columns()[name] for name in Visit.model_fields}
-    columns["child_id"] = child_id
-    same = " AND ".join(f"{name} IS ?" for name in columns)
     with study.transaction():
         if child_id is not None:
             get_child(study, child_id)
+        columns |= {"child_id": child_id, "round_id": _join_round(study, child_id, visit)}
+        same = " AND ".join(f"{name} IS ?" for name in columns)
         known = study.value(f"SELECT id FROM visits WHERE {same}", *columns.values())
         visit_id = known or study.insert("visits", **columns)
         check_dates(study, child_id)
@@ -48,8 +52,20 @@ def open_visit(study: Study, child_id: int | None, visit: Visit) -> int:
 
 def change_visit(study: Study, visit_id: int, visit: Visit) -> None:
     with study.transaction():
-        study.update("visits", visit_id, **visit.columns())
-        check_dates(study, study.value("SELECT child_id FROM visits WHERE id = ?", visit_id))
+        old = study.one(VisitRow, "SELECT * FROM visit_details WHERE id = ?", visit_id)
+        if visit.round_id is None:
+            visit = visit.model_copy(update={"round_id": lasting_round(study, old, visit)})
+        round_id = _join_round(study, old["child_id"], visit)
+        study.update("visits", visit_id, **visit.columns() | {"round_id": round_id})
+        check_dates(study, old["child_id"])
+        drop_unused_rounds(study)
+
+
+def lasting_round(study: Study, old: VisitRow, new: Visit) -> int | None:
+    """Give the round that a changed visit stays in: none if only its old date put it there."""
+    redated = old["date"] != new.columns()["date"]
+    automatic = study.value("SELECT automatic FROM rounds WHERE id = ?", old["round_id"])
+    return None if redated and automatic else old["round_id"]
 
 
 def list_visits(study: Study, child_id: int) -> list[VisitRow]:
@@ -83,3 +99,16 @@ def drop_if_empty(study: Study, visit_id: int) -> None:
         visit_id,
         visit_id,
     )
+    drop_unused_rounds(study)
+
+
+def _join_round(study: Study, child_id: int | None, visit: Visit) -> int | None:
+    if visit.round_id is not None:
+        round_id: int = study.row("SELECT id FROM rounds WHERE id = ?", visit.round_id)["id"]
+    elif visit.date:
+        round_id = round_near(study, visit.date)
+    else:
+        return None
+    if child_id is not None:
+        enrol(study, round_id, child_id)
+    return round_id

@@ -24,6 +24,23 @@ class ListedChild(ChildRow):
     last_visit: str | None
 
 
+class RoundRow(TypedDict):
+    """`position` is 1 for the earliest round."""
+
+    id: int
+    name: str
+    date: str | None
+    position: int
+    automatic: int
+
+
+class EnrolledChild(ChildRow):
+    """A child in one round, with the group that they were in then."""
+
+    round_id: int
+    attendance: Literal["absent", "opted_out"] | None
+
+
 class Setup(TypedDict):
     task: str | None
     device: str | None
@@ -32,7 +49,10 @@ class Setup(TypedDict):
 
 
 class _Occasion(Setup):
-    """Who drew, when and how. A page that is not matched yet has no child."""
+    """Who drew, when and how. A page that is not matched yet has no child.
+
+    `group_name` is the child's group in that round. An undated visit may have no round.
+    """
 
     child_id: int | None
     code: str | None
@@ -42,6 +62,9 @@ class _Occasion(Setup):
     date: str | None
     age_months: int | None
     hand: str | None
+    round_id: int | None
+    round_name: str | None
+    attendance: Literal["absent", "opted_out"] | None
 
 
 class VisitRow(_Occasion):
@@ -57,6 +80,7 @@ class StoredDrawing(TypedDict):
     kind: Literal["recorded", "collected", "imported", "picture"]
     on_paper: int
     excluded: str | None
+    circumstance: str | None
     source_name: str | None
     source_part: str | None
     units: Units | None
@@ -73,8 +97,12 @@ class StoredDrawing(TypedDict):
 
 
 class DrawingRow(StoredDrawing, _Occasion):
-    """A drawing with its child, the model's latest answer and the review that counts."""
+    """A drawing with its child, the model's latest answer and the review that counts.
 
+    `counts` marks the child's one scored attempt in the round, or the one chosen from several.
+    """
+
+    counts: int
     strokes: int
     blank: int
     model_score_id: int | None

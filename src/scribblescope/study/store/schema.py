@@ -294,20 +294,84 @@ DROP TABLE answers;
 DROP TABLE sighted;
 """
 
+# The earliest day opens a round, which takes the next 30 days; the first day after those opens
+# the next. Each child is listed in the one group that the study knew.
+_ROUNDS = """
+CREATE TABLE rounds (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    folded_name TEXT NOT NULL UNIQUE,
+    date TEXT,
+    automatic INTEGER NOT NULL DEFAULT 0 -- made for a drawing's date, and not by a person
+);
+CREATE TABLE enrolments (
+    round_id INTEGER NOT NULL REFERENCES rounds ON DELETE CASCADE,
+    child_id INTEGER NOT NULL REFERENCES children ON DELETE CASCADE,
+    group_name TEXT, -- at the time of the round
+    attendance TEXT, -- absent or opted_out
+    chosen_id INTEGER REFERENCES drawings ON DELETE SET NULL, -- which of several attempts counts
+    PRIMARY KEY (round_id, child_id)
+);
+CREATE INDEX enrolments_by_child ON enrolments (child_id);
+CREATE INDEX enrolments_by_choice ON enrolments (chosen_id) WHERE chosen_id NOT NULL;
+ALTER TABLE visits ADD COLUMN round_id INTEGER REFERENCES rounds; -- NULL only while undated
+CREATE INDEX visits_by_round ON visits (round_id, child_id, date);
+ALTER TABLE drawings ADD COLUMN circumstance TEXT; -- keeps its score out of comparisons
+
+INSERT INTO rounds (name, folded_name, date, automatic)
+WITH RECURSIVE starts (day) AS (
+    SELECT min(date) FROM visits
+    UNION ALL SELECT (SELECT min(date) FROM visits WHERE date > date(day, '+30 days'))
+    FROM starts WHERE day NOT NULL
+), named AS (
+    SELECT day, json_extract(
+        '["January", "February", "March", "April", "May", "June", "July", "August",
+          "September", "October", "November", "December"]',
+        '$[' || (substr(day, 6, 2) - 1) || ']') || ' ' || substr(day, 1, 4) AS name
+    FROM starts WHERE day NOT NULL
+)
+SELECT name, fold(name), day, 1 FROM named ORDER BY day;
+UPDATE visits SET round_id = (SELECT max(id) FROM rounds WHERE rounds.date <= visits.date);
+INSERT INTO enrolments (round_id, child_id, group_name)
+SELECT DISTINCT v.round_id, c.id, c.group_name FROM visits v JOIN children c ON c.id = v.child_id
+WHERE v.round_id NOT NULL;
+"""
+
 MIGRATIONS = [
     _FIRST,
     _REASON_CODES,
     _ERASED_AND_SHARED,
     _WHO_SAID_WHAT,
+    _ROUNDS,
 ]
 
 # Views are made afresh for each connection, so they can change without a migration. CROSS JOIN
 # fixes the order of a join; left to itself, SQLite may go through all of an author's answers.
 VIEWS = """
+CREATE TEMP VIEW round_details AS
+SELECT *, row_number() OVER (ORDER BY date IS NULL, date, length(name), folded_name) AS position
+FROM (SELECT id, name, folded_name, automatic,
+      coalesce(date, (SELECT min(date) FROM visits WHERE round_id = r.id)) AS date FROM rounds r);
+
 CREATE TEMP VIEW visit_details AS
-SELECT v.*, c.code, c.name, c.birth_date, c.group_name,
+SELECT v.*, c.code, c.name, c.birth_date,
+       iif(e.child_id IS NULL, c.group_name, e.group_name) AS group_name, e.attendance,
+       (SELECT name FROM rounds WHERE id = v.round_id) AS round_name,
        age_months(c.birth_date, v.date) AS age_months
-FROM visits v LEFT JOIN children c ON c.id = v.child_id;
+FROM visits v LEFT JOIN children c ON c.id = v.child_id
+LEFT JOIN enrolments e ON e.round_id = v.round_id AND e.child_id = v.child_id;
+
+-- A child's tries at the test. A sheet on which neither the model nor a person found anything is
+-- none, even if it was confirmed.
+CREATE TEMP VIEW attempts AS
+SELECT d.id, v.child_id, v.round_id, e.chosen_id IS d.id AS chosen
+FROM visits v JOIN drawings d ON d.visit_id = v.id
+LEFT JOIN enrolments e ON e.round_id = v.round_id AND e.child_id = v.child_id
+WHERE d.scoring NOT NULL AND d.excluded IS NULL AND v.child_id NOT NULL
+AND e.attendance IS NOT 'opted_out'
+AND (NOT EXISTS (SELECT 1 FROM scores WHERE drawing_id = d.id AND status = 'blank' AND NOT outdated)
+    OR EXISTS (SELECT 1 FROM scores WHERE drawing_id = d.id AND status = 'reviewed' AND score
+        AND NOT outdated AND NOT withdrawn));
 
 -- A page that was opened and never drawn on is no drawing. It is kept all the same, since a device
 -- that was out of reach may yet send strokes for it.
@@ -318,6 +382,10 @@ SELECT * FROM drawings d WHERE kind NOT IN ('recorded', 'collected')
 CREATE TEMP VIEW drawing_details AS
 SELECT d.*, v.child_id, v.date, v.task, v.hand, v.device, v.screen_width_mm, v.screen_height_mm,
        v.code, v.name, v.birth_date, v.group_name, v.age_months,
+       v.round_id, v.round_name, v.attendance,
+       EXISTS (SELECT 1 FROM attempts a WHERE a.id = d.id AND (a.chosen OR NOT EXISTS (
+           SELECT 1 FROM attempts b
+           WHERE b.child_id = a.child_id AND b.round_id IS a.round_id AND b.id != a.id))) AS counts,
        (SELECT count(*) FROM strokes WHERE drawing_id = d.id AND left_out IS NULL) AS strokes,
        NOT EXISTS (SELECT 1 FROM drawn WHERE id = d.id) AS blank,
        m.id AS model_score_id, m.status AS model_status, m.reason AS model_reason,
