@@ -59,7 +59,7 @@ def trim_margins(pixels: Pixels) -> Pixels:
 
 
 def find_extent(pixels: Pixels) -> Box:
-    """A generous box round a page's clearer marks, for when there is no model to find the figure."""
+    """A generous box round a page's clearer marks, for when no model can find the figure."""
     scale = min(1, 320 / max(pixels.shape))
     small = resize(pixels, *(max(1, round(scale * n)) for n in pixels.shape[1::-1]))
     layers = split_layers(small)
