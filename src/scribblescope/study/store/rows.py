@@ -61,6 +61,7 @@ class _Occasion(Setup):
     group_name: str | None
     date: str | None
     age_months: int | None
+    age_in_years: int  # only whole years are known, and `age_months` is the middle of that year
     hand: str | None
     round_id: int | None
     round_name: str | None

@@ -337,12 +337,53 @@ SELECT DISTINCT v.round_id, c.id, c.group_name FROM visits v JOIN children c ON 
 WHERE v.round_id NOT NULL;
 """
 
+# What a user's own table says of a child, and what each bulk import did.
+_TABLES_AND_IMPORTS = f"""
+CREATE TABLE child_values ( -- the user's own columns
+    child_id INTEGER NOT NULL REFERENCES children ON DELETE CASCADE,
+    round_id INTEGER REFERENCES rounds ON DELETE CASCADE, -- NULL for every round
+    name TEXT NOT NULL,
+    value TEXT NOT NULL
+);
+CREATE UNIQUE INDEX one_value ON child_values (child_id, ifnull(round_id, 0), name);
+
+CREATE TABLE given_visits ( -- when a child was tested, and at what age
+    child_id INTEGER NOT NULL REFERENCES children ON DELETE CASCADE,
+    round_id INTEGER REFERENCES rounds ON DELETE CASCADE, -- NULL for the child's first
+    date TEXT,
+    months INTEGER,
+    in_years INTEGER NOT NULL DEFAULT 0, -- only whole years were given, and this is mid-year
+    age_on TEXT -- the day on which the child had that age; NULL for the day of the test
+);
+CREATE UNIQUE INDEX one_given_visit ON given_visits (child_id, ifnull(round_id, 0));
+
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    sources TEXT NOT NULL, -- a digest, since a path may hold a child's name
+    finished INTEGER NOT NULL DEFAULT 0,
+    details TEXT NOT NULL DEFAULT '{{}}', -- JSON: how files were matched, and how many were not
+    created_at {_NOW}
+);
+ALTER TABLE drawings ADD COLUMN import_id INTEGER REFERENCES imports;
+ALTER TABLE rounds ADD COLUMN import_id INTEGER REFERENCES imports ON DELETE SET NULL;
+CREATE INDEX drawings_by_import ON drawings (import_id) WHERE import_id NOT NULL;
+
+CREATE TABLE import_changes (
+    import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    child_id INTEGER NOT NULL REFERENCES children ON DELETE CASCADE,
+    earlier TEXT, -- JSON: all that was known of the child; NULL if the import added them
+    later TEXT NOT NULL,
+    PRIMARY KEY (child_id, import_id)
+);
+"""
+
 MIGRATIONS = [
     _FIRST,
     _REASON_CODES,
     _ERASED_AND_SHARED,
     _WHO_SAID_WHAT,
     _ROUNDS,
+    _TABLES_AND_IMPORTS,
 ]
 
 # Views are made afresh for each connection, so they can change without a migration. CROSS JOIN
@@ -353,11 +394,31 @@ SELECT *, row_number() OVER (ORDER BY date IS NULL, date, length(name), folded_n
 FROM (SELECT id, name, folded_name, automatic,
       coalesce(date, (SELECT min(date) FROM visits WHERE round_id = r.id)) AS date FROM rounds r);
 
+-- What each age in a user's table makes of each of the child's visits. It holds as it is in its
+-- own round, and in another only if dates tell how much older the child had grown.
+CREATE TEMP VIEW carried_ages AS
+SELECT visit_id, in_years, iif(own, unbound, 2) AS rank, abs(gap) AS gap,
+       months + CAST(round(iif(own, iif(age_on IS NULL, 0, ifnull(gap, 0)), gap) / 30.4375) AS INT)
+       AS months
+FROM (
+    SELECT v.id AS visit_id, g.months, g.in_years, g.age_on, g.round_id IS NULL AS unbound,
+           v.round_id IS r.id AS own, julianday(v.date) - julianday(coalesce(g.age_on, g.date,
+               (SELECT min(date) FROM visits WHERE round_id = r.id AND child_id = v.child_id),
+               r.date)) AS gap
+    FROM visits v JOIN given_visits g ON g.child_id = v.child_id AND g.months NOT NULL
+    LEFT JOIN rounds r ON r.id = coalesce(g.round_id, (
+        SELECT n.id FROM visits f CROSS JOIN rounds n ON n.id = f.round_id
+        WHERE f.child_id = g.child_id
+        ORDER BY coalesce(f.date, n.date) NULLS LAST, length(n.name), n.folded_name)));
+
 CREATE TEMP VIEW visit_details AS
 SELECT v.*, c.code, c.name, c.birth_date,
        iif(e.child_id IS NULL, c.group_name, e.group_name) AS group_name, e.attendance,
        (SELECT name FROM rounds WHERE id = v.round_id) AS round_name,
-       age_months(c.birth_date, v.date) AS age_months
+       coalesce(age_months(c.birth_date, v.date), (SELECT months FROM carried_ages
+           WHERE visit_id = v.id AND months >= 0 ORDER BY rank, gap)) AS age_months,
+       iif(c.birth_date IS NULL OR v.date IS NULL, ifnull((SELECT in_years FROM carried_ages
+           WHERE visit_id = v.id AND months >= 0 ORDER BY rank, gap), 0), 0) AS age_in_years
 FROM visits v LEFT JOIN children c ON c.id = v.child_id
 LEFT JOIN enrolments e ON e.round_id = v.round_id AND e.child_id = v.child_id;
 
@@ -381,7 +442,7 @@ SELECT * FROM drawings d WHERE kind NOT IN ('recorded', 'collected')
 
 CREATE TEMP VIEW drawing_details AS
 SELECT d.*, v.child_id, v.date, v.task, v.hand, v.device, v.screen_width_mm, v.screen_height_mm,
-       v.code, v.name, v.birth_date, v.group_name, v.age_months,
+       v.code, v.name, v.birth_date, v.group_name, v.age_months, v.age_in_years,
        v.round_id, v.round_name, v.attendance,
        EXISTS (SELECT 1 FROM attempts a WHERE a.id = d.id AND (a.chosen OR NOT EXISTS (
            SELECT 1 FROM attempts b

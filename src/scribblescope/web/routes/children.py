@@ -64,7 +64,8 @@ class InkUpload(visits.Visit):
 
 
 @router.get("/")
-def home(request: Request, study: CurrentStudy, search: str = "") -> Response:
+@router.get("/children")
+def children_page(request: Request, study: CurrentStudy, search: str = "") -> Response:
     everyone = children.list_children(study)
     named = request.query_params.getlist("unreached")
     wanted = search.strip().casefold()
@@ -114,7 +115,7 @@ def change_child(study: CurrentStudy, child_id: int, child: children.Child) -> J
 @router.delete("/api/children/{child_id}")
 def delete_child(study: CurrentStudy, child_id: int) -> Json:
     unreached = [path.name for path in erase_child(study, child_id)]
-    return {"go": f"/?{urlencode({'unreached': unreached}, doseq=True)}" if unreached else "/"}
+    return {"go": f"/children?{urlencode({'unreached': unreached}, doseq=True)}".rstrip("?")}
 
 
 @router.put("/api/visits/{visit_id}")
