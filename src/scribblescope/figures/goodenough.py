@@ -75,6 +75,7 @@ ITEMS: tuple[Item, ...] = (
 
 CODES = tuple(item.code for item in ITEMS)
 MAX_SCORE = len(ITEMS)
+RETEST_CORRELATION = 0.68  # McCarthy's, the most cautious of those published; known second-hand
 TOP_OF_NORMS = 40  # this score and all above it mean "13 or above"
 
 UNREVIEWED_NORMS = "1926 norms, unreviewed"

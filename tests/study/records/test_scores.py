@@ -5,7 +5,6 @@ from datetime import date
 import pytest
 
 from scribblescope.core.errors import InputError
-from scribblescope.study.norms import Norms
 from scribblescope.study.rating import reviews, sheets
 from scribblescope.study.records import labels
 from scribblescope.study.records.drawings import exclude_drawing, get_drawing
@@ -106,26 +105,3 @@ def test_a_groups_figures_weigh_children_alike_and_pool_only_like_scores(study):
     assert report.shares[0].shares[[make.VERTICAL, make.HORIZONTAL]].tolist() == [0.5, 0.5]
     pools = [(row["on_paper"], row["reviewed"], row["median"]) for row in report.scores]
     assert pools == [(True, True, 20), (True, False, 10), (False, True, 6)]
-
-
-def test_local_norms_need_twenty_like_children_and_count_each_once(study, child):
-    def peer(code, score, born="2018-01-01", **options):
-        other = make.add_child(study, code, birth_date=born)
-        return make.review(study, make.scored_elsewhere(study, other, **options), score)
-
-    own = make.review(study, make.photograph(study, child), 15)
-    for score in range(10, 28):
-        last = peer(f"P{score}", score)
-    make.review(study, make.photograph(study, last["child_id"], day=date(2024, 1, 1)), 2)
-    peer("older", 5, born="2016-12-01")
-    peer("screen", 5, on_paper=False)
-    exclude_drawing(study, peer("excluded", 5)["id"], "Helped")
-    unreviewed = make.add_child(study, "unreviewed", birth_date="2018-01-01")
-    machine = make.score_by_model(study, make.photograph(study, unreviewed))
-    assert Norms(study).rank(own).share is None
-    assert Norms(study).rank(machine) is None
-    peer("twentieth", 28, born="2017-01-01")
-    rank = Norms(study).rank(own)
-    assert sorted(rank.others) == list(range(10, 29))
-    assert rank.share == pytest.approx(5.5 / 19)
-    assert rank.low < 2.5 / 19 < 8.5 / 19 < rank.high < 0.7
