@@ -38,6 +38,13 @@ def names_of(columns: Sequence[Column]) -> list[str]:
     return [column.name for column in columns]
 
 
+def round_cell(value: Any) -> Any:
+    """Give a value as a study's tables hold it: ten significant digits, and 1 or 0 for a bool."""
+    if isinstance(value, float):
+        return float(f"{value:.10g}")
+    return int(value) if isinstance(value, bool) else value
+
+
 def to_pandas(columns: Sequence[Column], rows: Sequence[Row]) -> "DataFrame":
     """A DataFrame in which each column has its type, even where cells are missing."""
     require_extra("pandas", "to_pandas()", "pandas")

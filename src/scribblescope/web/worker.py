@@ -13,6 +13,7 @@ from scribblescope.pages.download import BACKBONE_BYTES, backbone_is_present, do
 from scribblescope.study.backups import keep_dated_backup
 from scribblescope.study.models import DriftError, figure_model
 from scribblescope.study.records.labels import reclassify_next
+from scribblescope.study.records.measured import store_measures
 from scribblescope.study.records.scores import next_waiting, save_failure, score_drawing
 from scribblescope.study.store.database import NotFoundError, StorageError, Study
 from scribblescope.study.store.rows import (
@@ -21,6 +22,7 @@ from scribblescope.study.store.rows import (
 from scribblescope.study.weights import FigureScorer
 
 _RETRY_SECONDS = 10
+_MEASURED_AT_ONCE = 20  # drawings
 _BACKUP_RETRY_SECONDS = 600  # each try copies the whole study
 
 
@@ -92,7 +94,16 @@ class Worker:
                 self.stroke_error = _explain(error)
             self.score_waiting()
             self._back_up()
+            self._measure()
             self._wanted.wait(_RETRY_SECONDS)
+
+    def _measure(self) -> None:
+        """Store what exports will need, a little at a time and only while nothing else waits."""
+        try:
+            while not self._wanted.is_set() and store_measures(self._study, most=_MEASURED_AT_ONCE):
+                time.sleep(0.002)
+        except Exception as error:  # an export measures for itself whatever is lacking
+            _explain(error)
 
     def _back_up(self) -> None:
         if self._stopping or time.monotonic() < self._next_backup:

@@ -19,6 +19,7 @@ from scribblescope.study.records.children import get_child, list_children
 from scribblescope.study.records.drawings import list_drawings
 from scribblescope.study.records.fields import MAX_TEXT, one_line, read_date
 from scribblescope.study.records.labels import add_prediction, copy_label
+from scribblescope.study.records.measured import store_measures
 from scribblescope.study.records.strokes import add_stroke, list_strokes
 from scribblescope.study.records.visits import Visit, open_visit
 from scribblescope.study.store.database import Study
@@ -71,6 +72,7 @@ def import_ink(
             ids.append(drawing_id)
             others += [owner["code"]] if owner["id"] != child_id else []
             undated |= several and details.date is None
+    store_measures(study, ids)
     notes = dict.fromkeys(note for arrival in arrivals for note in arrival.ink.notes)
     repeats, codes = len(arrivals) - len(ids), tuple(dict.fromkeys(others))
     return Imported(ids, repeats, tuple(notes), others=codes, undated=undated)

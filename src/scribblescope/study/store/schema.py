@@ -377,6 +377,16 @@ CREATE TABLE import_changes (
 );
 """
 
+_MEASURED = """
+CREATE TABLE measured ( -- what is costly to work out from a drawing's counted strokes
+    drawing_id INTEGER NOT NULL REFERENCES drawings ON DELETE CASCADE,
+    kind TEXT NOT NULL, -- movement or segments
+    basis TEXT NOT NULL, -- JSON: the release, the model and the state of the ink
+    data BLOB NOT NULL, -- JSON
+    PRIMARY KEY (drawing_id, kind)
+);
+"""
+
 MIGRATIONS = [
     _FIRST,
     _REASON_CODES,
@@ -384,6 +394,7 @@ MIGRATIONS = [
     _WHO_SAID_WHAT,
     _ROUNDS,
     _TABLES_AND_IMPORTS,
+    _MEASURED,
 ]
 
 # Views are made afresh for each connection, so they can change without a migration. CROSS JOIN
