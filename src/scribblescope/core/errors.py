@@ -2,6 +2,8 @@
 
 from importlib.util import find_spec
 
+from scribblescope.core.wording import say, spell_labelled
+
 
 class ScribblescopeError(Exception):
     """Something the user can put right; the message says what."""
@@ -17,9 +19,9 @@ class InputError(ScribblescopeError, ValueError):
         self.line = line
 
     def __str__(self) -> str:
-        place = [self.source, None if self.line is None else f"line {self.line}"]
+        place = [self.source, None if self.line is None else say("line {line}", line=self.line)]
         where = ", ".join(part for part in place if part)
-        return f"{where}: {self.cause}" if where else self.cause
+        return spell_labelled(where, self.cause) if where else self.cause
 
     def at(self, source: str | None = None, line: int | None = None) -> "InputError":
         """Fill in the place, where the code that found the fault did not know it."""

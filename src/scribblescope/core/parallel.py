@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -21,11 +22,14 @@ WORKERS = min(count_cores(), 16)
 
 
 def map_in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Like `map`, in order, reading only a little ahead so that memory stays flat."""
+    """Like `map`, in order, reading only a little ahead so that memory stays flat.
+
+    The threads speak the caller's language.
+    """
     pending: deque[Future[R]] = deque()
     with ThreadPoolExecutor(WORKERS) as pool:
         for item in items:
-            pending.append(pool.submit(function, item))
+            pending.append(pool.submit(copy_context().run, function, item))
             if len(pending) > 2 * WORKERS:
                 yield pending.popleft().result()
         while pending:

@@ -1,10 +1,32 @@
 """Templates to HTML, for reports and the studio alike. All that they are given is escaped."""
 
+from collections.abc import Callable, Iterable
 from datetime import date
+from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from scribblescope.core.wording import catalogue, spell_age, text
+from scribblescope.core.alphabet import alphabetical
+from scribblescope.core.languages import (
+    ENGLISH,
+    current_language,
+    language_tag,
+    list_languages,
+    name_language,
+    speaking,
+)
+from scribblescope.core.wording import (
+    catalogue,
+    say,
+    spell_age,
+    spell_day,
+    spell_list,
+    spell_month,
+    spell_number,
+    spell_percent,
+    text,
+)
 from scribblescope.figures import goodenough
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.results import TODDLER_NOTE
@@ -13,13 +35,15 @@ from scribblescope.study.models import SOFTWARE
 from scribblescope.study.records.scores import spell_reasons, standing
 
 
-def spell_day(day: str | date | None) -> str:
-    """Name the month, so that no reader can take it for the day."""
-    if day is None:
-        return text("common.undated")
-    day = date.fromisoformat(str(day))
-    month = text("common.months").split()[day.month - 1]
-    return text("common.day", day=day.day, month=month, year=day.year)
+def in_language(language: str | None, caller: Callable[[], str]) -> Markup:
+    """For `{% call in_language("es") %}`: word the block in that language, and mark it so."""
+    with speaking(language):
+        return Markup('<div lang="{}">{}</div>').format(language_tag(), caller())
+
+
+def sort_names(rows: Iterable[Any], field: str | None = None) -> list[Any]:
+    """Put names, or rows by their `field`, in the order of the reader's alphabet."""
+    return sorted(rows, key=lambda row: alphabetical((row[field] if field else row) or ""))
 
 
 def make_environment(*packages: str) -> Environment:
@@ -37,10 +61,19 @@ def make_environment(*packages: str) -> Environment:
         "day": spell_day,
         "age": lambda months: "" if months is None else spell_age(months).replace(" ", "\xa0"),
         "reasons": spell_reasons,
-        "percent": "{:.0%}".format,
+        "month": spell_month,
+        "number": spell_number,
+        "percent": spell_percent,
+        "listed": spell_list,
+        "alphabetical": sort_names,
     }
     environment.globals |= {
         "t": text,
+        "say": say,
+        "in_language": in_language,
+        "language_tag": language_tag,
+        "is_translated": lambda: current_language() != ENGLISH,
+        "language_names": lambda: {code: name_language(code) for code in list_languages()},
         "when": lambda child_id, day: spell_day(day),  # an export without names counts days
         "today": date.today,
         "standing": standing,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import read_head, replacing
+from scribblescope.core.languages import ENGLISH, current_language, speaking
 from scribblescope.core.outputs import check_output, filling_folder
 from scribblescope.core.wording import text
 from scribblescope.export import files
@@ -98,7 +99,9 @@ PARTS = tuple(_PARTS)
 
 def _write_parts(source: Disclosure, folder: Path, parts: Collection[str]) -> None:
     for part in dict.fromkeys(parts):
-        _PARTS[part](source, folder)
+        # Data is the same whatever the language of the screen that asked for it.
+        with speaking(current_language() if part == "reports" else ENGLISH):
+            _PARTS[part](source, folder)
     held = source.held_back and text("export.held_back", count=len(source.held_back))
     if not any(folder.iterdir()):
         raise InputError(held or text("export.nothing"))
@@ -125,6 +128,7 @@ def _save_workbook(tables: list[Table], path: Path) -> None:
     write_workbook(path, ((t.name, names_of(t.columns), t.rows()) for t in tables))
 
 
+@speaking(ENGLISH)
 def _save_methods(source: Disclosure, path: Path) -> None:
     path.write_text(as_text(describe_export(source)), encoding="utf-8")
 

@@ -5,7 +5,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from scribblescope.core.wording import spell_age
+from scribblescope.core.wording import spell_age, text
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +99,10 @@ def describe_age(score: float) -> str:
     """The age equivalent of a score in words, such as "5 y 6 m"."""
     months = age_equivalent_months(score)
     if months is None:
-        return "below the scale"
-    return "13 y or above" if round(score) >= TOP_OF_NORMS else spell_age(months)
+        return text("common.age_below")
+    if round(score) < TOP_OF_NORMS:
+        return spell_age(months)
+    return text("common.age_or_above", years=text("common.age_years", count=months // 12))
 
 
 def keep_consistent(passed: Collection[str]) -> tuple[str, ...]:

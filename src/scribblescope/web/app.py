@@ -14,11 +14,13 @@ from starlette.requests import ClientDisconnect
 from starlette.staticfiles import StaticFiles
 
 from scribblescope.core.errors import ScribblescopeError
+from scribblescope.core.languages import speaking
 from scribblescope.core.wording import text
 from scribblescope.study.records.fields import explain
 from scribblescope.study.store.database import NotFoundError, StorageError
 from scribblescope.web.device_server import DeviceServer
 from scribblescope.web.door import Door
+from scribblescope.web.language import Interpreter, language_of
 from scribblescope.web.rendering import page
 from scribblescope.web.routes import (
     children,
@@ -58,6 +60,7 @@ def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
     app = _assemble(studio, *(module.router for module in own))
     app.state.network = DeviceServer(studio, partial(create_device_app, studio), lan_address)
     app.add_middleware(Guard, hosts=("127.0.0.1", "localhost"), admit=Door(studio.keys).admit)
+    app.add_middleware(Interpreter, worker=studio.worker)
     return app
 
 
@@ -65,6 +68,7 @@ def create_device_app(studio: Studio, addresses: Collection[str]) -> FastAPI:
     """A device can record and upload photos. No other route exists here, so none can leak."""
     app = _assemble(studio, devices.joined_router)
     app.add_middleware(Guard, hosts=addresses, admit=devices.admit)
+    app.add_middleware(Interpreter)
     return app
 
 
@@ -87,10 +91,11 @@ def _assemble(studio: Studio, *routers: APIRouter) -> FastAPI:
 
 
 def _answer_error(request: Request, error: Exception) -> Response:
-    status, message = _describe(error)
-    if request.url.path.startswith("/api/"):
-        return JSONResponse({"error": message}, status)
-    return page(request, "error.html", status=status, message=message)
+    with speaking(language_of(request)):  # an unexpected error is answered outside all middleware
+        status, message = _describe(error)
+        if request.url.path.startswith("/api/"):
+            return JSONResponse({"error": message}, status)
+        return page(request, "error.html", status=status, message=message)
 
 
 def _describe(error: Exception) -> tuple[int, str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import Request
 
-from scribblescope.core.files import natural_key
+from scribblescope.core.alphabet import alphabetical
 
 PAGE_ROWS = 100
 
@@ -44,4 +44,4 @@ def list_rows(request: Request, rows: Sequence[Row], sort: str, size: int = PAGE
 
 
 def _order(cell: object) -> Any:
-    return cell if isinstance(cell, int | float) else natural_key(str(cell))
+    return cell if isinstance(cell, int | float) else alphabetical(str(cell))

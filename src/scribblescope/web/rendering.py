@@ -8,6 +8,8 @@ from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment
 from starlette.requests import HTTPConnection
 
+from scribblescope.core.languages import current_language
+from scribblescope.core.translations import load_translations
 from scribblescope.core.wording import catalogue, text
 from scribblescope.export.rendering import make_environment
 from scribblescope.study.records.images import media_type
@@ -23,12 +25,13 @@ def page(request: Request, template: str, *, status: int = 200, **values: Any) -
     """Render a whole page. What is passed as `data` reaches the page's scripts."""
     studio = request.app.state.studio
     data = {"study": studio.study.uid, "uploadLimit": MAX_UPLOAD_BYTES} | values.pop("data", {})
+    plurals = "".join(map(str, load_translations(current_language()).plurals))
     html = render(
         template,
         request=request,
         studio=studio,
         rater=rater_of(request),
-        data=data | {"wording": catalogue()["browser"]},
+        data=data | {"wording": catalogue()["browser"], "plurals": plurals},
         **values,
     )
     return HTMLResponse(html, status)

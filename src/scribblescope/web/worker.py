@@ -3,9 +3,11 @@
 import logging
 import threading
 import time
+from contextvars import copy_context
 from dataclasses import dataclass
 
 from scribblescope.core.errors import InputError, ScribblescopeError
+from scribblescope.core.languages import ENGLISH, speaking
 from scribblescope.core.tasks import Task
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.tuning import choose_tests, fine_tune
@@ -41,10 +43,14 @@ class ModelState:
 
 
 class Worker:
-    """`done` counts the drawings scored since the queue was last empty."""
+    """`done` counts the drawings scored since the queue was last empty.
+
+    What goes wrong is worded in `language`, that of the computer's latest request.
+    """
 
     def __init__(self, study: Study) -> None:
         self.done = 0
+        self.language = ENGLISH
         self.stroke_error: str | None = None
         self.backup_error: str | None = None
         self._next_backup = 0.0
@@ -86,16 +92,20 @@ class Worker:
     def _run(self) -> None:
         while not self._stopping:
             self._wanted.clear()
-            try:
-                while not self._stopping and reclassify_next(self._study):
-                    time.sleep(0.002)  # lets a waiting recorder have the study
-                self.stroke_error = None
-            except Exception as error:
-                self.stroke_error = _explain(error)
-            self.score_waiting()
-            self._back_up()
+            with speaking(self.language):
+                self._reclassify()
+                self.score_waiting()
+                self._back_up()
             self._measure()
             self._wanted.wait(_RETRY_SECONDS)
+
+    def _reclassify(self) -> None:
+        try:
+            while not self._stopping and reclassify_next(self._study):
+                time.sleep(0.002)  # lets a waiting recorder have the study
+            self.stroke_error = None
+        except Exception as error:
+            self.stroke_error = _explain(error)
 
     def _measure(self) -> None:
         """Store what exports will need, a little at a time and only while nothing else waits."""
@@ -161,7 +171,10 @@ class Tuner:
             choose_tests(self._study, task)
             self.task = task
         self.errors.pop(task, None)
-        threading.Thread(target=self._run, args=(task,), name="tuning", daemon=True).start()
+        in_context = copy_context().run  # which holds the language
+        threading.Thread(
+            target=in_context, args=(self._run, task), name="tuning", daemon=True
+        ).start()
 
     def _run(self, task: Task) -> None:
         try:

@@ -1,5 +1,6 @@
 """The children of a study. Only the code is required."""
 
+from scribblescope.core.alphabet import alphabetical
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.fields import Day, Form, Line
@@ -32,17 +33,18 @@ def require_child(study: Study, code: str) -> int:
 
 def list_children(study: Study) -> list[ListedChild]:
     """Give every child, with the number of their drawings and the date of their last visit."""
-    return study.select(
+    children = study.select(
         ListedChild,
         "SELECT c.*, count(d.id) AS drawings, max(v.date) FILTER (WHERE d.id) AS last_visit"
         " FROM children c LEFT JOIN visits v ON v.child_id = c.id"
-        " LEFT JOIN drawn d ON d.visit_id = v.id GROUP BY c.id ORDER BY c.folded_code",
+        " LEFT JOIN drawn d ON d.visit_id = v.id GROUP BY c.id",
     )
+    return sorted(children, key=lambda child: alphabetical(child["code"]))
 
 
 def list_groups(study: Study) -> list[str]:
     rows = study.rows("SELECT DISTINCT group_name FROM children WHERE group_name NOT NULL")
-    return sorted(row["group_name"] for row in rows)
+    return sorted((row["group_name"] for row in rows), key=alphabetical)
 
 
 def save_child(study: Study, child: Child, child_id: int | None = None) -> int:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
-from scribblescope.core.wording import catalogue, text
+from scribblescope.core.wording import catalogue, spell_labelled, spell_number, text
 
 MAX_TEXT = 200
 
@@ -74,11 +74,13 @@ def explain(error: ValidationError | Any) -> str:
         # Pydantic's kinds begin with what was expected: int_parsing, date_from_datetime_parsing.
         keys = (kind, kind.partition("_")[0], "other")
         key = next(key for key in keys if key in catalogue()["invalid"])
-        numbers = {name: f"{n:g}" for name, n in limits.items() if isinstance(n, int | float)}
+        numbers = {
+            name: spell_number(n, "g") for name, n in limits.items() if isinstance(n, int | float)
+        }
         cause = text(f"invalid.{key}", **numbers)
     labels = catalogue()["field"]
     names = [labels[part] for part in first["loc"] if part in labels]
-    return f"{names[-1]}: {cause}" if names else cause[:1].upper() + cause[1:]
+    return spell_labelled(names[-1], cause) if names else cause[:1].upper() + cause[1:]
 
 
 def read_date(typed: str) -> dict[Order, date]:

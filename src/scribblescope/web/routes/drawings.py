@@ -7,7 +7,7 @@ from typing import Literal
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
-from scribblescope.core.wording import catalogue, text
+from scribblescope.core.wording import catalogue, say, spell_number, text
 from scribblescope.ink.movement.kinematics import measure_drawing, measure_strokes
 from scribblescope.ink.movement.results import Measures
 from scribblescope.scribbles.kellogg import CLASSES
@@ -55,7 +55,7 @@ def observer(request: Request, studio: CurrentStudio, drawing_id: int, view: Vie
         return RedirectResponse(f"/drawings/{drawing_id}/review")
     note_shown(request, [Subject("scribbles", drawing_id)])
     uid = drawing["uid"]
-    data = {"drawing": drawing_id, "uid": uid, "classes": [entry.name for entry in CLASSES]}
+    data = {"drawing": drawing_id, "uid": uid, "classes": [say(entry.name) for entry in CLASSES]}
     return page(
         request,
         "drawing.html",
@@ -165,6 +165,6 @@ def _spell(measures: Measures) -> list[tuple[str, str]]:
     for name, label in catalogue()["measure"].items():
         value = measures[name]
         if isinstance(value, float):
-            value = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+            value = spell_number(value, ",.0f" if abs(value) >= 100 else ".3g")
         rows.append((label.format(unit=unit), text("stroke.unknown") if value is None else value))
     return rows

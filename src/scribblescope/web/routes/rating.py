@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse, Response
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.tasks import Task
-from scribblescope.core.wording import text
+from scribblescope.core.wording import say, text
 from scribblescope.ink.formats.svg.writing import write_svg
 from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.kellogg import CLASSES
@@ -147,7 +147,7 @@ def _stroke_page(
     """`given` is the answer that stands: the rater's own, or the settled one."""
     data = {
         "api": f"/api{request.url.path}",
-        "classes": [entry.name for entry in CLASSES],
+        "classes": [say(entry.name) for entry in CLASSES],
         "replaces": given and given.id,
     }
     values |= {"task": "scribbles", "given": given, "share": _alone(study, subject)[1]}

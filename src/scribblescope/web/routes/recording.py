@@ -1,14 +1,13 @@
 """The recorder's page and calls. Joined devices reach these too, so they reveal no result."""
 
 import time
-from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException, Query, Request
 from fastapi.responses import RedirectResponse, Response
 from starlette.concurrency import run_in_threadpool
 
-from scribblescope.core.wording import text
+from scribblescope.core.wording import say, text
 from scribblescope.scribbles.class_pictures import class_picture
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.records.drawings import find_recording, is_recording, turn_page
@@ -57,7 +56,10 @@ def recorder(
     data: Json = {"uid": uid, "onDevice": bool(device_of(request))}
     if collecting:
         wanted = [CLASSES[number] for number in classes] if classes else CLASSES[1:]
-        data |= {"classes": [asdict(entry) for entry in wanted], "each": each}
+        asked = [
+            {"id": c.id, "name": say(c.name), "description": say(c.description)} for c in wanted
+        ]
+        data |= {"classes": asked, "each": each}
     mode = "collect" if collecting else "beside" if beside else "child"
     return page(request, "recorder.html", data=data, mode=mode, colours=COLOURS, brushes=BRUSHES)
 

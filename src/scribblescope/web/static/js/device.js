@@ -1,6 +1,7 @@
 // A joined tablet or phone between recordings: it waits for the computer to send it a page.
 
 import { keepInTouch } from "./assignment.js";
+import "./language.js";
 import { Outbox } from "./outbox.js";
 import { complain, find, text } from "./page.js";
 import { uploaders } from "./uploads.js";

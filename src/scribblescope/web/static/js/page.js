@@ -3,13 +3,29 @@
 export const find = (selector, root = document) => root.querySelector(selector);
 export const findAll = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-export const { wording, ...data } = JSON.parse(find("#page-data").textContent);
+export const { wording, plurals, ...data } = JSON.parse(find("#page-data").textContent);
+
+const language = document.documentElement.lang;
+
+/** Write a number with the language's own decimal sign. `options` are Intl.NumberFormat's. */
+export const number = (value, options) =>
+  value.toLocaleString(language, { useGrouping: false, ...options });
+export const percent = (share) => number(share, { style: "percent" });
+
+/** Compare two names, to sort them: Élodie goes with the Es, and 2B before 10A. */
+export const alphabetical = new Intl.Collator(language, { numeric: true }).compare;
+
+/** Drop capitals and accents, for a search. */
+export const plainLetters = (words) => words.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** Fill in an entry of the catalogue's [browser] section. */
 export function text(name, values = {}) {
   const entry = wording[name];
-  const template = typeof entry === "string" ? entry : entry[values.count === 1 ? "one" : "other"];
-  return template.replace(/\{(\w+)\}/g, (_, key) => values[key]);
+  const { count } = values;
+  const form = plurals[count < 100 ? count : 100 + (count % 100)] ?? entry.length - 1;
+  return (typeof entry === "string" ? entry : entry[form]).replace(/\{(\w+)\}/g, (_, key) =>
+    typeof values[key] === "number" ? number(values[key]) : values[key],
+  );
 }
 
 /** Make an element. Strings among the children stay text. */

@@ -1,6 +1,7 @@
 // Behaviour that the studio's pages ask for with data attributes.
 
 import "./days.js";
+import "./language.js";
 import { Outbox } from "./outbox.js";
 import { complain, find, findAll, pause, reporting, request } from "./page.js";
 import "./rater.js";

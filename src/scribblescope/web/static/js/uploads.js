@@ -3,7 +3,7 @@
 // kept nowhere else.
 
 import { today } from "./days.js";
-import { data, element, find, findAll, request, text } from "./page.js";
+import { alphabetical, data, element, find, findAll, request, text } from "./page.js";
 import { Shelf } from "./shelf.js";
 
 const RETRY_MS = 5000;
@@ -41,9 +41,8 @@ class Uploader {
   accept(files) {
     if (!this.#form.reportValidity()) return;
     const fields = Object.fromEntries(new FormData(this.#form));
-    const byName = (a, b) => a.name.localeCompare(b.name, undefined, { numeric: true });
     const entries = [...files]
-      .sort(byName)
+      .sort((a, b) => alphabetical(a.name, b.name))
       .map((file) => ({ key: [Date.now(), this.#added++], study: data.study, fields, file }));
     for (const entry of entries) this.#shelf?.put(entry);
     this.#take(entries);
