@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import is_hidden, natural_key
+from scribblescope.core.wording import say
 
 MAX_FILES = 20_000
 MAX_FILE_BYTES = 200_000_000
@@ -68,11 +69,13 @@ class _Walk:
 
     def enter(self, stream: IO[bytes], name: str, depth: int) -> Iterator[Member | InputError]:
         if depth > MAX_DEPTH:
-            raise InputError(f"ZIPs are opened only {MAX_DEPTH} deep; unpack it first", name)
+            raise InputError(
+                say("ZIPs are opened only {limit} deep; unpack it first", limit=MAX_DEPTH), name
+            )
         try:
             archive = ZipFile(stream)
         except _DAMAGE as error:
-            cause = "the ZIP is truncated or damaged; copy or download it again"
+            cause = say("the ZIP is truncated or damaged; copy or download it again")
             raise InputError(cause, name) from error
         with archive:
             entries = _list_files(archive)
@@ -92,14 +95,21 @@ class _Walk:
         """Judge by the stated sizes, past which nothing is ever unpacked."""
         size = sum(entry.file_size for entry in entries if entry.file_size <= MAX_FILE_BYTES)
         if not entries:
-            raise InputError("the ZIP has no files", name)
+            raise InputError(say("the ZIP has no files"), name)
         if all(entry.flag_bits & _ENCRYPTED for entry in entries):
-            raise InputError("the ZIP has a password; unpack it first", name)
+            raise InputError(say("the ZIP has a password; unpack it first"), name)
         if len(entries) > self.files_left:
-            raise InputError(f"the ZIP has more than {MAX_FILES:,} files; unpack it first", name)
+            raise InputError(
+                say("the ZIP has more than {limit:,} files; unpack it first", limit=MAX_FILES), name
+            )
         if size > self.bytes_left:
-            growth = f"{MAX_GROWTH_BYTES / 10**9:g} GB"
-            raise InputError(f"the ZIP would grow by over {growth}; unpack it first", name)
+            raise InputError(
+                say(
+                    "the ZIP would grow by over {limit:g} GB; unpack it first",
+                    limit=MAX_GROWTH_BYTES / 10**9,
+                ),
+                name,
+            )
         self.files_left -= len(entries)
         self.bytes_left -= size
 
@@ -120,13 +130,17 @@ def _list_files(archive: ZipFile) -> list[tuple[list[str], ZipInfo]]:
 
 def _unpack(archive: ZipFile, entry: ZipInfo) -> bytes:
     if entry.flag_bits & _ENCRYPTED:
-        raise InputError("the file has a password; unpack the ZIP first")
+        raise InputError(say("the file has a password; unpack the ZIP first"))
     if entry.file_size > MAX_FILE_BYTES:
-        raise InputError(f"the file is over {MAX_FILE_BYTES // 10**6} MB; unpack the ZIP first")
+        raise InputError(
+            say("the file is over {limit} MB; unpack the ZIP first", limit=MAX_FILE_BYTES // 10**6)
+        )
     if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others cannot be held to a size
-        raise InputError("the file is packed in an unusual way; unpack the ZIP first")
+        raise InputError(say("the file is packed in an unusual way; unpack the ZIP first"))
     try:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)
     except _DAMAGE as error:
-        raise InputError("the file is damaged inside the ZIP; copy or download it again") from error
+        raise InputError(
+            say("the file is damaged inside the ZIP; copy or download it again")
+        ) from error

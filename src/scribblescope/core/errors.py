@@ -43,11 +43,19 @@ def has_modules(*modules: str) -> bool:
 
 
 def how_to_install(extra: str) -> str:
-    return f'In its folder, run: python run.py --with {extra}  (or: pip install ".[{extra}]")'
+    return say(
+        'In its folder, run: python run.py --with {extra}  (or: pip install ".[{extra}]")',
+        extra=extra,
+    )
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
     if not has_modules(*modules):
         raise ScribblescopeError(
-            f"{purpose} needs scribblescope's [{extra}] extra. {how_to_install(extra)}"
+            say(
+                "{purpose} needs scribblescope's [{extra}] extra. {advice}",
+                purpose=purpose,
+                extra=extra,
+                advice=how_to_install(extra),
+            )
         )

@@ -10,9 +10,10 @@ from typing import IO
 import charset_normalizer
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable
 
 _CHUNK_BYTES = 4_000_000
-_NOT_TEXT = "unknown format: this is not text in UTF-8, UTF-16 or Windows-1252"
+_NOT_TEXT = sayable("unknown format: this is not text in UTF-8, UTF-16 or Windows-1252")
 
 
 def decode_text(data: bytes) -> str:
@@ -31,12 +32,12 @@ def stream_text(stream: IO[bytes]) -> Iterator[str]:
     )
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
-        raise InputError(_NOT_TEXT)
+        raise InputError(say(_NOT_TEXT))
     encoding = match.encoding.replace("utf_8", "utf_8_sig")
     try:
         for text in codecs.iterdecode(chain([head], chunks), encoding):
             if "\0" in text:
-                raise InputError(_NOT_TEXT)
+                raise InputError(say(_NOT_TEXT))
             yield text
     except UnicodeError:
-        raise InputError("the text changes its encoding part way; save it as UTF-8") from None
+        raise InputError(say("the text changes its encoding part way; save it as UTF-8")) from None

@@ -10,7 +10,7 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 from string import Formatter
-from typing import Any
+from typing import Any, Literal
 
 from scribblescope.core.languages import ENGLISH, current_language, locale_of
 from scribblescope.core.translations import load_translations
@@ -89,13 +89,13 @@ def spell_age(months: int) -> str:
     )
 
 
-def spell_list(parts: Iterable[object]) -> str:
-    """Join things as a sentence does: "Ana, Ben and Zoë"."""
+def spell_list(parts: Iterable[object], style: Literal["standard", "or"] = "standard") -> str:
+    """Join things as a sentence does: "Ana, Ben and Zoë", or "Ana, Ben or Zoë"."""
     from babel.lists import format_list
 
     language = current_language()
     british = "en_GB" if language == ENGLISH else language  # no comma before "and"
-    return format_list([str(part) for part in parts], locale=locale_of(british))
+    return format_list([str(part) for part in parts], style, locale=locale_of(british))
 
 
 def spell_labelled(label: str, words: str) -> str:

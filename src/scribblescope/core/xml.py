@@ -6,6 +6,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 
 MAX_DEPTH = 100
 MAX_ELEMENTS = 500_000
@@ -17,9 +18,9 @@ class _Builder(TreeBuilder):
     def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         self._depth, self._count = self._depth + 1, self._count + 1
         if self._depth > MAX_DEPTH:
-            raise InputError(f"the XML nests deeper than {MAX_DEPTH} levels")
+            raise InputError(say("the XML nests deeper than {limit} levels", limit=MAX_DEPTH))
         if self._count > MAX_ELEMENTS:
-            raise InputError(f"the XML has over {MAX_ELEMENTS:,} elements")
+            raise InputError(say("the XML has over {limit:,} elements", limit=MAX_ELEMENTS))
         return super().start(tag.rpartition("}")[2], attributes)
 
     def end(self, tag: str, /) -> Element:
@@ -36,9 +37,9 @@ def parse_xml(text: str) -> Element:
         parser.feed(text[len(blank) :])
         root: Element = parser.close()
     except DefusedXmlException:
-        raise InputError("XML that declares entities is not read") from None
+        raise InputError(say("XML that declares entities is not read")) from None
     except ParseError as error:
         cause = str(error).rpartition(":")[0]
         line = error.position[0] + blank.count("\n")
-        raise InputError(f"the XML is damaged: {cause}", line=line) from None
+        raise InputError(say("the XML is damaged: {cause}", cause=cause), line=line) from None
     return root

@@ -8,6 +8,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable
 
 Units = Literal["px", "mm"]
 
@@ -48,16 +49,30 @@ class Stroke:
         except (TypeError, ValueError, OverflowError):
             block = np.empty(0)
         if block.ndim != 2:
-            raise InputError(f"{', '.join(names)} must be lists of numbers, all of one length")
+            raise InputError(
+                say("{names} must be lists of numbers, all of one length", names=", ".join(names))
+            )
         if not 0 < block.shape[1] <= MAX_POINTS:
-            raise InputError(f"a stroke needs 1 to {MAX_POINTS:,} points, not {block.shape[1]:,}")
+            raise InputError(
+                say(
+                    "a stroke needs 1 to {limit:,} points, not {found:,}",
+                    limit=MAX_POINTS,
+                    found=block.shape[1],
+                )
+            )
         if not np.abs(block).max() < MAX_VALUE:
             channel, point = np.argwhere(~(np.abs(block) < MAX_VALUE))[0]
             value = block[channel, point]
-            fault = "too large" if np.isfinite(value) else "not a number"
-            raise InputError(f"{names[channel]} of point {point + 1} is {fault} ({value})")
+            fault = (
+                sayable("{name} of point {point} is too large ({value})")
+                if np.isfinite(value)
+                else sayable("{name} of point {point} is not a number ({value})")
+            )
+            raise InputError(say(fault, name=names[channel], point=point + 1, value=value))
         if self.span and not all(abs(time) < MAX_VALUE for time in self.span):
-            raise InputError(f"the times of pen-down and pen-up must be numbers, not {self.span}")
+            raise InputError(
+                say("the times of pen-down and pen-up must be numbers, not {span}", span=self.span)
+            )
         for name, values in zip(names, block, strict=True):
             object.__setattr__(self, name, values)
 
@@ -99,7 +114,11 @@ class Drawing:
     def __post_init__(self) -> None:
         object.__setattr__(self, "strokes", tuple(self.strokes))
         if self.canvas is not None and not all(0 < side < MAX_VALUE for side in self.canvas):
-            raise InputError(f"the canvas needs a positive width and height, not {self.canvas}")
+            raise InputError(
+                say(
+                    "the canvas needs a positive width and height, not {canvas}", canvas=self.canvas
+                )
+            )
         if self.units not in (None, "px", "mm"):
             raise InputError(f"units must be 'px', 'mm' or None, not {self.units!r}")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 
 MS_PER = {"s": 1000.0, "ms": 1.0, "us": 1e-3, "ns": 1e-6}
 _CHOICES = {"svc_order": ("xy", "yx"), "units": ("px", "mm"), "y_axis": ("down", "up")}
@@ -49,7 +50,9 @@ class ReadOptions:
             tick_ms(self.time_unit)
         gap = isinstance(self.lifts, int | float) and self.lifts > 0
         if not gap and self.lifts not in (None, "none", "jumps"):
-            raise InputError(f"lifts must be none, jumps or milliseconds, not {self.lifts!r}")
+            raise InputError(
+                say("lifts must be none, jumps or milliseconds, not {lifts!r}", lifts=self.lifts)
+            )
 
 
 def parse_lifts(text: str | None) -> Any:
@@ -61,5 +64,10 @@ def tick_ms(time_unit: str) -> float:
     """The milliseconds in a unit of time such as 's' or '0.1ms'."""
     found = re.fullmatch(r"(\d{0,9}\.?\d{1,9})? ?([mun]?s)", time_unit)
     if not found or not float(found[1] or 1):
-        raise InputError(f"a unit of time is s, ms, us, ns or such as 0.1ms, not {time_unit!r}")
+        raise InputError(
+            say(
+                "a unit of time is s, ms, us, ns or such as 0.1ms, not {time_unit!r}",
+                time_unit=time_unit,
+            )
+        )
     return float(found[1] or 1) * MS_PER[found[2]]

@@ -12,6 +12,7 @@ from typing import IO, TYPE_CHECKING, Any
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import find_files, read_head
 from scribblescope.core.signatures import picture_type
+from scribblescope.core.wording import say
 from scribblescope.ink.formats import quickdraw
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
@@ -133,7 +134,7 @@ def read_stream(
                 found = found or bool(item.strokes)
                 yield replace(with_units(item, options), file=name)
         if not found:
-            raise InputError("the file holds no strokes")
+            raise InputError(say("the file holds no strokes"))
     except InputError as error:
         yield error.at(name)
 
@@ -145,13 +146,13 @@ def _dispatch(
     size = stream.seek(0, os.SEEK_END)
     stream.seek(0)
     if picture_type(head):
-        raise InputError("this is a picture or a PDF, which holds no pen strokes")
+        raise InputError(say("this is a picture or a PDF, which holds no pen strokes"))
     if head.startswith(_COMPRESSED):
-        raise InputError("this file is compressed; unpack it first")
+        raise InputError(say("this file is compressed; unpack it first"))
     # Only to tell the format, drop byte-order marks and UTF-16's zero bytes.
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if not start and len(head) == size:
-        raise InputError("the file is empty")
+        raise InputError(say("the file is empty"))
     if _is_archive(head, suffix):
         return quickdraw.read_lines(stream)
     return _read_other(stream, start, suffix, size, options)
@@ -177,7 +178,9 @@ def _read_other(
 
     def whole() -> bytes:
         if size > MAX_FILE_BYTES:
-            raise InputError(f"the file is over {MAX_FILE_BYTES // 10**6} MB; split it")
+            raise InputError(
+                say("the file is over {limit} MB; split it", limit=MAX_FILE_BYTES // 10**6)
+            )
         return stream.read()
 
     if _is_archive(start, suffix):
@@ -190,10 +193,12 @@ def _read_other(
         if start.startswith(b"PK") and not re.search(
             rb"xl/|mimetype|content\.xml", data := whole()
         ):
-            raise InputError("unknown format: a ZIP archive, but no workbook; unpack it first")
+            raise InputError(say("unknown format: a ZIP archive, but no workbook; unpack it first"))
         return _read_sheets(read_tables(data if start.startswith(b"PK") else whole()), options)
     if re.match(rb"\.[A-Z_]{4,}\s", start):
-        raise InputError("unknown format: UNIPEN is not read; save the ink as InkML or a table")
+        raise InputError(
+            say("unknown format: UNIPEN is not read; save the ink as InkML or a table")
+        )
     if suffix == ".svc" or svc.is_svc(start):
         return [svc.read_svc(stream, options)]
     return _read_table(stream_table(stream), options)
@@ -238,11 +243,14 @@ def _read_nested(document: Any, options: ReadOptions, kind: str) -> list[Drawing
     from scribblescope.ink.formats.table.reading import read_table
 
     if not (body := find_nested_body(document, options.columns)):
-        raise InputError(f"unknown format: {kind}, with no points that have an x and a y")
+        raise InputError(
+            say("unknown format: {kind}, with no points that have an x and a y", kind=kind)
+        )
     try:
         return list(read_table(body, options))
     except InputError as error:
-        raise InputError(f"point {error.line}: " * bool(error.line) + error.cause) from None
+        cause = say("point {point}: {cause}", point=error.line, cause=error.cause)
+        raise InputError(cause if error.line else error.cause) from None
 
 
 def _read_xml(text: str, options: ReadOptions) -> list[Drawing]:
@@ -286,10 +294,15 @@ def _read_sheets(tables: list["Table"], options: ReadOptions) -> list[Drawing]:
             if error.line:  # the sheet is not empty
                 faults[table.sheet] = error
         except InputError as error:
-            raise InputError(f"{error.cause} (sheet {table.sheet!r})", line=error.line) from None
+            raise InputError(
+                say("{cause} (sheet {sheet!r})", cause=error.cause, sheet=table.sheet),
+                line=error.line,
+            ) from None
     if faults and not sheets:
         raise next(iter(faults.values()))
-    skipped = tuple(f"sheet {name!r} has no x and y columns, and was left out" for name in faults)
+    skipped = tuple(
+        say("sheet {name!r} has no x and y columns, and was left out", name=name) for name in faults
+    )
     return [
         replace(
             drawing,

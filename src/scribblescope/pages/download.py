@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from scribblescope.core.errors import InputError, ScribblescopeError
+from scribblescope.core.wording import say
 
 REPOSITORY = "facebook/dinov2-small"
 REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
@@ -31,7 +32,14 @@ def find_backbone(folder: Path | None = None) -> Path | None:
     if named:
         path = Path(named) if Path(named).is_file() else Path(named) / FILE_NAME
         if not path.is_file():
-            raise BackboneError(f"{named} has no {FILE_NAME}. {_by_hand()}")
+            raise BackboneError(
+                say(
+                    "{folder} has no {file_name}. {advice}",
+                    folder=named,
+                    file_name=FILE_NAME,
+                    advice=_by_hand(),
+                )
+            )
         return path
     from huggingface_hub import constants
 
@@ -62,7 +70,9 @@ def download_backbone(progress: Progress | None = None, folder: Path | None = No
             _fetch(partial, progress or (lambda done, total: None))
             if hashlib.sha256(partial.read_bytes()).hexdigest() != SHA256:
                 partial.unlink()
-                raise BackboneError(f"the download arrived damaged; try again. {_by_hand()}")
+                raise BackboneError(
+                    say("the download arrived damaged; try again. {advice}", advice=_by_hand())
+                )
             partial.replace(target)
     return target
 
@@ -71,7 +81,14 @@ def read_backbone(path: Path) -> bytes:
     """The file's content, refused unless it is exactly what the scorer was trained with."""
     data = path.read_bytes() if path.stat().st_size == BACKBONE_BYTES else b""
     if hashlib.sha256(data).hexdigest() != SHA256:
-        raise InputError(f"damaged, or not {REPOSITORY}; remove it. {_by_hand()}", str(path))
+        raise InputError(
+            say(
+                "damaged, or not {repository}; remove it. {advice}",
+                repository=REPOSITORY,
+                advice=_by_hand(),
+            ),
+            str(path),
+        )
     return data
 
 
@@ -99,17 +116,24 @@ def _fetch(partial: Path, progress: Progress) -> None:
         except Exception as error:  # the client's HTTP library differs between its releases
             cause = str(error).partition("\n")[0] or type(error).__name__
             raise BackboneError(
-                f"scoring needs a one-time download of {BACKBONE_BYTES / 1e6:.0f} MB, which "
-                f"failed ({cause}).\nConnect to the internet and try again; it goes on from "
-                f"where it stopped.\n{_by_hand()}"
+                say(
+                    "scoring needs a one-time download of {megabytes:.0f} MB, which failed "
+                    "({cause}). Connect to the internet and try again; it goes on from where it "
+                    "stopped. {advice}",
+                    megabytes=BACKBONE_BYTES / 1000000.0,
+                    cause=cause,
+                    advice=_by_hand(),
+                )
             ) from error
 
 
 def _by_hand() -> str:
-    return (
-        f"To work offline, get https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{FILE_NAME} "
-        f"on any computer, put it in a folder and name that folder with --backbone or in the "
-        f"{FOLDER_VARIABLE} variable."
+    address = f"https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{FILE_NAME}"
+    return say(
+        "To work offline, get {address} on any computer, put it in a folder and name that "
+        "folder with --backbone or in the {folder_variable} variable.",
+        address=address,
+        folder_variable=FOLDER_VARIABLE,
     )
 
 

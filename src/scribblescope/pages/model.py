@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 
 Pixels = NDArray[np.uint8]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -36,18 +37,23 @@ class Page:
 def check_size(width: int, height: int) -> None:
     """Refuse a picture by its stated size, before any of it is decoded."""
     if width * height > MAX_PIXELS:
-        raise too_large(f"{width:,} x {height:,} pixels")
+        raise too_large(
+            say("the picture is {width:,} x {height:,} pixels", width=width, height=height)
+        )
     if width * height == 0:
-        raise InputError("the picture has no pixels")
+        raise InputError(say("the picture has no pixels"))
 
 
-def too_large(size: str = "too large") -> InputError:
+def too_large(finding: str) -> InputError:
     return InputError(
-        f"the picture is {size}; the limit is {MAX_PIXELS // 10**6} million pixels, "
-        "so save a smaller copy"
+        say(
+            "{finding}; the limit is {limit} million pixels, so save a smaller copy",
+            finding=finding,
+            limit=MAX_PIXELS // 10**6,
+        )
     )
 
 
 def check_page_count(count: int) -> None:
     if count > MAX_PAGES:
-        raise InputError(f"the file has more than {MAX_PAGES:,} pages; split it")
+        raise InputError(say("the file has more than {limit:,} pages; split it", limit=MAX_PAGES))

@@ -14,6 +14,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.pages.model import (
     LARGEST_SIDE,
     WORKING_SIDE,
@@ -72,7 +73,7 @@ def _without_padding(stream: BinaryIO) -> BinaryIO:
             length = start + len(block) - len(after)
             stream.seek(0)
             return stream if size - length < 1024 else io.BytesIO(stream.read(length))
-    raise InputError("the PDF is truncated; copy or download it again")
+    raise InputError(say("the PDF is truncated; copy or download it again"))
 
 
 @contextmanager
@@ -83,8 +84,8 @@ def _open(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
             document = pdfium.PdfDocument(stream)
     except pdfium.PdfiumError as error:
         if error.err_code in _LOCKED:
-            raise InputError("the PDF is encrypted; save a copy without a password") from error
-        raise InputError("the PDF is damaged or has no pages") from error
+            raise InputError(say("the PDF is encrypted; save a copy without a password")) from error
+        raise InputError(say("the PDF is damaged or has no pages")) from error
     try:
         yield document
     finally:
@@ -100,9 +101,13 @@ def _render(document: pdfium.PdfDocument, number: int) -> Pixels:
                 _draw_fields(document, page, bitmap)
                 pixels = bitmap.to_numpy().copy()
     except pdfium.PdfiumError as error:
-        raise InputError(f"page {number} is damaged, and later pages were not read") from error
+        raise InputError(
+            say("page {number} is damaged, and later pages were not read", number=number)
+        ) from error
     except InputError as error:
-        raise InputError(f"stopped at page {number}: {error.cause}") from error
+        raise InputError(
+            say("stopped at page {number}: {cause}", number=number, cause=error.cause)
+        ) from error
     return drop_unused_colour(pixels)
 
 

@@ -14,6 +14,7 @@ from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.signatures import picture_type
+from scribblescope.core.wording import say, sayable
 from scribblescope.pages.jpeg import load_jpeg
 from scribblescope.pages.model import MAX_PIXELS, Page, check_page_count, too_large
 from scribblescope.pages.pixels import pixels_from_image
@@ -31,7 +32,7 @@ for (_order, _zero, *_layout), _modes in list(TiffImagePlugin.OPEN_INFO.items())
         TiffImagePlugin.OPEN_INFO.setdefault((_order, 0, *_layout), _modes)  # type: ignore[arg-type]
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "BMP", "GIF")
-_BROKEN = "the picture is truncated or damaged; copy or download it again"
+_BROKEN = sayable("the picture is truncated or damaged; copy or download it again")
 
 
 def read_pages(path: str | PathLike[str]) -> Iterator[Page]:
@@ -42,7 +43,9 @@ def read_pages(path: str | PathLike[str]) -> Iterator[Page]:
     except InputError as error:
         raise error.at(str(path)) from error.__cause__
     except OSError as error:
-        raise InputError(f"cannot be opened ({error.strerror})", str(path)) from error
+        raise InputError(
+            say("cannot be opened ({cause})", cause=error.strerror), str(path)
+        ) from error
 
 
 def read_page_bytes(data: bytes, name: str) -> Iterator[Page]:
@@ -61,7 +64,7 @@ def decoding() -> Iterator[None]:
     except InputError:
         raise
     except Image.DecompressionBombError as error:
-        raise too_large() from error
+        raise too_large(say("the picture is too large")) from error
     except (
         OSError,
         ValueError,
@@ -72,14 +75,14 @@ def decoding() -> Iterator[None]:
         LookupError,
         struct.error,
     ) as error:
-        raise InputError(_BROKEN) from error
+        raise InputError(say(_BROKEN)) from error
 
 
 def _read(stream: BinaryIO) -> Iterator[Page]:
     start = stream.read(1024)
     stream.seek(0)
     if not start:
-        raise InputError("the file is empty")
+        raise InputError(say("the file is empty"))
     looks_like_picture = (picture_type(start) or "").startswith("image/")
     if b"%PDF-" in start and not looks_like_picture:
         from scribblescope.pages.pdf import read_pdf
@@ -93,8 +96,10 @@ def _read(stream: BinaryIO) -> Iterator[Page]:
             if looks_like_picture:
                 raise
             raise InputError(
-                "unknown format: not a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF picture, "
-                "or a PDF"
+                say(
+                    "unknown format: not a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF picture,"
+                    " or a PDF"
+                )
             ) from error
         if image.format in ("JPEG", "MPO"):
             yield Page(1, pixels_from_image(load_jpeg(stream)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
 from scribblescope.core.arrays import Floats
+from scribblescope.core.wording import sayable
 from scribblescope.ink.places import STROKE_PLACE, WHOSE, StrokeResults
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.tables.results import Cell, Cells, Column
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 UNSURE_BELOW = 0.7
-TODDLER_NOTE = "The model was not validated on toddlers: check a sample of its answers by eye."
+TODDLER_NOTE = sayable(
+    "The model was not validated on toddlers: check a sample of its answers by eye."
+)
 OWN_MODEL_NOTE = (
     "These are your own model's answers: measure it with compare before you rely on it."
 )

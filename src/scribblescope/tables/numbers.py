@@ -8,6 +8,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 
 _TIDY = str.maketrans({"\N{MINUS SIGN}": "-", "\N{RIGHT SINGLE QUOTATION MARK}": "'"})
 _TIDY |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # full-width forms
@@ -59,8 +60,11 @@ def choose_decimal_mark(
     if (separator, mark) == (",", ".") or not (mixed or (unusual and any_whole)):
         return mark
     raise InputError(
-        f"{cell} could have a decimal mark or a thousands mark; "
-        "save the table without thousands marks, or as an Excel workbook",
+        say(
+            "{cell} could have a decimal mark or a thousands mark; save the table without "
+            "thousands marks, or as an Excel workbook",
+            cell=cell,
+        ),
         line=line,
     )
 
@@ -90,9 +94,17 @@ def _parse(cell: str, line: int, name: str, mark: str) -> float:
             return value
     elif is_number(cell):
         raise InputError(
-            f"{name} is {cell[:40]!r}, but other numbers use {mark!r} decimals", line=line
+            say(
+                "{name} is {cell!r}, but other numbers use {mark!r} decimals",
+                name=name,
+                cell=cell[:40],
+                mark=mark,
+            ),
+            line=line,
         )
-    raise InputError(f"{name} is {cell[:40]!r}, which is not a number", line=line)
+    raise InputError(
+        say("{name} is {cell!r}, which is not a number", name=name, cell=cell[:40]), line=line
+    )
 
 
 def _tidy(cell: str) -> str:

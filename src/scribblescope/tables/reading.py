@@ -13,6 +13,7 @@ from typing import IO
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.text import stream_text
+from scribblescope.core.wording import say
 from scribblescope.tables.sheets import is_workbook, read_sheets
 
 Line = tuple[int, list[str]]
@@ -45,12 +46,16 @@ class TextRows:
             for cells in reader:
                 number, self._read = self._read + self._taken + 1, reader.line_num
                 if len(cells) > MAX_COLUMNS:
-                    raise InputError(f"the row has over {MAX_COLUMNS:,} cells", line=number)
+                    raise InputError(
+                        say("the row has over {limit:,} cells", limit=MAX_COLUMNS), line=number
+                    )
                 if any(cells := [*map(str.strip, cells)]):
                     yield number, cells
         except csv.Error as error:
             number = self._read + self._taken + 1
-            raise InputError(f"a quoted cell is damaged ({error})", line=number) from None
+            raise InputError(
+                say("a quoted cell is damaged ({cause})", cause=error), line=number
+            ) from None
 
     def take_columns(self, count: int, width: int, numeric: int) -> Columns | None:
         """Take the next `count` rows if they are plain, and so are two more after them.
@@ -123,7 +128,9 @@ def split_lines(chunks: Iterable[str]) -> Iterator[str]:
     for chunk in filter(None, chunks):
         *lines, rest = io.StringIO(rest + chunk, newline="")
         if max(len(rest), len(lines[0]) if lines else 0) > MAX_LINE_CHARACTERS:
-            raise InputError(f"a line is over {MAX_LINE_CHARACTERS:,} characters long")
+            raise InputError(
+                say("a line is over {limit:,} characters long", limit=MAX_LINE_CHARACTERS)
+            )
         yield from lines
     yield rest
 

@@ -12,6 +12,7 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 
 MAX_UNPACKED_BYTES = 300_000_000
 MAX_CELLS = 8_000_000
@@ -24,7 +25,7 @@ def check_archive(data: bytes) -> None:
         parts = archive.infolist()
         _check_bytes(sum(part.file_size for part in parts))
         if any(part.filename.lower().endswith("workbook.bin") for part in parts):
-            raise InputError("binary .xlsb workbooks are not read; save it as .xlsx")
+            raise InputError(say("binary .xlsb workbooks are not read; save it as .xlsx"))
         size = _Size()
         # The shared texts come first, since the sheets refer to them.
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
@@ -38,16 +39,20 @@ def check_archive(data: bytes) -> None:
 
 def _check_bytes(count: int) -> None:
     if count > MAX_UNPACKED_BYTES:
-        raise InputError(f"the workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB")
+        raise InputError(
+            say("the workbook unpacks to over {limit} MB", limit=MAX_UNPACKED_BYTES // 10**6)
+        )
 
 
 def check_cells(count: int) -> None:
     if count > MAX_CELLS:
-        raise InputError(f"the workbook's sheets span over {MAX_CELLS:,} cells; save it as CSV")
+        raise InputError(
+            say("the workbook's sheets span over {limit:,} cells; save it as CSV", limit=MAX_CELLS)
+        )
 
 
 def _refuse_entity(*_: object) -> NoReturn:
-    raise InputError("XML that declares entities is not read")
+    raise InputError(say("XML that declares entities is not read"))
 
 
 @cache

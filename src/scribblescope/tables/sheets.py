@@ -8,6 +8,7 @@ from datetime import date, time
 from xml.parsers.expat import ExpatError
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.tables.sheet_limits import check_archive, check_cells
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -40,7 +41,9 @@ def read_sheets(data: bytes) -> list[tuple[str, Rows]]:
         # A panic in calamine's Rust arrives as a class that cannot be imported.
         if not damaged and type(error).__name__ != "PanicException":
             raise
-        raise InputError(f"not a workbook, or a damaged or locked one ({error})") from None
+        raise InputError(
+            say("not a workbook, or a damaged or locked one ({cause})", cause=error)
+        ) from None
     return [(name, _filled(rows)) for name, rows in sheets]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.core.xml import MAX_DEPTH
 from scribblescope.ink.formats.inkml_context import (
     MM_PER,
@@ -46,7 +47,7 @@ def read_inkml(root: Element, options: ReadOptions) -> Drawing:
             with _naming(count):
                 traces[count] = _read_trace(element, context, definitions)
     if len(units := {trace.units for trace in traces.values()}) > 1:
-        raise InputError("some traces state their units and others do not, or use pixels")
+        raise InputError(say("some traces state their units and others do not, or use pixels"))
     unstated = [
         t.channels["t"] for t in traces.values() if "t" in t.channels and not t.clock_stated
     ]
@@ -125,7 +126,7 @@ def _naming(count: int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"trace {count}: {error.cause}") from None
+        raise InputError(say("trace {count}: {cause}", count=count, cause=error.cause)) from None
 
 
 def _walk(
@@ -133,7 +134,7 @@ def _walk(
 ) -> Iterator[tuple[Element, Context]]:
     """Yield traces in order. Those in `definitions` count only once a view shows them."""
     if depth > MAX_DEPTH:
-        raise InputError(f"the trace views nest deeper than {MAX_DEPTH} levels")
+        raise InputError(say("the trace views nest deeper than {limit} levels", limit=MAX_DEPTH))
     for element in parent:
         if element.tag == "context":
             context = definitions.apply(element, context)
@@ -153,14 +154,14 @@ def _read_trace(element: Element, context: Context, definitions: Definitions) ->
     channels, regular = definitions.channels(context)
     named = {channel.name: channel for channel in channels}
     if not {"X", "Y"} <= named.keys():
-        raise InputError("its format has no X and Y channels")
+        raise InputError(say("its format has no X and Y channels"))
     optional = None if context.trace_format is None else [c.default for c in channels[regular:]]
     values = dict(
         zip([c.name for c in channels], decode_trace(text, regular, optional).T, strict=True)
     )
     stated = named["X"].units
     if (stated is None) != (named["Y"].units is None):
-        raise InputError("only one of X and Y states its units")
+        raise InputError(say("only one of X and Y states its units"))
     units: Units | None = "px" if stated == "px" else "mm" if stated else None
     kept = {
         name: values[key]

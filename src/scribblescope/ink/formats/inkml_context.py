@@ -10,6 +10,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.core.xml import MAX_DEPTH
 from scribblescope.ink.formats.samples import epoch_ms
 from scribblescope.ink.model import MAX_VALUE, MM_PER_PX
@@ -60,7 +61,7 @@ class Definitions:
             regular = context.trace_format.findall("channel")
             every = regular + context.trace_format.findall("intermittentChannels/channel")
             if len(every) > MAX_CHANNELS:
-                raise InputError(f"its format has over {MAX_CHANNELS} channels")
+                raise InputError(say("its format has over {limit} channels", limit=MAX_CHANNELS))
             self._channels[key] = [_channel(e, context.source) for e in every], len(regular)
         return self._channels[key]
 
@@ -70,7 +71,9 @@ class Definitions:
             source = self._sources[0] if len(self._sources) == 1 else None
             return replace(context, trace_format=self._formats[0], source=source)
         if values > 2 and self._formats:
-            raise InputError(f"it has {values} values a point, but names none of the formats")
+            raise InputError(
+                say("it has {values} values a point, but names none of the formats", values=values)
+            )
         return context
 
     def time_origin(self, context: Context) -> float | None:
@@ -86,7 +89,7 @@ class Definitions:
         if shown is None or shown not in self._unseen:
             return []
         if "from" in view.attrib or "to" in view.attrib:
-            raise InputError("a traceView of part of a defined trace is not read")
+            raise InputError(say("a traceView of part of a defined trace is not read"))
         self._unseen -= set(shown.iter())
         return [shown]
 
@@ -117,11 +120,19 @@ class Definitions:
     def _follow(self, element: Element, kind: str, depth: int = 0) -> Element | None:
         reference = element.get(f"{kind}Ref", "").removeprefix("#")
         if depth > MAX_DEPTH:
-            raise InputError(f"the {kind} {reference!r} refers to itself")
+            raise InputError(
+                say("the {kind} {reference!r} refers to itself", kind=kind, reference=reference)
+            )
         if not reference or (reference.startswith("Default") and reference not in self._named):
             return None
         if reference not in self._named:
-            raise InputError(f"the {kind} {reference!r} is not defined in this file")
+            raise InputError(
+                say(
+                    "the {kind} {reference!r} is not defined in this file",
+                    kind=kind,
+                    reference=reference,
+                )
+            )
         return self._named[reference]
 
     def _brush(self, element: Element, depth: int = 0) -> dict[str, Element]:
@@ -136,7 +147,9 @@ class Definitions:
             try:
                 moment = datetime.fromisoformat(text)
             except ValueError:
-                raise InputError(f"the timestamp {text[:40]!r} is not a date and time") from None
+                raise InputError(
+                    say("the timestamp {text!r} is not a date and time", text=text[:40])
+                ) from None
             start = epoch_ms(moment)
         else:
             parent = self._follow(element, "timestamp", depth)
@@ -158,7 +171,7 @@ def read_affine(mapping: Element | None, names: list[str]) -> Floats | None:
             return matrix[np.ix_(rows, columns)]
     except (IndexError, ValueError):
         pass
-    raise InputError("its canvasTransform is not an affine matrix of X and Y, and is not read")
+    raise InputError(say("its canvasTransform is not an affine matrix of X and Y, and is not read"))
 
 
 def _channel(element: Element, source: Element | None) -> Channel:
@@ -186,4 +199,11 @@ def number(element: Element, attribute: str) -> float:
             return value
     except ValueError:
         pass
-    raise InputError(f"{element.tag} has {attribute}={text[:40]!r}, which is not a number")
+    raise InputError(
+        say(
+            "{tag} has {attribute}={text!r}, which is not a number",
+            tag=element.tag,
+            attribute=attribute,
+            text=text[:40],
+        )
+    )

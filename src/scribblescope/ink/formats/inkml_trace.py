@@ -8,6 +8,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.ink.model import MAX_POINTS
 
 _VALUE = re.compile(
@@ -32,24 +33,34 @@ def decode_trace(text: str, regular: int, optional: Sequence[float] | None) -> F
     """
     text = text.strip().removesuffix(",")
     if text.count(",") >= MAX_POINTS:
-        raise InputError(f"it has over {MAX_POINTS:,} points")
+        raise InputError(say("it has over {limit:,} points", limit=MAX_POINTS))
     position = [np.nan] * regular + list(optional or ())
     width, points = len(position), text.split(",")
     velocity, last, orders = [0.0] * width, position.copy(), ["!"] * width
     most = count_values(text) if optional is None else width
     if optional is None and most > _MAX_UNDECLARED:
         raise InputError(
-            f"point 1 has {most} values and no declared format; commas separate points"
+            say(
+                "point 1 has {most} values and no declared format; commas separate points",
+                most=most,
+            )
         )
     least = max(most, regular) if optional is None else regular
     result = array("d")
     for index, point in enumerate(points):
         if len(point := point.strip()) > _MAX_POINT_CHARACTERS:
-            raise InputError(f"point {index + 1} is too long; commas separate points")
+            raise InputError(
+                say("point {point} is too long; commas separate points", point=index + 1)
+            )
         tokens = _VALUE.findall(point)
         if not least <= len(tokens) <= most:
             raise InputError(
-                f"point {index + 1} has {len(tokens)} values for {max(most, width)} channels"
+                say(
+                    "point {point} has {found} values for {wanted} channels",
+                    point=index + 1,
+                    found=len(tokens),
+                    wanted=max(most, width),
+                )
             )
         for channel, (prefix, token) in enumerate(tokens[:width]):
             order = orders[channel] = prefix or orders[channel]
@@ -72,4 +83,6 @@ def _number(token: str, index: int) -> float:
             return _CONSTANTS[token]
         return int(token.replace("#", ""), 16) if "#" in token else float(token)
     except ValueError:
-        raise InputError(f"point {index + 1} has {token!r}, which is not a number") from None
+        raise InputError(
+            say("point {point} has {token!r}, which is not a number", point=index + 1, token=token)
+        ) from None

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.ink.formats.quickdraw import parse_json
 from scribblescope.ink.formats.samples import plain_label
 from scribblescope.ink.model import Drawing, Stroke
@@ -67,9 +68,11 @@ def _read_trial(record: dict[str, Any], number: int) -> Drawing:
             [*map(_read_stroke, strokes)], name=name, child=child, visit=visit, units="px"
         )
     except InputError as error:
-        raise InputError(f"trial {name}: {error.cause}") from None
+        raise InputError(say("trial {name}: {cause}", name=name, cause=error.cause)) from None
     except (AttributeError, KeyError, IndexError, TypeError, ValueError):
-        raise InputError(f"trial {name}: strokes must be lists of events with x and y") from None
+        raise InputError(
+            say("trial {name}: strokes must be lists of events with x and y", name=name)
+        ) from None
 
 
 def _read_stroke(events: list[dict[str, Any]]) -> Stroke:

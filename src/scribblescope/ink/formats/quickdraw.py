@@ -6,6 +6,7 @@ from typing import IO, Any
 import orjson
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.ink.model import Drawing, Stroke
 
 MAX_LINE_BYTES = 50_000_000
@@ -21,7 +22,9 @@ def read_lines(
     while line := stream.readline(MAX_LINE_BYTES + 1):
         number += 1
         if len(line) > MAX_LINE_BYTES:
-            raise InputError(f"the line is over {MAX_LINE_BYTES // 10**6} MB long", line=number)
+            raise InputError(
+                say("the line is over {limit} MB long", limit=MAX_LINE_BYTES // 10**6), line=number
+            )
         if line.isspace():
             continue
         count += 1
@@ -36,8 +39,8 @@ def parse_json(data: bytes | str) -> Any:
         return orjson.loads(data)
     except orjson.JSONDecodeError as error:
         found = error.doc[error.pos : error.pos + 12].strip()
-        place = f" at {found!r}" if found else ""
-        raise InputError(f"not valid JSON{place} ({error.msg})", line=error.lineno) from None
+        cause = say("not valid JSON at {found!r}", found=found) if found else say("not valid JSON")
+        raise InputError(f"{cause} ({error.msg})", line=error.lineno) from None
 
 
 def is_record(record: Any) -> bool:
@@ -50,7 +53,7 @@ def read_record(record: Any, number: int) -> Drawing:
     """Read one drawing. It is named by its `key_id`, or else by its place in the file."""
     strokes = record.get("drawing") if isinstance(record, dict) else None
     if not isinstance(strokes, list):
-        raise InputError('expected an object with a "drawing" list of strokes')
+        raise InputError(say('expected an object with a "drawing" list of strokes'))
     name = record.get("key_id")
     return Drawing(
         [_read_stroke(channels, index) for index, channels in enumerate(strokes, 1)],
@@ -60,8 +63,10 @@ def read_record(record: Any, number: int) -> Drawing:
 
 def _read_stroke(channels: Any, number: int) -> Stroke:
     if not isinstance(channels, list) or len(channels) not in (2, 3):
-        raise InputError(f"stroke {number} must be [xs, ys] or [xs, ys, times]")
+        raise InputError(say("stroke {number} must be [xs, ys] or [xs, ys, times]", number=number))
     try:
         return Stroke(channels[0], channels[1], t=channels[2] if len(channels) == 3 else None)
     except InputError as error:
-        raise InputError(f"stroke {number}: {error.cause}") from None
+        raise InputError(
+            say("stroke {number}: {cause}", number=number, cause=error.cause)
+        ) from None

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 import orjson
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.ink.model import CHANNELS, MAX_VALUE, Drawing, Stroke
 
 FORMAT = "scribblescope-recording"
@@ -22,11 +23,15 @@ def read_recording(document: Mapping[str, Any]) -> list[Drawing]:
     """Read the drawings of a parsed recording, without what it marks as left out."""
     version = document.get("version")
     if type(version) not in (int, float) or not version or version < 1:
-        raise InputError("the recording needs a version number")
+        raise InputError(say("the recording needs a version number"))
     if version > VERSION:
         raise InputError(
-            f"the recording has format version {version} and this scribblescope reads up to "
-            f"{VERSION}; update scribblescope"
+            say(
+                "the recording has format version {version} and this scribblescope reads up to "
+                "{known}; update scribblescope",
+                version=version,
+                known=VERSION,
+            )
         )
     drawings = []
     for number, record in enumerate(_records(document, "drawings"), 1):
@@ -35,10 +40,14 @@ def read_recording(document: Mapping[str, Any]) -> list[Drawing]:
         try:
             drawings.append(read_drawing({"name": str(number), **record}))
         except InputError as error:
-            raise InputError(f"drawing {number}: {error.cause}") from None
+            raise InputError(
+                say("drawing {number}: {cause}", number=number, cause=error.cause)
+            ) from None
     drawings = [drawing for drawing in drawings if drawing.strokes]
     if not drawings:
-        raise InputError("the recording has no strokes, or all of them were undone or excluded")
+        raise InputError(
+            say("the recording has no strokes, or all of them were undone or excluded")
+        )
     return drawings
 
 
@@ -53,11 +62,13 @@ def read_drawing(record: Mapping[str, Any]) -> Drawing:
         try:
             strokes.append(read_stroke(entry, scale))
         except InputError as error:
-            raise InputError(f"stroke {number}: {error.cause}") from None
+            raise InputError(
+                say("stroke {number}: {cause}", number=number, cause=error.cause)
+            ) from None
     canvas = None
     if (sides := record.get("canvas")) is not None:
         if not isinstance(sides, list) or len(sides) != 2:
-            raise InputError("canvas must be a width and a height")
+            raise InputError(say("canvas must be a width and a height"))
         width, height = (scale * (_size(side, "canvas") or 0) for side in sides)
         canvas = (width, height)
     units: Any = "mm" if mm_per_unit else record.get("units")
@@ -76,16 +87,16 @@ def read_stroke(record: Mapping[str, Any], scale: float = 1.0) -> Stroke:
         if values is None and name not in ("x", "y"):
             continue
         if not _is_numbers(values):
-            raise InputError(f"{name} must be a list of numbers")
+            raise InputError(say("{name} must be a list of numbers", name=name))
         if scale != 1 and name in ("x", "y"):
             channels[name] = [value * scale for value in values]
     colour = record.get("colour")
     if not isinstance(colour, str | None):
-        raise InputError("colour must be text")
+        raise InputError(say("colour must be text"))
     size = _size(record.get("brush_size"), "brush_size")
     if (span := record.get("span")) is not None:
         if not _is_numbers(span) or len(span) != 2:
-            raise InputError("span must be the times of pen-down and pen-up")
+            raise InputError(say("span must be the times of pen-down and pen-up"))
         span = tuple(span)
     number = record["number"] if type(record.get("number")) is int else None
     brush = size and size * scale
@@ -118,7 +129,7 @@ def write_recording(
 def _records(parent: Mapping[str, Any], key: str) -> list[Record]:
     records = parent.get(key)
     if not isinstance(records, list) or not all(isinstance(entry, dict) for entry in records):
-        raise InputError(f"{key} must be a list of objects")
+        raise InputError(say("{key} must be a list of objects", key=key))
     return records
 
 
@@ -130,5 +141,5 @@ def _size(value: Any, name: str) -> float | None:
     if value is None:
         return None
     if type(value) not in (int, float) or not 0 < value < MAX_VALUE:
-        raise InputError(f"{name} must be a positive number")
+        raise InputError(say("{name} must be a positive number", name=name))
     return float(value)

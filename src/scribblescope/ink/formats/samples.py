@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from scribblescope.core.arrays import Bools, Floats, Ints
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable
 from scribblescope.ink.model import Stroke
 from scribblescope.ink.options import tick_ms
 
@@ -19,8 +20,23 @@ Notes = dict[str, None]
 """What a reader had to assume, each once and in order."""
 
 _WACOM = "ms and s"  # its library adds seconds since pen-down to a pen-down time in milliseconds
-_UNIT_NAMES = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
-_UNIT_NAMES[_WACOM] = "milliseconds at pen-down, and seconds within each stroke"
+_UNIT_NAMES = {
+    "s": sayable("seconds"),
+    "ms": sayable("milliseconds"),
+    "us": sayable("microseconds"),
+    "ns": sayable("nanoseconds"),
+    _WACOM: sayable("milliseconds at pen-down, and seconds within each stroke"),
+}
+_Y_NOTES = {
+    "down": sayable(
+        "y was taken to run down the page; if it runs up, turning is reversed and pictures are "
+        "upside down: use --y-axis up"
+    ),
+    "up": sayable(
+        "y was taken to run up the page; if it runs down, turning is reversed and pictures are "
+        "upside down: use --y-axis down"
+    ),
+}
 _EPOCH_MS = (5e11, 5e12)
 
 
@@ -62,7 +78,9 @@ def cut_strokes(
             if name not in ("x", "y") and gap[run].all():
                 del fields[name]
             elif gap[run].any():
-                raise InputError(f"{name} is empty", line=int(lines[run][gap[run].argmax()]))
+                raise InputError(
+                    say("{name} is empty", name=name), line=int(lines[run][gap[run].argmax()])
+                )
         for name, column in (looks or {}).items():
             fields[name] = column.item(run.start) or None
         try:
@@ -74,9 +92,7 @@ def cut_strokes(
 def runs_up(known: str | None, usual: str, notes: Notes) -> bool:
     """Whether y runs upwards: as is `known`, or else as is `usual` for the format, with a note."""
     if not known:
-        other = "down" if usual == "up" else "up"
-        note = f"y was taken to run {usual} the page; if it runs {other}, turning is reversed"
-        notes[f"{note} and pictures are upside down: use --y-axis {other}"] = None
+        notes[say(_Y_NOTES[usual])] = None
     return (known or usual) == "up"
 
 
@@ -93,12 +109,14 @@ def find_stopped_clock(times: Sequence[Floats]) -> str | None:
     if not long:
         return None
     if all(t[0] > 1e8 and not (t % 10 ** (np.floor(np.log10(t[0])) - 5)).any() for t in long):
-        return (
-            "the times were rounded away, as Excel does to long numbers such as 1.71716E+12, so "
-            "nothing is timed; use the file as the recorder saved it"
+        return say(
+            "the times were rounded away, as Excel does to long numbers such as 1.71716E+12, "
+            "so nothing is timed; use the file as the recorder saved it"
         )
     stopped = not any(np.ptp(t) for t in long)
-    return "the times do not advance within any stroke, so nothing is timed" if stopped else None
+    return (
+        say("the times do not advance within any stroke, so nothing is timed") if stopped else None
+    )
 
 
 def find_time_unit(times: Sequence[Floats], known: str | None, notes: Notes) -> str:
@@ -119,7 +137,9 @@ def find_time_unit(times: Sequence[Floats], known: str | None, notes: Notes) -> 
     elif step == 1 and len(steps) < len(every) / 10:  # a clock that counts whole seconds
         unit = "s"
     if unit != "ms" or not _EPOCH_MS[0] < times[0][0] < _EPOCH_MS[1]:
-        notes[f"time read as {_UNIT_NAMES[unit]}; --time-unit says otherwise"] = None
+        notes[
+            say("time read as {unit}; --time-unit says otherwise", unit=say(_UNIT_NAMES[unit]))
+        ] = None
     return unit
 
 

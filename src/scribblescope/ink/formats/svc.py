@@ -8,6 +8,7 @@ import numpy as np
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.text import stream_text
+from scribblescope.core.wording import say, sayable
 from scribblescope.ink.formats.samples import (
     Notes,
     cut_strokes,
@@ -26,9 +27,9 @@ from scribblescope.ink.options import ReadOptions
 from scribblescope.tables.reading import split_lines
 
 _FIELDS = ("time", "pen down", "azimuth", "tilt", "the pressure")
-_ORDER_NOTE = (
-    "SVC files do not say which coordinate comes first, and x was assumed; if yours have y first, "
-    "vertical and horizontal are swapped: use --svc-order yx"
+_ORDER_NOTE = sayable(
+    "SVC files do not say which coordinate comes first, and x was assumed; if yours have y "
+    "first, vertical and horizontal are swapped: use --svc-order yx"
 )
 
 
@@ -47,23 +48,32 @@ def read_svc(stream: IO[bytes], options: ReadOptions) -> Drawing:
     fields = (*(options.svc_order or "xy"), *_FIELDS)
     layout = Layout({name: Column(at, name) for at, name in enumerate(fields)}, len(fields), " ")
     body = islice(chain([] if counted else [(line, first)], rows), MAX_DRAWING_ROWS)
-    notes: Notes = {} if options.svc_order else {_ORDER_NOTE: None}
+    notes: Notes = {} if options.svc_order else {say(_ORDER_NOTE): None}
     blocks = list(read_blocks(body, layout, notes))
     if next(rows, None):
-        raise InputError(f"the file has over {MAX_DRAWING_ROWS:,} samples")
+        raise InputError(say("the file has over {limit:,} samples", limit=MAX_DRAWING_ROWS))
     held = sum(len(block["line"]) for block in blocks)
     announced = int(first[0][:20]) if counted else held
     # Some producers count the first line too. With fewer samples than that, the file was cut short.
     if announced > held + 1:
-        raise InputError(f"the file announces {announced} samples but holds {held}", line=line)
+        raise InputError(
+            say(
+                "the file announces {announced} samples but holds {held}",
+                announced=announced,
+                held=held,
+            ),
+            line=line,
+        )
     if announced < held:
-        notes["the file holds more samples than its first line announces; all were read"] = None
+        notes[say("the file holds more samples than its first line announces; all were read")] = (
+            None
+        )
     if not blocks:
         return Drawing([])
     samples = join_blocks(blocks)
     down, lines = samples["pen down"], samples["line"]
     if (odd := ~np.isin(down, (0, 1))).any():
-        cause = "the fourth number, pen down, must be 0 or 1"
+        cause = say("the fourth number, pen down, must be 0 or 1")
         raise InputError(cause, line=int(lines[odd.argmax()]))
     runs = find_runs(find_changes(down), down == 1)
     unit = find_time_unit([samples["time"][run] for run in runs], options.time_unit, notes)

@@ -14,6 +14,7 @@ from pydantic import ConfigDict, Field, ValidationError
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.text import decode_text
+from scribblescope.core.wording import say
 from scribblescope.ink.formats import recording
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
@@ -92,7 +93,9 @@ def _read_recording(records: list[dict[str, Any]], name: str) -> Iterator[Arriva
             arrival = _read_drawing({"name": str(number), **record})
         except (InputError, ValidationError) as error:
             cause = error.cause if isinstance(error, InputError) else explain(error)
-            raise InputError(f"drawing {number}: {cause}", name) from None
+            raise InputError(
+                say("drawing {number}: {cause}", number=number, cause=cause), name
+            ) from None
         if arrival.ink.strokes:
             yield arrival
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools, Ints
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.ink.formats.samples import find_changes, find_runs
 from scribblescope.ink.formats.svg.lines import Line
 from scribblescope.ink.formats.svg.shapes import Shape
@@ -37,7 +38,7 @@ def erase(lines: list[Line], shapes: Sequence[Shape], covers: Sequence[int]) -> 
     if not lines or not (masks or covers):
         return [[line] for line in lines]
     if len(masks) > MAX_MASKS:
-        raise InputError(f"the SVG uses masks over {MAX_MASKS} times")
+        raise InputError(say("the SVG uses masks over {limit} times", limit=MAX_MASKS))
     grid = _Grid(lines)
     latest = np.full((_SIDE, _SIDE), -1, np.int32)
     for order in covers:
@@ -65,7 +66,9 @@ class _Grid:
         self._scale = (_SIDE - 1) / max(np.ptp(points.real), np.ptp(points.imag), 1e-3)
         steps = [np.abs(np.diff(line.path)) * self._scale for line in lines]
         if sum(own.sum() for own in steps) > MAX_ERASED_LENGTH * _SIDE:
-            raise InputError(f"the erased lines are over {MAX_ERASED_LENGTH:,} pages long")
+            raise InputError(
+                say("the erased lines are over {limit:,} pages long", limit=MAX_ERASED_LENGTH)
+            )
         self.places = [_subdivide(own) for own in steps]
         """Along each line, counted in its own points, so that whole numbers are those points."""
 

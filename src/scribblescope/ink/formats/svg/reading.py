@@ -8,6 +8,7 @@ import numpy as np
 import svgelements as svg
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable
 from scribblescope.ink.formats.samples import Notes
 from scribblescope.ink.formats.svg.lines import Line, drop_ruling, join_pieces
 from scribblescope.ink.formats.svg.outlines import find_centre_line
@@ -22,16 +23,16 @@ Page = tuple[float, float] | None
 _MM_PER = {"mm": 1, "cm": 10, "in": 25.4}
 _WIDEST_PEN = 0.03  # of the page's longer side
 _NOTES = {
-    "ruling": "the page's ruling was left out",
-    "joined": "runs of short pieces that meet end to start were read as one stroke each",
-    "outlines": "ink saved as filled outlines was read along their middle",
-    "skipped": "filled shapes that are no pen's line were left out",
-    "erased": "erased ink was left out, and what is left of a stroke keeps its number",
-    "unseen": "lines in the paper's colour were taken for an eraser's, and left out",
+    "ruling": sayable("the page's ruling was left out"),
+    "joined": sayable("runs of short pieces that meet end to start were read as one stroke each"),
+    "outlines": sayable("ink saved as filled outlines was read along their middle"),
+    "skipped": sayable("filled shapes that are no pen's line were left out"),
+    "erased": sayable("erased ink was left out, and what is left of a stroke keeps its number"),
+    "unseen": sayable("lines in the paper's colour were taken for an eraser's, and left out"),
 }
-_OUTLINES = (
-    "the ink is saved as filled outlines in which no pen's path can be found; export it as lines "
-    "or InkML or, to score it, as a picture"
+_OUTLINES = sayable(
+    "the ink is saved as filled outlines in which no pen's path can be found; export it as "
+    "lines or InkML or, to score it, as a picture"
 )
 
 
@@ -59,13 +60,13 @@ def read_svg(root: Element) -> Drawing:
     except InputError:
         raise
     except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError):
-        raise InputError("the SVG has a damaged shape, size, colour or transform") from None
+        raise InputError(say("the SVG has a damaged shape, size, colour or transform")) from None
     notes: Notes = {}
     if VIEW in root.attrib:
         strokes = [_to_stroke(line) for at, own in enumerate(shapes) for line in _lines(own, at)]
     else:
         strokes = _find_strokes(shapes, page, notes)
-    said = tuple(_NOTES[case] for case in notes)
+    said = tuple(say(_NOTES[case]) for case in notes)
     return Drawing(strokes, canvas=page, units="mm" if mm else None, notes=said)
 
 
@@ -114,7 +115,7 @@ def _find_lines(marks: dict[int, Shape], page: Page, notes: Notes) -> list[Line]
     lines = drop_ruling(sorted(drawn + traced, key=lambda line: line.order), page)
     outlined = {*traced}.intersection(lines)
     if lost and len(outlined) == len(lines):
-        raise InputError(_OUTLINES)
+        raise InputError(say(_OUTLINES))
     cases = {
         "ruling": len(lines) < len(drawn) + len(traced),
         "outlines": any(len(line.path) > 1 for line in outlined),

@@ -7,6 +7,7 @@ import numpy as np
 import svgelements as svg
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.ink.formats.svg.tree import MASK, MASKED, UNSEEN, is_zero
 from scribblescope.ink.formats.svg.writing import visible_colour
 from scribblescope.ink.geometry import Polyline
@@ -88,5 +89,5 @@ def _read_paths(shape: svg.Shape, m: svg.Matrix) -> Iterator[tuple[Polyline, int
             x, y = np.array(points, dtype=np.float64).T
             path = (m.a * x + m.c * y + m.e) + 1j * (m.b * x + m.d * y + m.f)
             if not np.abs(path).max() < MAX_VALUE:
-                raise InputError("a shape has a coordinate that is too large, or not a number")
+                raise InputError(say("a shape has a coordinate that is too large, or not a number"))
             yield path, count

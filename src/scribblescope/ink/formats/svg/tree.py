@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 import svgelements as svg
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.core.xml import MAX_DEPTH
 
 MAX_SVG_POINTS = 1_000_000
@@ -135,9 +136,11 @@ def _check_size(root: Element) -> None:
     while waiting:
         element, depth = waiting.pop()
         if depth > MAX_DEPTH:
-            raise InputError(f"the SVG's use elements nest deeper than {MAX_DEPTH} levels")
+            raise InputError(
+                say("the SVG's use elements nest deeper than {limit} levels", limit=MAX_DEPTH)
+            )
         if (left := left - points(element)) < _ELEMENT_POINTS * len(waiting):
-            raise InputError(f"the SVG expands to over {MAX_SVG_POINTS:,} points")
+            raise InputError(say("the SVG expands to over {limit:,} points", limit=MAX_SVG_POINTS))
         used = named.get(element.get("href", element.get(_HREF, "")))
         inner = [used] if element.tag == "use" and used is not None else []
         waiting += [(child, depth + 1) for child in (*element, *inner)]
@@ -146,7 +149,14 @@ def _check_size(root: Element) -> None:
 def _check_attributes(element: Element) -> None:
     for name, text in element.items():
         if text and name in _GRAMMAR and not re.fullmatch(_GRAMMAR[name], text):
-            raise InputError(f"<{element.tag}> has a damaged {name}: {text[:40]!r}")
+            raise InputError(
+                say(
+                    "<{tag}> has a damaged {name}: {text!r}",
+                    tag=element.tag,
+                    name=name,
+                    text=text[:40],
+                )
+            )
 
 
 def _checked_path(data: str) -> str:
@@ -155,10 +165,10 @@ def _checked_path(data: str) -> str:
     # Each number becomes a 0, which leaves the commands and the count of their arguments.
     rest = re.sub(r"[\s,]+", "", re.sub(_NUMBER, "0", data))
     if odd := re.search(r"[^0MmLlHhVvCcSsQqTtAaZz]|^[^Mm]", rest):
-        raise InputError(f"a path has {odd[0]!r} where a number or a move belongs")
+        raise InputError(say("a path has {found!r} where a number or a move belongs", found=odd[0]))
     for command, numbers in re.findall(r"([a-z])(0*)", rest.lower()):
         if command in _ARGUMENTS and (not numbers or len(numbers) % _ARGUMENTS[command]):
-            raise InputError("a path is missing a coordinate")
+            raise InputError(say("a path is missing a coordinate"))
     return re.sub(r"(?<=\d)\.(?!\d)", ".0", data)
 
 

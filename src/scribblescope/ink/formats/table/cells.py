@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from scribblescope.core.arrays import Floats
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable
 from scribblescope.ink.formats.samples import Notes, epoch_ms, find_changes, plain_label
 from scribblescope.ink.formats.table.columns import NAMING, PART, ROLES, SPLITTING, UNUSED, Column
 from scribblescope.tables.numbers import choose_decimal_mark, is_number, parse_numbers
@@ -36,7 +37,7 @@ _TOTAL = re.compile(
     r"|mittelwert|moyenne|median|min|max|sd|count):?"
 )
 _SPOILED_NUMBER = re.compile(r"(?i)#\S*|[-+]?(nan|inf(inity)?|null|none|undefined)")
-_FOOTER_NOTE = "the text or totals after the last sample were left out"
+_FOOTER_NOTE = sayable("the text or totals after the last sample were left out")
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,12 @@ def read_blocks(
                     samples[key] = _labels(column) if key in labels else _times(column, lines)
             except InputError as error:
                 if key in ROLES and key not in ("x", "y"):
-                    error.cause += f"; --columns {key}={UNUSED} leaves the column out"
+                    error.cause = say(
+                        "{cause}; --columns {key}={unused} leaves the column out",
+                        cause=error.cause,
+                        key=key,
+                        unused=UNUSED,
+                    )
                 raise
         yield samples
 
@@ -109,7 +115,7 @@ def _take_block(
         if not (footer := _count_footer(above + block, layout)):
             break
         if (row := next(rows, None)) is None:
-            notes[_FOOTER_NOTE] = None
+            notes[say(_FOOTER_NOTE)] = None
             return block[:-footer]
         block.append(row)
     return block
@@ -132,8 +138,12 @@ def _count_footer(block: list[Line], layout: Layout) -> int:
 def _fit(cells: list[str], layout: Layout, line: int) -> list[str]:
     # Between spaces, an empty cell leaves no trace, so the others cannot be placed.
     if any(cells[layout.width :]) or layout.separator == " ":
-        hint = "; with decimal commas, separate by semicolons" if layout.separator == "," else ""
-        raise InputError(f"this row has {len(cells)} cells, not {layout.width}{hint}", line=line)
+        cause = say(
+            "this row has {found} cells, not {wanted}", found=len(cells), wanted=layout.width
+        )
+        if layout.separator == ",":
+            cause = say("{cause}; with decimal commas, separate by semicolons", cause=cause)
+        raise InputError(cause, line=line)
     return (cells + [""] * layout.width)[: layout.width]
 
 
@@ -157,6 +167,8 @@ def _time(cell: str, line: int) -> float:
     try:
         moment = datetime.fromisoformat(cell)
     except ValueError:
-        cause = f"t is {cell[:40]!r}, which is not a time such as 2024-05-31 14:05:09.250"
+        cause = say(
+            "t is {cell!r}, which is not a time such as 2024-05-31 14:05:09.250", cell=cell[:40]
+        )
         raise InputError(cause, line=line) from None
     return epoch_ms(moment)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.tables.children import (
     CHILD_HEADINGS,
     FIRST_NAME_HEADINGS,
@@ -95,7 +96,9 @@ def parse_columns(text: str) -> dict[str, str]:
     pairs = [part.partition("=") for part in text.split(",") if part.strip()]
     columns = {role.strip().lower(): name.strip() for role, _, name in pairs}
     if not all(name == UNUSED or (role in ROLES and name) for role, name in columns.items()):
-        raise InputError(f"write ROLE=NAME,... with roles from: {', '.join(ROLES)}")
+        raise InputError(
+            say("write ROLE=NAME,... with roles from: {roles}", roles=", ".join(ROLES))
+        )
     return columns
 
 
@@ -107,7 +110,13 @@ def match_columns(header: list[str], chosen: Mapping[str, str]) -> dict[str, Col
     found = {}
     for role, name in chosen.items():
         if role not in ROLES and name != UNUSED:
-            raise InputError(f"{role!r} is not a role for a column; use {', '.join(ROLES)}")
+            raise InputError(
+                say(
+                    "{role!r} is not a role for a column; use {roles}",
+                    role=role,
+                    roles=", ".join(ROLES),
+                )
+            )
         if role not in ROLES and (at := _find(header, role)) is not None:
             found[UNUSED + role] = Column(at, header[at])
         elif name != UNUSED and (at := _find(header, name)) is not None:
@@ -128,8 +137,14 @@ def match_columns(header: list[str], chosen: Mapping[str, str]) -> dict[str, Col
         if role not in chosen and len(columns) > 1 and columns[0].unit == columns[1].unit:
             first, second = columns[:2]
             raise InputError(
-                f"two columns are named like {role}, {first.title} and {second.title}; "
-                f"choose one, as in --columns {role}={first.index + 1}"
+                say(
+                    "two columns are named like {role}, {first} and {second}; choose one, as in "
+                    "--columns {role}={number}",
+                    role=role,
+                    first=first.title,
+                    second=second.title,
+                    number=first.index + 1,
+                )
             )
         found[UNUSED + role if role in chosen else role] = columns[0]
     return found

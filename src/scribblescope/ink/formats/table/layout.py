@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, dropwhile, groupby, islice, pairwise
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable
 from scribblescope.ink.formats.samples import Notes
 from scribblescope.ink.formats.table.cells import CLOCK, UNKNOWN, Layout
 from scribblescope.ink.formats.table.columns import (
@@ -27,7 +28,7 @@ from scribblescope.tables.reading import Line, Table, TextRows, column_key, find
 
 _THESIS_COLUMNS = ("x", "y", "pressure", "dt")
 _SAMPLE_ROWS = 100
-_PREAMBLE_NOTE = "the lines before the first sample were left out"
+_PREAMBLE_NOTE = sayable("the lines before the first sample were left out")
 
 
 class NotInkError(InputError):
@@ -90,7 +91,9 @@ def under_header(
     """
     top, columns = list(islice(rows, _SAMPLE_ROWS)), match_columns(names, chosen)
     if not {"x", "y"} <= columns.keys():
-        raise NotInkError(f"there are no x and y columns{_seen(names)}; --columns names them")
+        raise NotInkError(
+            say("there are no x and y columns{seen}; --columns names them", seen=_seen(names))
+        )
     if top and _is_units(top[0][1], columns):
         units = chain(top.pop(0)[1], [""] * len(names))
         named = [f"{name} ({unit.strip('()[]')})" for name, unit in zip(names, units, strict=False)]
@@ -104,9 +107,12 @@ def under_header(
     notes: Notes = {}
     child = columns.get("child")
     if child and "child" not in chosen and column_key(child.name) in VAGUE_HEADINGS:
-        notes[f"column {child.title} was read as the child; --columns child=- says otherwise"] = (
-            None
-        )
+        notes[
+            say(
+                "column {title} was read as the child; --columns child=- says otherwise",
+                title=child.title,
+            )
+        ] = None
     added = zip((PART, f"drawing+{PART}")[:parts], range(len(names), len(names) + 2), strict=False)
     columns |= {key: Column(at, "") for key, at in added}
     body = _complete(columns, [*names, *[""] * parts], top, chosen, separator)
@@ -126,7 +132,9 @@ def _complete(
             *ROLES,
             *columns,
         }:
-            raise InputError(f"the table has no column {name if role in ROLES else role!r}")
+            raise InputError(
+                say("the table has no column {name!r}", name=name if role in ROLES else role)
+            )
     if "t" in columns and any(":" in cell for cell in _cells(top, columns["t"])):
         columns["t"] = replace(columns["t"], unit=CLOCK)
     taken, labels = {column.index for column in columns.values()}, set()
@@ -186,7 +194,8 @@ def _cells(rows: list[Line], column: Column) -> list[str]:
 
 
 def _seen(names: list[str]) -> str:
-    return f" (it has {', '.join(filter(None, names[:8]))[:120]})" if names else ""
+    listed = ", ".join(filter(None, names[:8]))[:120]
+    return " " + say("(it has {names})", names=listed) if names else ""
 
 
 def _without_header(rows: Iterator[Line], chosen: Mapping[str, str], separator: str | None) -> Body:
@@ -196,11 +205,14 @@ def _without_header(rows: Iterator[Line], chosen: Mapping[str, str], separator: 
     # Once the user has numbered the columns, what stands above them needs no meaning.
     numbered = all(chosen.get(axis, "").isdecimal() for axis in "xy")
     samples = list(dropwhile(lambda row: _is_preamble(row[1], width, numbered), top))
-    notes: Notes = {_PREAMBLE_NOTE: None} if len(samples) < len(top) else {}
+    notes: Notes = {say(_PREAMBLE_NOTE): None} if len(samples) < len(top) else {}
     if not samples or not any(map(is_number, samples[0][1])) or len(samples[0][1]) != width:
         seen = _seen(top[0][1] if top else [])
         raise NotInkError(
-            f"unknown format, or a table with no x and y columns{seen}; --columns names them",
+            say(
+                "unknown format, or a table with no x and y columns{seen}; --columns names them",
+                seen=seen,
+            ),
             line=top[0][0] if top else None,
         )
     filled = sorted({at for _, cells in samples for at, cell in enumerate(cells[:width]) if cell})
@@ -210,12 +222,19 @@ def _without_header(rows: Iterator[Line], chosen: Mapping[str, str], separator: 
         places = zip(range(filled[0], filled[-1] + 1), _THESIS_COLUMNS, strict=False)
         columns |= _guess_columns({role: at for at, role in places}, samples, chosen, columns)
         read = ", ".join(role for role in columns if role in ROLES)
-        read = read.replace("dt", "ms since the last point")
-        notes[f"with no header, the columns were read as {read}; --columns says otherwise"] = None
+        read = read.replace("dt", say("ms since the last point"))
+        notes[
+            say(
+                "with no header, the columns were read as {read}; --columns says otherwise",
+                read=read,
+            )
+        ] = None
     if not {"x", "y"} <= columns.keys():
         raise NotInkError(
-            "with no header, the columns must be x, y, and optionally pressure and ms since the "
-            "last point; or number them, as in --columns x=2,y=3",
+            say(
+                "with no header, the columns must be x, y, and optionally pressure and ms since "
+                "the last point; or number them, as in --columns x=2,y=3"
+            ),
             line=samples[0][0],
         )
     body = _complete(columns, [""] * width, samples, chosen, separator)

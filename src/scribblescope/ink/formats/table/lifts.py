@@ -7,6 +7,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats, Ints
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable
 from scribblescope.ink.formats.samples import Notes
 from scribblescope.ink.options import ReadOptions
 
@@ -18,13 +19,20 @@ _JUMP = 4
 _SUDDEN = 8
 _ONWARD = np.radians(15)
 _RESUMED_ROWS = 3
-_OTHERWISE = "--lifts none says otherwise"
 _NOTES = {
-    "gap": f"a gap in time with a leap in position was read as a pen lift; {_OTHERWISE}",
-    "restart": f"a new stroke was started where the clock starts again; {_OTHERWISE}",
-    "break": f"an empty line with a leap in position was read as a pen lift; {_OTHERWISE}",
-    "pause": "no column marks pen lifts, so a pause on one spot was not read as one; "
-    f"--lifts {_PAUSE_MS} starts a stroke after each gap of over {_PAUSE_MS} ms",
+    "gap": sayable(
+        "a gap in time with a leap in position was read as a pen lift; --lifts none says otherwise"
+    ),
+    "restart": sayable(
+        "a new stroke was started where the clock starts again; --lifts none says otherwise"
+    ),
+    "break": sayable(
+        "an empty line with a leap in position was read as a pen lift; --lifts none says otherwise"
+    ),
+    "pause": sayable(
+        "no column marks pen lifts, so a pause on one spot was not read as one; --lifts "
+        "{ms} starts a stroke after each gap of over {ms} ms"
+    ),
 }
 
 
@@ -74,12 +82,12 @@ def find_lifts(steps: Steps, options: ReadOptions, notes: Notes, *, marked: bool
         return steps.jumps | restarts
     if options.lifts is not None:
         if steps.times is None:
-            raise InputError("--lifts needs times for that, and the table has none; try jumps")
+            raise InputError(say("--lifts needs times for that, and the table has none; try jumps"))
         return (steps.waits > options.lifts) | restarts
     found = {"restart": restarts & steps.jumps if marked else restarts}
     if not marked:
         found |= _weigh_gaps(steps, restarts)
-    notes |= {_NOTES[case]: None for case, rows in found.items() if rows.any()}
+    notes |= {say(_NOTES[case], ms=_PAUSE_MS): None for case, rows in found.items() if rows.any()}
     lifts: Bools = np.any([rows for case, rows in found.items() if case != "pause"], axis=0)
     return lifts
 
@@ -97,8 +105,11 @@ def _weigh_gaps(steps: Steps, restarts: Bools) -> dict[str, Bools]:
     if (doubtful := (doubtful | sudden) & ~breaks & ~restarts).any():
         how = "jumps" if sudden[doubtful.argmax()] else _PAUSE_MS
         raise InputError(
-            "no column marks pen lifts, and the pen may or may not have lifted before this "
-            f"point: --lifts {how} says that it did, and --lifts none that it did not",
+            say(
+                "no column marks pen lifts, and the pen may or may not have lifted before this "
+                "point: --lifts {how} says that it did, and --lifts none that it did not",
+                how=how,
+            ),
             line=int(steps.lines[doubtful.argmax()]),
         )
     return {"gap": gaps, "break": breaks, "pause": steps.gaps & long & ~gaps & ~breaks}

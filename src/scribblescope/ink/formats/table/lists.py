@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import repeat
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.ink.formats.table.columns import UNUSED, Column
 from scribblescope.ink.model import MAX_POINTS
 from scribblescope.tables.reading import Line
@@ -22,7 +23,7 @@ def spread_lists(rows: Iterator[Line], width: int, columns: Mapping[str, Column]
         if (x := cells[columns["x"].index]) in ("", "NA", "null", "None"):
             continue  # a trial with no drawing
         if x.count(",") >= MAX_POINTS:
-            raise InputError(f"a list has over {MAX_POINTS:,} values", line=line)
+            raise InputError(say("a list has over {limit:,} values", limit=MAX_POINTS), line=line)
         count = len(_items(x)) if _is_list(x) else 1
         spread: list[Iterator[str]] = []
         for at, cell in enumerate(cells):
@@ -30,7 +31,12 @@ def spread_lists(rows: Iterator[Line], width: int, columns: Mapping[str, Column]
             if items is not None and len(items) == count:
                 spread.append(iter(items))
             elif items and at in used and count:
-                cause = f"{used[at].title} lists {len(items):,} values, but x lists {count:,}"
+                cause = say(
+                    "{title} lists {found:,} values, but x lists {wanted:,}",
+                    title=used[at].title,
+                    found=len(items),
+                    wanted=count,
+                )
                 raise InputError(cause, line=line)
             else:
                 spread.append(repeat(cell if items is None else "", count))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from scribblescope.core.arrays import Bools
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.ink.formats.samples import fill_down, find_changes, find_runs
 from scribblescope.ink.formats.table.cells import Samples
 from scribblescope.ink.formats.table.columns import NAMING, UNUSED, Column
@@ -78,9 +79,14 @@ class Namer:
     def _resumed(self, name: str, line: int) -> InputError:
         columns = [self._columns[key] for key in self._named]
         return InputError(
-            f"drawing {name[:40]!r} resumes after another one, going by "
-            f"{' and '.join(column.title for column in columns)}; keep each drawing's rows "
-            "together, name a further column with --columns session=NAME, or leave one out with "
-            f"--columns {columns[-1].handle}={UNUSED}",
+            say(
+                "drawing {name!r} resumes after another one, going by {columns}; keep each "
+                "drawing's rows together, name a further column with --columns session=NAME, or "
+                "leave one out with --columns {handle}={unused}",
+                name=name[:40],
+                columns=" and ".join(column.title for column in columns),
+                handle=columns[-1].handle,
+                unused=UNUSED,
+            ),
             line=line,
         )

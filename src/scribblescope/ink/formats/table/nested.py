@@ -13,6 +13,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable
 from scribblescope.core.xml import MAX_DEPTH
 from scribblescope.ink.formats.table.columns import match_columns
 from scribblescope.ink.formats.table.layout import Body, under_header
@@ -21,7 +22,9 @@ from scribblescope.tables.reading import Line
 MAX_FIELDS = 200
 
 Fields = dict[str, Any]
-_TRIPLES_NOTE = "points are plain lists, of which only the first two values, x and y, were read"
+_TRIPLES_NOTE = sayable(
+    "points are plain lists, of which only the first two values, x and y, were read"
+)
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,9 @@ def find_nested_body(document: Any, chosen: Mapping[str, str]) -> Body | None:
         return None
     names = list(dict.fromkeys(name for run in runs for name in run.names))
     if len(names) > MAX_FIELDS:
-        raise InputError(f"the points have over {MAX_FIELDS} different fields")
+        raise InputError(say("the points have over {limit} different fields", limit=MAX_FIELDS))
     body = under_header(names, _rows(runs, names), chosen, None, parts=2)
-    body.notes.update({_TRIPLES_NOTE: None} if finder.dropped else {})
+    body.notes.update({say(_TRIPLES_NOTE): None} if finder.dropped else {})
     return body
 
 
@@ -72,10 +75,12 @@ class _Finder:
 
     def walk(self, node: Any, shared: Fields, group: int, depth: int) -> Iterator[_Run]:
         if depth > MAX_DEPTH:
-            raise InputError(f"the points lie deeper than {MAX_DEPTH} levels")
+            raise InputError(say("the points lie deeper than {limit} levels", limit=MAX_DEPTH))
         if isinstance(node, dict):
             if len(shared := shared | _plain(node)) > MAX_FIELDS:
-                raise InputError(f"the points have over {MAX_FIELDS} different fields")
+                raise InputError(
+                    say("the points have over {limit} different fields", limit=MAX_FIELDS)
+                )
             if points := self._by_channel(node):
                 yield _Run(shared, points, group)
                 return
@@ -105,7 +110,9 @@ class _Finder:
         columns = match_columns(list(node), self._chosen)
         for name in (column.name for role, column in columns.items() if role in ("y", "t")):
             if isinstance(lists[name], list) and len(lists[name]) != len(lists[x]):
-                raise InputError(f"{name[:40]} and {x[:40]} are lists of different lengths")
+                raise InputError(
+                    say("{name} and {x} are lists of different lengths", name=name[:40], x=x[:40])
+                )
         channels = {
             k: v for k, v in lists.items() if isinstance(v, list) and len(v) == len(lists[x])
         }
@@ -123,10 +130,12 @@ class _Finder:
             return None
         if self._lists_are_channels:
             if len(items) > 3 or len({*map(len, items)}) > 1:
-                raise InputError("a stroke must be [xs, ys] or [xs, ys, times], all of one length")
+                raise InputError(
+                    say("a stroke must be [xs, ys] or [xs, ys, times], all of one length")
+                )
             return [dict(zip("xyt", own, strict=False)) for own in zip(*items, strict=True)]
         if len(items) < 4 <= len(items[0]):
-            raise InputError("it is not clear whether a list holds a point or a channel")
+            raise InputError(say("it is not clear whether a list holds a point or a channel"))
         self.dropped |= len(items[0]) > 2
         return [dict(zip("xy", item, strict=False)) for item in items]
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools, Ints
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable, spell_list
 from scribblescope.ink.formats.samples import Notes, fill_down, find_changes, find_runs
 from scribblescope.ink.formats.table.cells import Samples
 from scribblescope.ink.formats.table.columns import PART, SPLITTING, UNUSED, Column
@@ -30,13 +31,21 @@ _STATES = dict.fromkeys(_TRUE.split(), _DOWN) | dict.fromkeys(_FALSE.split(), _U
 _ANDROID = {"0": _DOWN, "1": _UP, "2": _MOVE, "3": _UP, "7": _MOVE, "9": _MOVE, "10": _MOVE}
 _MIN_AIR_SAMPLES = 3
 _MOST_DROPPED_SAMPLES = 10
-_AIR_NOTE = (
-    "rows with no pressure were taken to be in the air; "
-    f"--columns pressure={UNUSED} keeps them as ink"
+_AIR_NOTE = sayable(
+    "rows with no pressure were taken to be in the air; --columns pressure={unused} keeps "
+    "them as ink"
 )
-_DROPOUT_NOTE = (
-    "a few rows with no pressure inside a numbered stroke were kept as ink; "
-    f"--columns stroke={UNUSED} lifts the pen there"
+_FIRST_NOTE = sayable(
+    "column {title} was read as marking each stroke's first point; "
+    "--columns {role}={handle} reads it as the pen's state"
+)
+_LAST_NOTE = sayable(
+    "column {title} was read as marking each stroke's last point; "
+    "--columns {role}={handle} reads it as the pen's state"
+)
+_DROPOUT_NOTE = sayable(
+    "a few rows with no pressure inside a numbered stroke were kept as ink; --columns "
+    "stroke={unused} lifts the pen there"
 )
 
 
@@ -80,11 +89,17 @@ def find_marks(
         down = (samples["pressure"] != 0) | ~sensed[np.cumsum(pages) - 1]
         if not numbered and np.isin(samples["pressure"], (0, 1)).all() and _is_lone(down):
             own = columns["pressure"]
-            raise _doubt(own, "is 1 on single rows", "stroke_end", "stroke_start", "pen_down")
+            raise _doubt(
+                own,
+                sayable("column {title} is 1 on single rows"),
+                "stroke_end",
+                "stroke_start",
+                "pen_down",
+            )
         if numbered or guessed:
             _keep_light_touches(samples, starts, down, notes, numbered=numbered)
     if not numbered and (separators := _find_separators(samples)).any():
-        notes["lone rows at 0, 0 or -1, -1 were read as pen lifts"] = None
+        notes[say("lone rows at 0, 0 or -1, -1 were read as pen lifts")] = None
         down &= ~separators
     return Marks(starts, down, numbered or not down.all())
 
@@ -108,10 +123,16 @@ def _is_lone(flags: Bools) -> bool:
 
 
 def _doubt(column: Column, finding: str, *roles: str) -> InputError:
-    choices = " or ".join(f"{role}={column.handle}" for role in roles)
-    given = "" if column.name else "x=1,y=2 and "
+    choices = spell_list((f"{role}={column.handle}" for role in roles), "or")
+    if not column.name:
+        choices = spell_list(["x=1,y=2", choices])
+    finding = say(finding, title=column.title)
     return InputError(
-        f"column {column.title} {finding}; say what it means with --columns {given}{choices}"
+        say(
+            "{finding}; say what it means with --columns {choices}",
+            finding=finding,
+            choices=choices,
+        )
     )
 
 
@@ -121,7 +142,7 @@ def _fill_numbers(samples: Samples, notes: Notes) -> None:
     given = labels != ""
     if given[0] and 2 * given.sum() < len(given) and find_changes(labels)[given].all():
         samples["stroke"] = fill_down(labels, given)
-        notes["an empty stroke cell was taken to repeat the one above"] = None
+        notes[say("an empty stroke cell was taken to repeat the one above")] = None
 
 
 def _keep_light_touches(
@@ -136,15 +157,21 @@ def _keep_light_touches(
         if rows < _MIN_AIR_SAMPLES:
             down[run] = True
         elif not within or not numbered:
-            notes[_AIR_NOTE] = None
+            notes[say(_AIR_NOTE, unused=UNUSED)] = None
         elif rows <= _MOST_DROPPED_SAMPLES:
             down[run] = True
-            notes[_DROPOUT_NOTE] = None
+            notes[say(_DROPOUT_NOTE, unused=UNUSED)] = None
         else:
             lift = f"stroke={UNUSED}" if "stroke" in samples else "pen_down=NAME"
             raise InputError(
-                f"the pressure is 0 for {rows} rows in the middle of a stroke: --columns {lift} "
-                f"lifts the pen there, and --columns pressure={UNUSED} keeps the stroke whole",
+                say(
+                    "the pressure is 0 for {rows} rows in the middle of a stroke: --columns "
+                    "{lift} lifts the pen there, and --columns pressure={unused} keeps the stroke"
+                    " whole",
+                    rows=rows,
+                    lift=lift,
+                    unused=UNUSED,
+                ),
                 line=int(samples["line"][run.start]),
             )
 
@@ -179,7 +206,8 @@ class _StateColumn:
             pressed = self.samples["pressure"] > 0
             if 0 < down.sum() < len(down) and np.mean(pressed != down) > 0.9:
                 other = "pen_down" if role == "pen_up" else "pen_up"
-                raise _doubt(self.column, "has the pen up wherever there is pressure", role, other)
+                finding = sayable("column {title} has the pen up wherever there is pressure")
+                raise _doubt(self.column, finding, role, other)
         return down, pages
 
     def _read_states(self) -> Ints:
@@ -192,8 +220,14 @@ class _StateColumn:
         for text, state in known.items():
             if state is None:
                 raise InputError(
-                    f"{self.column.name or self.role} is {text[:40]!r}; it should be 1 or 0, or "
-                    f"down, move or up; --columns {self.role}={UNUSED} leaves the column out",
+                    say(
+                        "{name} is {text!r}; it should be 1 or 0, or down, move or up; --columns "
+                        "{role}={unused} leaves the column out",
+                        name=self.column.name or self.role,
+                        text=text[:40],
+                        role=self.role,
+                        unused=UNUSED,
+                    ),
                     line=int(self.samples["line"][texts.index(text)]),
                 )
         return np.array([known[text] for text in texts])
@@ -209,7 +243,9 @@ class _StateColumn:
             grammar = "(?:m*+dm*+u)++m*+" if codes is _ANDROID else "(?:dm*+u)++|(?:dm++)++"
             if (codes is _ANDROID or len(ups) < 2) and re.fullmatch(grammar, order):
                 words = (f"{c} {('up', 'down', 'move')[codes[c]]}" for c in sorted(counts, key=int))
-                self.notes[f"the codes of events were read as {', '.join(words)}"] = None
+                self.notes[
+                    say("the codes of events were read as {codes}", codes=", ".join(words))
+                ] = None
                 return codes
         return {}
 
@@ -229,15 +265,18 @@ class _StateColumn:
         if role == "pen_up":
             return "stroke_end" if last and before <= 3 * usual else role
         if (last and not first) or (not first and after > 3 * max(before, usual)):
-            found, point = "stroke_end", "last"
+            found, note = "stroke_end", _LAST_NOTE
         elif (first and not last) or before > 3 * max(after, usual):
-            found, point = "stroke_start", "first"
+            found, note = "stroke_start", _FIRST_NOTE
         elif first or max(before, after) > 3 * usual:
-            raise _doubt(self.column, "is set on single rows", "stroke_end", "stroke_start", role)
+            raise _doubt(
+                self.column,
+                sayable("column {title} is set on single rows"),
+                "stroke_end",
+                "stroke_start",
+                role,
+            )
         else:
             return role
-        note = f"column {self.column.title} was read as marking each stroke's {point} point; "
-        self.notes[f"{note}--columns {role}={self.column.handle} reads it as the pen's state"] = (
-            None
-        )
+        self.notes[say(note, title=self.column.title, role=role, handle=self.column.handle)] = None
         return found

@@ -8,6 +8,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say, sayable
 from scribblescope.ink.formats import samples as sampling
 from scribblescope.ink.formats.samples import cut_strokes, find_changes, find_runs
 from scribblescope.ink.formats.table import unknown
@@ -26,8 +27,10 @@ CHUNK_ROWS = 200_000
 
 _UNITS: dict[str | None, Units] = {"px": "px", "mm": "mm", "cm": "mm"}
 _ON_SCREEN = re.compile(r"(?i)client|offset|page|canvas|screen")  # where y always runs down
-_UNNUMBERED_NOTE = "the strokes' labels are not numbers, so strokes are numbered in order from 1"
-_SHARED_NOTE = "the pen lifts inside a numbered stroke, whose parts share its number"
+_UNNUMBERED_NOTE = sayable(
+    "the strokes' labels are not numbers, so strokes are numbered in order from 1"
+)
+_SHARED_NOTE = sayable("the pen lifts inside a numbered stroke, whose parts share its number")
 
 
 def read_table(body: Body, options: ReadOptions) -> Iterator[Drawing]:
@@ -40,10 +43,15 @@ def read_table(body: Body, options: ReadOptions) -> Iterator[Drawing]:
             yield from reader.read(chunk)
             done = int(chunk["line"][-1])
     except InputError as error:
-        error.cause += f" (only the drawings up to line {done} were read)" if done else ""
+        if done:
+            error.cause = say(
+                "{cause} (only the drawings up to line {line} were read)",
+                cause=error.cause,
+                line=done,
+            )
         raise
     if not done:
-        raise InputError("the table has a header but no points")
+        raise InputError(say("the table has a header but no points"))
 
 
 class _Reader:
@@ -60,7 +68,7 @@ class _Reader:
         self._time_unit = "ms" if stated == CLOCK else options.time_unit or stated
         unit = self._columns["x"].unit
         if unit != self._columns["y"].unit:
-            raise InputError("the x and y columns name different units")
+            raise InputError(say("the x and y columns name different units"))
         self._units, self._scale = _UNITS.get(unit), 10 if unit == "cm" else 1
         known = "down" if _ON_SCREEN.search(self._columns["y"].name) else None
         usual = "up" if body.y_up else "down"
@@ -76,7 +84,10 @@ class _Reader:
             block["page"][0] |= not held
             starts = np.flatnonzero(block["page"]).tolist()
             if rows + (starts[0] if starts else size) - latest > MAX_DRAWING_ROWS:
-                cause = f"one drawing has over {MAX_DRAWING_ROWS:,} rows; add a drawing column"
+                cause = say(
+                    "one drawing has over {limit:,} rows; add a drawing column",
+                    limit=MAX_DRAWING_ROWS,
+                )
                 raise InputError(cause, line=int(block["line"][0]))
             if starts and rows >= CHUNK_ROWS:
                 yield join_blocks([*held, {role: own[: starts[0]] for role, own in block.items()}])
@@ -168,17 +179,17 @@ class _Reader:
         for index, (run, label) in enumerate(zip(runs, labels, strict=True)):
             line, key = int(samples["line"][run.start]), (page.item(run.start), label)
             if label in NO_STROKE[:-1]:
-                raise InputError("stroke is empty", line=line)
+                raise InputError(say("stroke is empty"), line=line)
             if seen.get(key, index - 1) != index - 1:
                 raise self._resumed(samples, label, run.start)
             if key in seen:
-                self._notes[_SHARED_NOTE] = None
+                self._notes[say(_SHARED_NOTE)] = None
             seen[key] = index
         parts = [re.fullmatch(r"(\D*)(\d{1,15})", label) for label in labels]
         numbered = [part for part in parts if part]
         if len(numbered) == len(parts) and len({part[1] for part in numbered}) < 2:
             return [int(part[2]) for part in numbered]
-        self._notes[_UNNUMBERED_NOTE] = None
+        self._notes[say(_UNNUMBERED_NOTE)] = None
         return None
 
     def _resumed(self, samples: Samples, label: str, row: int) -> InputError:
@@ -190,8 +201,12 @@ class _Reader:
             and samples[key][row + 1 :][:1].tolist() in ([0], [samples[key][row]])
         )
         return InputError(
-            f"stroke {label[:40]!r} resumes after another one; keep each stroke's rows together, "
-            f"or name the drawing's or child's column: --columns drawing={next(suspects, 'NAME')}",
+            say(
+                "stroke {label!r} resumes after another one; keep each stroke's rows together, or"
+                " name the drawing's or child's column: --columns drawing={column}",
+                label=label[:40],
+                column=next(suspects, "NAME"),
+            ),
             line=int(samples["line"][row]),
         )
 
@@ -206,8 +221,10 @@ def _check_guess(samples: Samples, columns: Mapping[str, Column]) -> None:
     """With no header, a column that counts 1, 2, 3 in long runs may well number the strokes."""
     if samples["x"][0] > 1e8:
         raise InputError(
-            "with no header, the first column would be x, but looks like a time; "
-            "name the columns, as in --columns t=1,x=2,y=3"
+            say(
+                "with no header, the first column would be x, but looks like a time; name the "
+                "columns, as in --columns t=1,x=2,y=3"
+            )
         )
     for role in [role for role in ("x", "pressure", "dt") if role in samples]:
         values = samples[role]
@@ -220,6 +237,9 @@ def _check_guess(samples: Samples, columns: Mapping[str, Column]) -> None:
             place = columns[role].handle
             named = "stroke=1,x=2,y=3" if role == "x" else f"x=1,y=2,stroke={place}"
             raise InputError(
-                "with no header, it is not clear whether a column numbers the strokes; "
-                f"name the columns, as in --columns {named}"
+                say(
+                    "with no header, it is not clear whether a column numbers the strokes; name "
+                    "the columns, as in --columns {named}",
+                    named=named,
+                )
             )

@@ -7,6 +7,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools
 from scribblescope.core.errors import InputError
+from scribblescope.core.wording import say
 from scribblescope.ink.formats.samples import fill_down, find_changes
 from scribblescope.ink.formats.table.cells import UNKNOWN, Samples
 from scribblescope.ink.formats.table.columns import UNUSED, Column
@@ -43,10 +44,12 @@ def find_changing(samples: Samples, first: dict[str, int]) -> dict[str, Bools]:
 
 def describe(columns: list[Column]) -> str:
     titles = ", ".join(column.title for column in columns[:_MOST_NAMED])
-    more = f" and {len(columns) - _MOST_NAMED} more" if len(columns) > _MOST_NAMED else ""
-    return (
-        f"these columns change within the file and were not used: {titles}{more}; "
-        "if one tells strokes, drawings or children apart, --columns can say so"
+    if len(columns) > _MOST_NAMED:
+        titles = say("{titles} and {more} more", titles=titles, more=len(columns) - _MOST_NAMED)
+    return say(
+        "these columns change within the file and were not used: {titles}; if one tells "
+        "strokes, drawings or children apart, --columns can say so",
+        titles=titles,
     )
 
 
@@ -78,8 +81,13 @@ def check_labels(
         if doubtful:
             column = columns[key]
             raise InputError(
-                f"column {column.title} changes in the middle of a stroke. If it tells strokes "
-                f"or children apart, add --columns stroke={column.handle} (or pen_down=, "
-                f"stroke_end=, drawing=, child=); if not, add --columns {column.handle}={UNUSED}",
+                say(
+                    "column {title} changes in the middle of a stroke. If it tells strokes or "
+                    "children apart, add --columns stroke={handle} (or pen_down=, stroke_end=, "
+                    "drawing=, child=); if not, add --columns {handle}={unused}",
+                    title=column.title,
+                    handle=column.handle,
+                    unused=UNUSED,
+                ),
                 line=int(samples["line"][cuts.argmax()]),
             )
