@@ -144,6 +144,9 @@ RULINGS = {
     ),
     "lines within margins, and a frame": '<rect x="1" y="1" width="98" height="98"/>'
     + "".join(f'<path stroke-width=".2" d="M10 {y}H90"/>' for y in (20, 40, 60, 80)),
+    "filled slivers": "".join(
+        f'<path stroke="none" fill="#9cf" d="M0 {y}h100v.2H0z"/>' for y in range(10, 100, 8)
+    ),
     "dots": "".join(
         f'<circle stroke="none" fill="grey" r=".2" cx="{x}" cy="{y}"/>'
         for x in range(4, 99, 8)

@@ -27,6 +27,9 @@ SAVED = {
     "other names": CLEAN.replace(",".join(HEADER), "Stroke ID,PosX,PosY,Time [ms],Force"),
     "a row of units": CLEAN.replace("pressure\n", "pressure\n-,px,px,ms,-\n"),
     "Excel": workbook(notes=[["About"]], ink=[["Title"], [], HEADER, *ROWS]),
+    "Excel, with text that has decimal commas": workbook(
+        ink=[HEADER, [1, "1.010,5", 2, 0, 0.5], [1, 1020, "4,25", 16, "0,75"], *ROWS[2:]]
+    ),
     "LibreOffice": ods("".join(ods_row(*row) for row in [HEADER, *ROWS])),
 }
 

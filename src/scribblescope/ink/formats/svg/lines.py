@@ -78,8 +78,9 @@ def _straight(lines: list[Line], axis: int, sides: np.ndarray) -> dict[Line, tup
     found = {}
     for line in lines:
         along, across = (line.path.real, line.path.imag)[:: -1 if axis else 1]
-        if np.ptp(across) <= 1e-4 * sides[axis] < _RULED_SHARE * sides[axis] < np.ptp(along):
-            found[line] = (float(across[0]), float(np.ptp(along) / sides[axis]))
+        slack = 1e-4 * sides[axis] if line.segments else line.width or 0  # an outline's is rough
+        if np.ptp(across) <= slack < _RULED_SHARE * sides[axis] < np.ptp(along):
+            found[line] = (float(np.median(across)), float(np.ptp(along) / sides[axis]))
     return found
 
 

@@ -60,6 +60,8 @@ def read_blocks(
     mark = None
     for lines, picked in _pick_cells(rows, layout, notes, text):
         cells = dict(zip(columns, picked, strict=True))
+        if layout.separator is None:
+            cells |= {role: _with_points(cells[role]) for role in numeric}
         # x and y are judged as one column, since they are written alike.
         both = ([*cells["x"], *cells["y"]], [*lines, *lines])
         rest = [(cells[role], lines) for role in numeric if role not in ("x", "y")]
@@ -145,6 +147,14 @@ def _fit(cells: list[str], layout: Layout, line: int) -> list[str]:
             cause = say("{cause}; with decimal commas, separate by semicolons", cause=cause)
         raise InputError(cause, line=line)
     return (cells + [""] * layout.width)[: layout.width]
+
+
+def _with_points(cells: Sequence[str]) -> Sequence[str]:
+    """A workbook's numbers have points, but those pasted in as text may have decimal commas."""
+    text = "\0".join(cells)
+    if "," not in text or not re.search(r"\d,(\d\d?|\d{4,})(?![\d.,])", text):
+        return cells
+    return [cell.replace(".", "").replace(",", ".") if "," in cell else cell for cell in cells]
 
 
 def _labels(cells: Sequence[str]) -> NDArray[Any]:
