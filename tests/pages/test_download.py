@@ -1,9 +1,7 @@
 import hashlib
 import threading
-from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import huggingface_hub
 import pytest
 
 from scribblescope.core.errors import InputError
@@ -16,13 +14,17 @@ WEIGHTS = bytes(range(256)) * 2000
 class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server
+        if not self.path.startswith("/store/"):  # as the hub sends large files elsewhere
+            self.send_response(302)
+            self.send_header("Location", f"/store{self.path}")
+            return self.end_headers()
         start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
         hub.requests.append((self.path, start))
         body = hub.content[start:] if hub.ranges else hub.content
         self.send_response(206 if hub.ranges else 200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body[: hub.drop_after])
+        return self.wfile.write(body[: hub.drop_after])
 
     def log_message(self, *arguments):
         pass
@@ -32,10 +34,10 @@ class Hub(BaseHTTPRequestHandler):
 def hub(monkeypatch, tmp_path):
     server = HTTPServer(("127.0.0.1", 0), Hub)
     server.requests, server.content, server.ranges, server.drop_after = [], WEIGHTS, True, None
-    address = partial(huggingface_hub.hf_hub_url, endpoint=f"http://127.0.0.1:{server.server_port}")
-    monkeypatch.setattr(huggingface_hub, "hf_hub_url", address)
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
     for name in ("HF_HUB_CACHE", "HF_ASSETS_CACHE"):
-        monkeypatch.setattr(huggingface_hub.constants, name, str(tmp_path / name))
+        monkeypatch.setenv(name, str(tmp_path / name))
     monkeypatch.setattr(download, "BACKBONE_BYTES", len(WEIGHTS))
     monkeypatch.setattr(download, "SHA256", hashlib.sha256(WEIGHTS).hexdigest())
     monkeypatch.delenv(download.FOLDER_VARIABLE, raising=False)
@@ -72,6 +74,17 @@ def test_a_copy_in_the_hub_clients_own_cache_is_used(hub, tmp_path):
     folder.mkdir(parents=True)
     (folder / "model.safetensors").write_bytes(WEIGHTS)
     assert (download_backbone().parent, hub.requests) == (folder, [])
+
+
+def test_the_hub_clients_home_and_its_offline_switch_are_heeded(hub, tmp_path, monkeypatch):
+    monkeypatch.delenv("HF_ASSETS_CACHE")
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(BackboneError, match="HF_HUB_OFFLINE"):
+        download_backbone()
+    assert hub.requests == []
+    monkeypatch.setenv("HF_HUB_OFFLINE", "0")
+    assert download_backbone().is_relative_to(tmp_path / "home/assets/scribblescope")
 
 
 def test_wrong_content_is_thrown_away(hub):

@@ -1,7 +1,7 @@
 """The pretrained backbone's weights: where they are, and fetching them once.
 
-The hub client's own download starts again from nothing after an interruption, so only its address
-and its connection settings are used here.
+The hub's own client starts again from nothing after an interruption, and takes 29 MB to install.
+So the one file is fetched directly, heeding that client's cache and its variables.
 """
 
 import hashlib
@@ -41,9 +41,7 @@ def find_backbone(folder: Path | None = None) -> Path | None:
                 )
             )
         return path
-    from huggingface_hub import constants
-
-    hub = Path(constants.HF_HUB_CACHE) / f"models--{REPOSITORY.replace('/', '--')}"
+    hub = _cache("HF_HUB_CACHE", "hub") / f"models--{REPOSITORY.replace('/', '--')}"
     places = _own_copy(), hub / "snapshots" / REVISION / FILE_NAME
     return next((path for path in places if path.is_file()), None)
 
@@ -93,27 +91,32 @@ def read_backbone(path: Path) -> bytes:
 
 
 def _fetch(partial: Path, progress: Progress) -> None:
-    from huggingface_hub import get_session, hf_hub_url
+    import ssl
+    from http.client import HTTPException
+    from urllib.request import Request, urlopen
+
+    import truststore
 
     with partial.open("ab") as file:
         if file.tell() >= BACKBONE_BYTES:
             return
         progress(file.tell(), BACKBONE_BYTES)
+        request = Request(_address(), headers={"Range": f"bytes={file.tell()}-"})
+        # The system's own certificates, which on a school's network may include its filter's.
+        trusted = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         try:
-            with get_session().stream(
-                "GET",
-                hf_hub_url(REPOSITORY, FILE_NAME, revision=REVISION),
-                headers={"Range": f"bytes={file.tell()}-", "Accept-Encoding": "identity"},
-                timeout=30,
-            ) as response:
-                response.raise_for_status()
-                if response.status_code != 206:  # the whole file, not the part asked for
+            if os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE"):
+                raise ConnectionError("HF_HUB_OFFLINE")
+            with urlopen(request, timeout=30, context=trusted) as response:
+                if response.status != 206:  # the whole file, not the part asked for
                     file.seek(0)
                     file.truncate()
-                for chunk in response.iter_bytes(2**16):
+                while chunk := response.read(2**16):
                     file.write(chunk)
                     progress(file.tell(), BACKBONE_BYTES)
-        except Exception as error:  # the client's HTTP library differs between its releases
+                if response.length:  # bytes that were announced and never came
+                    raise ConnectionError(say("the connection was lost"))
+        except (OSError, HTTPException) as error:
             cause = str(error).partition("\n")[0] or type(error).__name__
             raise BackboneError(
                 say(
@@ -128,16 +131,25 @@ def _fetch(partial: Path, progress: Progress) -> None:
 
 
 def _by_hand() -> str:
-    address = f"https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{FILE_NAME}"
     return say(
         "To work offline, get {address} on any computer, put it in a folder and name that "
         "folder with --backbone or in the {folder_variable} variable.",
-        address=address,
+        address=_address(),
         folder_variable=FOLDER_VARIABLE,
     )
 
 
-def _own_copy() -> Path:
-    from huggingface_hub import constants
+def _address() -> str:
+    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    return f"{hub}/{REPOSITORY}/resolve/{REVISION}/{FILE_NAME}"
 
-    return Path(constants.HF_ASSETS_CACHE) / "scribblescope" / REVISION[:12] / FILE_NAME
+
+def _own_copy() -> Path:
+    return _cache("HF_ASSETS_CACHE", "assets") / "scribblescope" / REVISION[:12] / FILE_NAME
+
+
+def _cache(variable: str, name: str) -> Path:
+    """A folder of the hub client's cache, where its documented variables put it."""
+    caches = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+    home = os.environ.get("HF_HOME") or f"{caches}/huggingface"
+    return Path(os.path.expandvars(os.environ.get(variable) or f"{home}/{name}")).expanduser()
