@@ -23,9 +23,10 @@ from scribblescope.study.rating import sampling
 from scribblescope.study.records import labels
 from scribblescope.study.records.imports import import_ink
 from scribblescope.study.records.picture_import import add_pictures
-from scribblescope.study.records.roster import import_roster, read_roster
 from scribblescope.study.records.strokes import add_stroke
 from scribblescope.study.records.visits import Visit
+from scribblescope.study.roster.reading import Roster
+from scribblescope.study.roster.saving import import_roster
 from scribblescope.study.store.database import Study
 from tests.study import making as make
 from tests.web import driving
@@ -133,7 +134,7 @@ def time_jobs(folder: Path, scale: int) -> dict[str, float]:
             )
             for part in ("tables", "drawings", "reports")
         } | {
-            "Import a roster of 500": lambda: import_roster(study, read_roster(roster.encode())),
+            "Import a roster of 500": lambda: import_roster(study, Roster(roster.encode())),
             "Import 500 strokes": lambda: import_ink(study, 1, Visit(), ink.encode(), "a", options),
             "Import a PDF of 10 pages": lambda: add_pictures(study, pdf, "a", Visit()),
         }

@@ -5,18 +5,23 @@ Headings are in the form that `column_key` gives, the most telling first.
 
 import unicodedata
 
-_WHO = ("child", "participant", "subject", "pupil", "student", "kid", "writer", "user")
+WHO = (
+    *("child", "participant", "subject", "pupil", "student", "kid", "writer", "user", "learner"),
+    *("enfant", "élève", "eleve", "sujet", "niño", "nino", "alumno", "estudiante", "sujeto"),
+    *("criança", "crianca", "aluno", "estudante", "sujeito", "participante"),
+)
 
 CODE_HEADINGS = (
-    *(f"{who}code" for who in _WHO),
+    *(f"{who}code" for who in WHO),
     "code",
-    *(f"{who}{word}" for word in ("id", "number", "no", "nr") for who in _WHO),
-    *("id", "identifier", "participant", "subject", "subj", "pid"),
+    *(f"{who}{word}" for word in ("id", "number", "no", "nr") for who in WHO),
+    *(f"{word}{who}" for word in ("id", "code", "código", "codigo") for who in WHO),
+    *("id", "identifier", "participant", "subject", "subj", "pid", "matrícula", "matricula"),
 )
 NAME_HEADINGS = (
-    *(f"{who}{s}name" for who in _WHO for s in ("", "s")),
+    *(f"{who}{s}name" for who in WHO for s in ("", "s")),
     *("fullname", "name"),
-    *_WHO,
+    *WHO,
 )
 FIRST_NAME_HEADINGS = ("firstname", "givenname", "forename", "first")
 LAST_NAME_HEADINGS = ("lastname", "surname", "familyname", "last")

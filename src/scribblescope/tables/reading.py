@@ -104,10 +104,10 @@ class Table:
     """What `rows` draws from, for delimited text."""
 
 
-def read_tables(data: bytes) -> list[Table]:
-    """Read delimited text as one table, or a workbook as one table for each sheet."""
+def read_tables(data: bytes, *, as_shown: bool = False) -> list[Table]:
+    """Read delimited text as one table, or a workbook as one for each sheet: see `read_sheets`."""
     if is_workbook(data):
-        return [Table(rows, None, name) for name, rows in read_sheets(data)]
+        return [Table(rows, None, name) for name, rows in read_sheets(data, as_shown=as_shown)]
     return [stream_table(io.BytesIO(data))]
 
 

@@ -56,7 +56,8 @@ def _refuse_entity(*_: object) -> NoReturn:
 
 
 @cache
-def _column_number(letters: str) -> int:
+def column_number(letters: str) -> int:
+    """Give 1 for column A, and 27 for AA."""
     return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 
@@ -93,7 +94,7 @@ class _Size:
             self._is_shared = attributes.get("t") == "s"
             place = attributes.get("r", "")
             if letters := place.rstrip("0123456789"):
-                self._column, self._row = _column_number(letters[:8]), int(place[len(letters) :])
+                self._column, self._row = column_number(letters[:8]), int(place[len(letters) :])
             else:
                 self._column += 1
         elif tag in ("v", "is", "f", "p"):

@@ -31,6 +31,7 @@ from scribblescope.web.routes import (
     rating,
     recording,
     reports,
+    roster,
     scoring,
     sharing,
     uploads,
@@ -46,6 +47,7 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
     own = (
         children,
+        roster,
         drawings,
         watching,
         scoring,

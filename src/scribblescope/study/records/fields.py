@@ -14,12 +14,22 @@ MAX_TEXT = 200
 
 Order = Literal["dmy", "mdy", "ymd"]
 
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
+_MONTHS = (  # in English, Spanish, Portuguese and French
+    "january enero janeiro janvier",
+    "february febrero fevereiro février fevrier",
+    "march marzo março marco mars",
+    "april abril avril",
+    "may mayo maio mai",
+    "june junio junho juin",
+    "july julio julho juillet",
+    "august agosto août aout",
+    "september septiembre setiembre setembro septembre",
+    "october octubre outubro octobre",
+    "november noviembre novembro novembre",
+    "december diciembre dezembro décembre decembre",
 )
 _TIME = re.compile(r"[t\s]+\d{1,2}:\d\d.*$")
-_PARTS = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d]+)")
+_PARTS = re.compile(r"(\d+)(?:st|nd|rd|th|er\b|º)?|\bdel?\b|\bof\b|([^\W\d]+)")
 
 
 def one_line(typed: str) -> str:
@@ -88,10 +98,12 @@ def read_date(typed: str) -> dict[Order, date]:
 
     03/04/2021 has two meanings, 2021-04-03 and 3 April 2021 have one, and other text has none.
     """
-    typed = _TIME.sub("", typed.strip().lower())
+    typed = _TIME.sub("", one_line(typed).lower())
     if re.fullmatch(r"\d{8}", typed):
         typed = f"{typed[:4]}-{typed[4:6]}-{typed[6:]}"
-    parts = [number or word for number, word in _PARTS.findall(typed)]
+    parts = [number or word for number, word in _PARTS.findall(typed) if number or word]
+    if len(parts) > 3 and not parts[0].isdigit():  # the day of the week, such as segunda-feira
+        parts = parts[2 if parts[1] == "feira" else 1 :]
     meanings: dict[Order, date] = {}
     order: Order
     for order in ("dmy", "mdy", "ymd"):
@@ -103,8 +115,8 @@ def read_date(typed: str) -> dict[Order, date]:
 def _build(d: str, m: str, y: str) -> date:
     if len(y) not in (2, 4) or len(d) > 2 or (m.isdigit() and len(m) > 2):
         raise ValueError
-    named = [number for number, name in enumerate(_MONTHS, 1) if name.startswith(m)]
-    month = named[0] if named and len(m) >= 3 else int(m)
+    named = [number for number, names in enumerate(_MONTHS, 1) if f" {m}" in f" {names}"]
+    month = named[0] if len(named) == 1 and len(m) >= 3 else int(m)
     year = int(y)
     if len(y) == 2:
         year += 2000

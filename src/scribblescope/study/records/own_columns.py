@@ -78,6 +78,17 @@ def read_own_values(study: Study) -> OwnValues:
     return OwnValues(columns, dict(held))
 
 
+def list_own_values(study: Study, child_id: int) -> list[tuple[str | None, str, str]]:
+    """Give one child's values as they were typed, each after its round's name and its column's."""
+    rows = study.rows(
+        "SELECT r.name AS round, v.name, v.value FROM child_values v"
+        " LEFT JOIN round_details r ON r.id = v.round_id"
+        " WHERE v.child_id = ? ORDER BY r.position, v.rowid",
+        child_id,
+    )
+    return [(row["round"], row["name"], row["value"]) for row in rows]
+
+
 def save_own_values(
     study: Study, child_id: int, values: Mapping[str, str], round_id: int | None = None
 ) -> None:

@@ -9,24 +9,21 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 from pydantic import Field
 
+from scribblescope.core.alphabet import plain_letters
 from scribblescope.core.wording import text
 from scribblescope.ink.formats.table.columns import parse_columns
 from scribblescope.ink.options import ReadOptions, parse_lifts
 from scribblescope.study.records import children, visits
 from scribblescope.study.records.drawings import list_drawings, start_recording
 from scribblescope.study.records.erasure import erase_child
-from scribblescope.study.records.fields import Day, Form, Line, Order
+from scribblescope.study.records.fields import Day, Form, Line
 from scribblescope.study.records.imports import import_ink
 from scribblescope.study.records.labels import ClassId, count_examples
-from scribblescope.study.records.roster import (
-    AmbiguousDatesError,
-    import_roster,
-    plan_roster,
-    read_roster,
-)
+from scribblescope.study.records.own_columns import list_own_columns, list_own_values
 from scribblescope.study.store.copies import list_copies
+from scribblescope.study.store.rows import ChildRow
 from scribblescope.web.listing import list_rows
-from scribblescope.web.rendering import page, render
+from scribblescope.web.rendering import page
 from scribblescope.web.routes.uploads import take_upload
 from scribblescope.web.state import CurrentStudio, CurrentStudy, FileBody, Json
 
@@ -42,12 +39,6 @@ class NewCollection(Form):
     code: Line
     classes: Annotated[list[ClassId], Field(min_length=1)]
     each: Annotated[int, Field(ge=1, le=1000)]
-
-
-class RosterUpload(Form):
-    order: Order | None = None
-    save: bool = False
-    revive: bool = False
 
 
 class InkUpload(visits.Visit):
@@ -68,19 +59,15 @@ class InkUpload(visits.Visit):
 def children_page(request: Request, study: CurrentStudy, search: str = "") -> Response:
     everyone = children.list_children(study)
     named = request.query_params.getlist("unreached")
-    wanted = search.strip().casefold()
-    found = [
-        row
-        for row in everyone
-        if any(
-            wanted in (part or "").casefold()
-            for part in (row["code"], row["name"], row["group_name"])
-        )
-    ]
+    wanted = plain_letters(search).replace(",", " ").split()
+    found = [row for row in everyone if all(word in _searched(row) for word in wanted)]
+    with_names = any(row["name"] for row in everyone)
     return page(
         request,
         "children.html",
-        listing=list_rows(request, found, "code"),
+        listing=list_rows(request, found, "name" if with_names else "code"),
+        with_names=with_names,
+        own_columns=list_own_columns(study),
         everyone=len(everyone),
         search=search,
         unreached=[path for path in list_copies(study.path, study.uid) if path.name in named],
@@ -94,6 +81,7 @@ def child_page(request: Request, study: CurrentStudy, child_id: int) -> Response
         request,
         "child.html",
         child=children.get_child(study, child_id),
+        own_values=list_own_values(study, child_id),
         visits=visits.list_visits(study, child_id),
         drawings=list_drawings(study, child_id),
         setup=visits.last_setup(study) or {},
@@ -122,24 +110,6 @@ def delete_child(study: CurrentStudy, child_id: int) -> Json:
 def change_visit(study: CurrentStudy, visit_id: int, visit: visits.Visit) -> Json:
     visits.change_visit(study, visit_id, visit)
     return {}
-
-
-@router.post("/api/roster")
-def upload_roster(
-    study: CurrentStudy, data: FileBody, form: Annotated[RosterUpload, Query()]
-) -> Json:
-    try:
-        roster = read_roster(data, form.order)
-    except AmbiguousDatesError as doubt:
-        if form.save:
-            raise
-        return {"question": render("parts/roster_question.html", doubt=doubt)}
-    if form.save:
-        import_roster(study, roster, revive=form.revive)
-        return {}
-    plan = plan_roster(study, roster)
-    shown = {"plan": plan, "ignored": roster.ignored, "revive": form.revive}
-    return {"preview": render("parts/roster_preview.html", **shown)}
 
 
 @router.post("/api/children/{child_id}/recordings")
@@ -183,3 +153,7 @@ def collect(study: CurrentStudy, form: NewCollection) -> Json:
         drawing = start_recording(study, who, visit, "collected")
     query = urlencode({"classes": form.classes, "each": form.each}, doseq=True)
     return {"go": f"/record/{drawing['uid']}?{query}"}
+
+
+def _searched(child: ChildRow) -> str:
+    return plain_letters(f"{child['code']} {child['name'] or ''} {child['group_name'] or ''}")

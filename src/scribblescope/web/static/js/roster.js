@@ -1,40 +1,36 @@
-// Importing a roster: show how the file was read, ask about its dates if need be, then save.
+// Importing a roster: show how the file was read, take corrections, then save.
 
+import { Preview } from "./choices.js";
 import { find, reporting, request } from "./page.js";
 
 const form = find("#roster");
-const preview = find("#roster-preview");
+const preview = new Preview(form, find("#roster-preview"));
+let held; // a copy of the file, so that what is saved is what was shown
 
-const choices = () => Object.fromEntries(new FormData(form));
-
-function send(fields, save) {
-  const [file] = find("[type=file]", form).files;
-  const query = new URLSearchParams({ ...fields, name: file.name, save });
-  return request("POST", `/api/roster?${query}`, file);
+async function take(input) {
+  const [file] = input.files;
+  preview.clear();
+  preview.forget();
+  held = new Blob([await file.arrayBuffer()]);
+  find(".drop small", form).textContent = file.name;
+  input.value = ""; // or choosing it again, once corrected, would count as no change
 }
 
-const show = reporting(async (event) => {
-  const submit = find("[type=submit]", form);
-  submit.disabled = true;
-  const another = event.target.type === "file";
-  const fields = another ? {} : choices();
-  preview.replaceChildren();
-  if (another) find("#roster-question").replaceChildren();
-  if (!find("[type=file]", form).files.length) return;
-  // The server's templates have escaped all that the file holds.
-  const answer = await send(fields, false);
-  if (answer.question) find("#roster-question").innerHTML = answer.question;
-  else preview.innerHTML = answer.preview;
-  submit.disabled = !answer.preview;
+const change = reporting(async ({ target }) => {
+  if (target.type !== "file") preview.note(target);
+  else if (target.files.length) await take(target);
+  if (held) await preview.show("/api/roster", held);
 }, form);
 
 const save = reporting(async () => {
-  await send(choices(), true);
-  location.assign("/");
+  const answer = await request("POST", `/api/roster?${preview.query({ save: true })}`, held);
+  location.assign(answer.go);
 }, form);
 
-form.addEventListener("change", show);
+form.addEventListener("change", change);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   save();
 });
+
+if (location.hash === "#import-roster") find(location.hash).showModal();
