@@ -66,7 +66,10 @@ def test_a_row_for_each_child_and_round(study):
     second = open_round(study, "t2")
     rows = "id,wave,age_months,class,Dose\nN1,1,50,Red,0\nN1,2,57,Blue,5\nN2,1,44,Red,0\n"
     assert load(study, rows) == ["new", "new"]
-    assert load(study, rows.replace("Dose", "DOSE")) == ["unchanged", "unchanged"]
+    assert load(study, rows.replace("Dose", "DOSE").replace(",2,57", ",2.0,5.7E+01")) == [
+        "unchanged",
+        "unchanged",
+    ]
     assert [each["name"] for each in list_rounds(study)] == ["1", "t2"]
     assert [child["group_name"] for child in list_enrolled(study, second)] == ["Blue"]
     open_visit(study, 1, Visit(round_id=second))

@@ -1,6 +1,7 @@
 """Dates, ages and numbers as lists hold them. Each is read with the rest of its column in view."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Literal
@@ -11,7 +12,9 @@ from scribblescope.core.wording import text
 from scribblescope.study.records.fields import Order, read_date
 
 _MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."}
+_MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!"}
 _UNKNOWN = re.compile(r"\W*(na|n/?d|none|unknown|desconocid[oa]|desconhecid[oa]|inconnue?)?\W*")
+_FLOAT = re.compile(r"-?[0-9]{1,14}(?:(?P<tail>\.0|(?:\.[0-9]+)?[eE][-+]0[0-9])|\.[0-9]+)?")
 _ISO = re.compile(r"\d{4}-\d\d-(\d\d)")
 _NUMBER = r"(\d{1,4}(?:[.,]\d+)?)"
 _YEARS, _MONTHS = "(?:years?|yrs?|y|anos?|ans?|a)", "(?:months?|mths?|mos?|meses|mes|mois|m)"
@@ -31,8 +34,15 @@ class AmbiguousDatesError(InputError):
 
 
 def is_missing(cell: str) -> bool:
-    """Whether a cell is empty, or says so as R, SPSS or Excel would."""
+    """Whether a cell is empty, or says so as R, SPSS or a failed formula would."""
     return cell in _MISSING or cell.isspace()
+
+
+def tidy_number(cell: str) -> str:
+    """Write a number as it would be typed: pandas saves round 2 as 2.0, and R 100000 as 1e+05."""
+    if found := _FLOAT.fullmatch(unicodedata.normalize("NFKC", cell)):
+        return f"{float(found[0]):.15g}" if found["tail"] else found[0]
+    return cell
 
 
 def is_unknown(cell: str) -> bool:

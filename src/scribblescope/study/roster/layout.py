@@ -8,7 +8,7 @@ from itertools import islice
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.fields import MAX_TEXT, one_line, read_date
-from scribblescope.study.roster.cells import guess_age_role, is_missing
+from scribblescope.study.roster.cells import guess_age_role, is_missing, tidy_number
 from scribblescope.study.roster.headings import (
     Meaning,
     Role,
@@ -193,7 +193,8 @@ def _add_rows(
         repeated = sum(a == b != "" for a, b in zip(cells, header, strict=False))
         if 2 * repeated > sum(map(bool, cells)) or not any(map(str.isalnum, "".join(cells))):
             continue
-        own = {k: one_line(c) for k, c in zip(keys, cells, strict=False) if not is_missing(c)}
+        filled = zip(keys, cells, strict=False)
+        own = {key: tidy_number(one_line(cell)) for key, cell in filled if not is_missing(cell)}
         for key, cell in own.items():
             layout.columns[key].append(cell)
         layout.rows.append(Row(sheet, number, own, overlong=any(cells[len(header) :])))
