@@ -44,7 +44,8 @@ def test_devices_stay_joined_through_a_restart_and_lose_nothing(serve, open_page
     expect(observer.locator("#about")).to_contain_text("The page is open on device 1")
     recorder.expect_state("saved")
     phone.goto(waiting_page)
-    expect(phone.locator(".uploads .done")).to_contain_text("image.png: added")
+    expect(phone.locator("#count")).to_have_text("1 drawing sent. Matched to a child: 0.")
+    expect(phone.locator("#sent figure:has(img)")).to_have_text("not matched")
     expect(phone.get_by_label("Drawn on")).to_have_value("2024-06-15")
     with Study(server.path) as study:
         assert study.value("SELECT date FROM drawing_details WHERE id = 2") == "2024-06-15"

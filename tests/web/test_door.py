@@ -81,7 +81,7 @@ def test_the_browser_is_opened_by_a_private_file_and_a_bookmark_outlasts_a_resta
     expect(page.locator("body")).to_contain_text("only for the person who started it")
     page.goto(opened[0], wait_until="commit")
     page.wait_for_url(f"{server.url}/")
-    expect(page.get_by_role("button", name="Add a child")).to_be_visible()
+    expect(page.get_by_role("link", name="Import a roster")).to_be_visible()
     assert not opener.exists()
     printed = server.address
     server.kill()

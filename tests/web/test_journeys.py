@@ -56,6 +56,8 @@ def test_a_researcher_records_rates_validates_and_exports(serve, open_page, tmp_
     server = serve(*LAN)
     tablet = open_page(server.join_link(), TABLET, **DEVICE)
     page = open_page(server.url)
+    submit(page, "Research")
+    submit(page, "Record scribbles")
     press(page, "Add a child")
     page.get_by_label("Child's code").fill("T1")
     page.get_by_label("Name", exact=True).fill("Ada Quux")

@@ -87,7 +87,7 @@ def test_two_tabs_stay_two_raters_and_stray_input_answers_nothing(study, strokes
     hold(first, "u")
     click_across_pages(first, "[data-class='5']")
     submit(first, "Stop for now")
-    expect(first.locator("#rater")).to_have_text("Rating as Émilie")
+    expect(first.locator("#rater")).to_have_text("Working as Émilie")
     own = [{"Omar": 7, "Émilie": 3}, {"Émilie": None}, {"Émilie": 5}]
     assert blind_answers(study) == dict(zip(strokes, own, strict=False))
 
@@ -124,14 +124,17 @@ def test_a_review_is_confirmed_once_and_can_be_changed_undone_and_withdrawn(
     page.locator("[name=items][value='9a']").check()
     expect(page.locator("#state")).to_have_text("changes not confirmed")
     other.goto(f"{url}/scoring")
-    expect(other.locator("#page-2")).to_contain_text("changes not confirmed")
+    expect(other.locator(".result:has([href='/drawings/2/review'])")).to_contain_text(
+        "changes not confirmed"
+    )
     submit(page, "Undo changes")
     expect(page.locator("#total")).to_have_text("10")
     press(page, "Withdraw")
     submit(page, "Withdraw the answer")
     assert scores() == [total, None, None]
 
-    click_across_pages(page, "a:text-is('Validate')")
+    submit(page, "Research")
+    click_across_pages(page, "nav a:text-is('Validate')")
     click_across_pages(page, "button:text-is('Draw the sample')")
     assert len(sampling.list_draws(study, "figures")) == 1
 
@@ -166,7 +169,7 @@ def test_a_tab_follows_its_own_rater_to_a_new_name(client, study, figures):
     make.review(study, figures[0], rater="Emlie")
     client.cookies["rater"] = "emlie"
     go = client.post("/api/raters/rename", json={"rater": "Emlie", "name": "Émilie"}).json()["go"]
-    assert "Rating as Émilie" in client.get(go).text
+    assert "Working as Émilie" in client.get(go).text
 
 
 def test_a_worse_model_is_warned_of_on_its_card_and_again_before_it_is_used(client, study):

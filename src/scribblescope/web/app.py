@@ -27,11 +27,13 @@ from scribblescope.web.routes import (
     devices,
     drawings,
     files,
+    home,
     raters,
     rating,
     recording,
     reports,
     roster,
+    rounds,
     scoring,
     sharing,
     uploads,
@@ -46,6 +48,8 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 
 def create_app(studio: Studio, lan_address: str | None = None) -> FastAPI:
     own = (
+        home,
+        rounds,
         children,
         roster,
         drawings,

@@ -12,9 +12,19 @@ from scribblescope.core.languages import current_language
 from scribblescope.core.translations import load_translations
 from scribblescope.core.wording import catalogue, text
 from scribblescope.export.rendering import make_environment
+from scribblescope.study.progress import has_ink
 from scribblescope.study.records.images import media_type
 from scribblescope.web.security import MAX_UPLOAD_BYTES, refusal
 from scribblescope.web.viewer import address_for, rater_of
+
+# The pages that a counsellor never needs, each with its name in the catalogue's [research].
+_RESEARCH_PAGES = (
+    ("/children", "record"),
+    ("/groups", "groups"),
+    ("/validate", "validate"),
+    ("/collect", "collect"),
+    ("/export", "export"),
+)
 
 
 def render(template: str, **values: Any) -> str:
@@ -53,4 +63,5 @@ def as_picture(content: bytes) -> Response:
 def _environment() -> Environment:
     environment = make_environment("scribblescope.web")
     environment.globals["address_for"] = address_for
+    environment.globals |= {"has_ink": has_ink, "RESEARCH_PAGES": _RESEARCH_PAGES}
     return environment

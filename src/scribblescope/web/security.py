@@ -20,7 +20,7 @@ COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
 _UPLOADS = re.compile(r"/api/(pictures|roster|children/\d+/ink)")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'self'",
+    "img-src 'self' data:; form-action 'self'; frame-ancestors 'self'",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",

@@ -166,9 +166,10 @@ def last_place(study: Study) -> int | None:
     return found
 
 
-def resume_at(study: Study) -> int | None:
+def resume_at(study: Study, among: list[int] | None = None) -> int | None:
     """Give the review left half done, or else the next after the last one finished."""
-    return next_after(list_unfinished(study), (last_place(study) or 1) - 1)
+    unfinished = list_unfinished(study) if among is None else among
+    return next_after(unfinished, (last_place(study) or 1) - 1)
 
 
 def _as_stored(review: Review) -> tuple[Record, bool]:

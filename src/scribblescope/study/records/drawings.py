@@ -1,6 +1,6 @@
 """Drawings, whether recorded, imported or photographed, and where they are filed."""
 
-from datetime import date
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from scribblescope.core.errors import InputError
@@ -45,6 +45,17 @@ def list_all_drawings(study: Study) -> list[DrawingRow]:
     return study.select(DrawingRow, "SELECT * FROM drawing_details WHERE NOT blank ORDER BY id")
 
 
+def list_scored(study: Study, round_id: int | None) -> list[DrawingRow]:
+    """Give a round's drawings that were sent to be scored, even those left out."""
+    scored = "SELECT * FROM drawing_details WHERE round_id IS ? AND scoring NOT NULL ORDER BY id"
+    return study.select(DrawingRow, scored, round_id)
+
+
+def find_round_of(study: Study, drawing_id: int) -> int | None:
+    found: int | None = study.value("SELECT round_id FROM drawing_details WHERE id = ?", drawing_id)
+    return found
+
+
 def start_recording(
     study: Study, child_id: int, visit: Visit, kind: Literal["recorded", "collected"] = "recorded"
 ) -> DrawingRow:
@@ -73,12 +84,17 @@ def refile_drawing(study: Study, drawing_id: int, **changes: Any) -> None:
         drop_if_empty(study, drawing["visit_id"])
 
 
-def date_pictures(study: Study, day: date) -> None:
-    """Give a date to every picture that has none."""
-    undated = "SELECT id FROM drawing_details WHERE kind = 'picture' AND date IS NULL"
+def refile_drawings(
+    study: Study, drawing_ids: Sequence[int], on_paper: bool | None = None, **changes: Any
+) -> None:
+    """Give all of these drawings, or none, another medium, `date` or `round_id`."""
+    if not drawing_ids:
+        raise InputError(text("pictures.none_ticked"))
     with study.transaction():
-        for drawing in study.rows(undated):
-            refile_drawing(study, drawing["id"], date=day)
+        for drawing_id in drawing_ids:
+            refile_drawing(study, drawing_id, **changes)
+            if on_paper is not None:
+                set_medium(study, drawing_id, on_paper)
 
 
 def set_medium(study: Study, drawing_id: int, on_paper: bool) -> None:

@@ -10,10 +10,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.wording import text
+from scribblescope.core.wording import spell_month, text
 from scribblescope.study.records.fields import Form, Line
 from scribblescope.study.store.database import Study
-from scribblescope.study.store.rows import EnrolledChild, RoundRow
+from scribblescope.study.store.rows import EnrolledChild, ListedRound, RoundRow
 from scribblescope.tables.children import fold_name
 
 WITHIN_DAYS = 30  # of a round's date, for a drawing that names no round to join it
@@ -32,6 +32,17 @@ class Round(Form):
 def list_rounds(study: Study) -> list[RoundRow]:
     """Give the rounds, earliest first. Undated ones come last, with "t2" before "t10"."""
     return study.select(RoundRow, "SELECT * FROM round_details ORDER BY position")
+
+
+def summarise_rounds(study: Study) -> list[ListedRound]:
+    """Give the rounds, earliest first, with how many children are listed and drawings count."""
+    return study.select(
+        ListedRound,
+        "SELECT *, (SELECT count(*) FROM enrolments WHERE round_id = r.id) AS children,"
+        " (SELECT count(*) FROM visits v JOIN drawn d ON d.visit_id = v.id"
+        " WHERE v.round_id = r.id AND d.excluded IS NULL) AS drawings"
+        " FROM round_details r ORDER BY position",
+    )
 
 
 def get_round(study: Study, round_id: int) -> RoundRow:
@@ -65,13 +76,21 @@ def save_round(study: Study, details: Round, round_id: int | None = None) -> int
     return round_id
 
 
+def delete_round(study: Study, round_id: int) -> None:
+    """Remove a round that holds no drawing."""
+    with study.transaction():
+        if study.value("SELECT 1 FROM visits WHERE round_id = ?", round_id):
+            raise InputError(text("round.not_empty"))
+        study.run("DELETE FROM rounds WHERE id = ?", round_id)
+
+
 def round_near(study: Study, day: date) -> int:
     """Give the round whose date is nearest, or if none is near, a new one named for the month."""
     nearest = (
         "SELECT id FROM (SELECT id, abs(julianday(date) - julianday(?)) AS gap FROM rounds)"
         " WHERE gap <= ? ORDER BY gap, id"
     )
-    name = f"{day:%B %Y}"
+    name = spell_month(day)
     with study.transaction():
         found = study.value(nearest, day.isoformat(), WITHIN_DAYS) or find_round(study, name)
         if not found:
@@ -89,10 +108,15 @@ def drop_unused_rounds(study: Study) -> None:
 
 
 def enrol(study: Study, round_id: int, child_id: int, group_name: str | None = None) -> None:
-    """Put a child on a round's list, in their present group. `group_name` sets another there."""
+    """Put a child on a round's list, in their present group. `group_name` sets another there.
+
+    A family that opted out of the child's last round has opted out of this one.
+    """
     study.run(
-        "INSERT INTO enrolments (round_id, child_id, group_name)"
-        " SELECT ?, id, coalesce(?, group_name) FROM children WHERE id = ?"
+        "INSERT INTO enrolments (round_id, child_id, group_name, attendance)"
+        " SELECT ?, id, coalesce(?, group_name), (SELECT nullif(attendance, 'absent')"
+        " FROM enrolments WHERE child_id = c.id ORDER BY round_id DESC LIMIT 1)"
+        " FROM children c WHERE id = ?"
         " ON CONFLICT (round_id, child_id) DO UPDATE SET group_name = excluded.group_name"
         " WHERE ? NOT NULL",
         *(round_id, group_name, child_id, group_name),
@@ -113,13 +137,21 @@ def list_enrolled(study: Study, round_id: int | None = None) -> list[EnrolledChi
 def set_attendance(
     study: Study, round_id: int, child_id: int, attendance: Attendance | None
 ) -> None:
-    """Say that a child was absent or opted out, or with None take that back."""
+    """Say that a child was absent or opted out, or with None take that back.
+
+    Any drawing of theirs in the round is excluded for as long as they have opted out.
+    """
     with study.transaction():
         get_round(study, round_id)
         enrol(study, round_id, child_id)
         study.run(
             "UPDATE enrolments SET attendance = ? WHERE round_id = ? AND child_id = ?",
             *(attendance, round_id, child_id),
+        )
+        study.run(  # which sets off the trigger `refiled_consent`
+            "UPDATE drawings SET visit_id = visit_id"
+            " WHERE visit_id IN (SELECT id FROM visits WHERE round_id = ? AND child_id = ?)",
+            *(round_id, child_id),
         )
 
 

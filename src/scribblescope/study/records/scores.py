@@ -18,7 +18,6 @@ from scribblescope.study.records.twins import find_twin, outline_of
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import (
     DrawingRow,
-    QueuedDrawing,
 )
 from scribblescope.study.weights import FigureScorer
 
@@ -82,15 +81,6 @@ def standing(drawing: DrawingRow) -> Standing:
 def spell_reasons(stored: str | None) -> str | None:
     """Word a model's reasons, which the study holds as codes with spaces between."""
     return stored and describe_reasons(stored.split())
-
-
-def list_queue(study: Study) -> list[QueuedDrawing]:
-    """Give the drawings that were sent to be scored, in the order in which they came."""
-    return study.select(
-        QueuedDrawing,
-        "SELECT id, kind, child_id, date, excluded, scoring, review_id, twin_id"
-        " FROM drawing_details WHERE scoring NOT NULL ORDER BY id",
-    )
 
 
 def list_reviewed(study: Study) -> list[DrawingRow]:

@@ -34,6 +34,11 @@ class RoundRow(TypedDict):
     automatic: int
 
 
+class ListedRound(RoundRow):
+    children: int
+    drawings: int
+
+
 class EnrolledChild(ChildRow):
     """A child in one round, with the group that they were in then."""
 
@@ -117,17 +122,6 @@ class DrawingRow(StoredDrawing, _Occasion):
     figure_class: str | None
     reviewer: str | None
     settled: int | None
-
-
-class QueuedDrawing(TypedDict):
-    id: int
-    kind: str
-    child_id: int | None
-    date: str | None
-    excluded: str | None
-    scoring: str
-    review_id: int | None
-    twin_id: int | None
 
 
 class PhotoRow(TypedDict):

@@ -397,9 +397,14 @@ MIGRATIONS = [
     _MEASURED,
 ]
 
+# However a drawing comes to a child who has opted out, it is excluded until that changes.
+_HONOUR_OPT_OUT = """BEGIN UPDATE drawings SET excluded = iif(
+    (SELECT attendance FROM visit_details WHERE id = new.visit_id) = 'opted_out',
+    coalesce(excluded, 'opted out'), nullif(excluded, 'opted out')) WHERE id = new.id; END"""
+
 # Views are made afresh for each connection, so they can change without a migration. CROSS JOIN
 # fixes the order of a join; left to itself, SQLite may go through all of an author's answers.
-VIEWS = """
+VIEWS = f"""
 CREATE TEMP VIEW round_details AS
 SELECT *, row_number() OVER (ORDER BY date IS NULL, date, length(name), folded_name) AS position
 FROM (SELECT id, name, folded_name, automatic,
@@ -432,6 +437,9 @@ SELECT v.*, c.code, c.name, c.birth_date,
            WHERE visit_id = v.id AND months >= 0 ORDER BY rank, gap), 0), 0) AS age_in_years
 FROM visits v LEFT JOIN children c ON c.id = v.child_id
 LEFT JOIN enrolments e ON e.round_id = v.round_id AND e.child_id = v.child_id;
+
+CREATE TEMP TRIGGER new_consent AFTER INSERT ON drawings {_HONOUR_OPT_OUT};
+CREATE TEMP TRIGGER refiled_consent AFTER UPDATE OF visit_id ON drawings {_HONOUR_OPT_OUT};
 
 -- A child's tries at the test. A sheet on which neither the model nor a person found anything is
 -- none, even if it was confirmed.

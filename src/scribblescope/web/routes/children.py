@@ -54,7 +54,6 @@ class InkUpload(visits.Visit):
     t: Line | None = None
 
 
-@router.get("/")
 @router.get("/children")
 def children_page(request: Request, study: CurrentStudy, search: str = "") -> Response:
     everyone = children.list_children(study)

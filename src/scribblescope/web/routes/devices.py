@@ -1,10 +1,14 @@
 """Joining a tablet or phone: the computer's page with the QR code, and the device's own pages."""
 
+from datetime import timedelta
+
 import segno
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 from starlette.requests import HTTPConnection
 
+from scribblescope.study.progress import current_round, is_over
+from scribblescope.study.records.rounds import WITHIN_DAYS
 from scribblescope.web.rendering import page, turn_away
 from scribblescope.web.security import COOKIE_SECONDS
 from scribblescope.web.state import CurrentStudio, Json, Studio, device_of
@@ -52,8 +56,11 @@ def join(request: Request, studio: CurrentStudio, secret: str = "") -> Response:
 
 
 @joined_router.get("/")
-def waiting_page(request: Request) -> Response:
-    return page(request, "device.html", device=device_of(request))
+def waiting_page(request: Request, studio: CurrentStudio) -> Response:
+    current = current_round(studio.study)
+    if current and is_over(studio.study, current, timedelta(days=WITHIN_DAYS)):
+        current = None  # these photos are a new test's
+    return page(request, "device.html", device=device_of(request), round=current)
 
 
 def _cookie(studio: Studio) -> str:

@@ -5,8 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
-from scribblescope.pages.marks import make_mark
-from scribblescope.study.records.children import list_children, list_groups
+from scribblescope.study.records.children import list_groups
 from scribblescope.study.reports import report_child, report_group
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
@@ -42,23 +41,3 @@ def group_report(request: Request, study: CurrentStudy, group: str = "") -> Resp
 @router.get("/guide")
 def guide(request: Request) -> Response:
     return page(request, "guide.html")
-
-
-@router.get("/sheets")
-def sheets(
-    request: Request, study: CurrentStudy, group: str = "", child: int = 0, unnamed: bool = False
-) -> Response:
-    chosen = [
-        row
-        for row in list_children(study)
-        if group in ("", row["group_name"]) and child in (0, row["id"])
-    ]
-    listing = list_rows(request, chosen, "code", size=150)
-    marks = [make_mark(row["mark"]).svg_inline(border=0, omitsize=True) for row in listing.rows]
-    choices: dict[str, Any] = {
-        "group": group,
-        "groups": list_groups(study),
-        "child": child,
-        "unnamed": unnamed,
-    }
-    return page(request, "sheets.html", listing=listing, marks=marks, **choices)

@@ -1,6 +1,5 @@
 """Scoring a class: the pile of pages, and the review of each."""
 
-from collections import Counter
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request
@@ -13,14 +12,12 @@ from scribblescope.pages.model import Box
 from scribblescope.study.rating import reviews, sheets
 from scribblescope.study.records import pictures, scores
 from scribblescope.study.records.authors import Subject
-from scribblescope.study.records.children import list_children
-from scribblescope.study.records.drawings import date_pictures, get_drawing
-from scribblescope.study.records.fields import Day, Form
+from scribblescope.study.records.drawings import get_drawing
+from scribblescope.study.records.fields import Form
 from scribblescope.study.records.images import encode
 from scribblescope.study.store.rows import (
     DrawingRow,
 )
-from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import as_picture, page
 from scribblescope.web.state import CurrentStudio, CurrentStudy
 from scribblescope.web.viewer import Signed, address_for, note_shown, rater_of
@@ -40,56 +37,6 @@ class Frame(Form):
         if crop and min(crop[2] - crop[0], crop[3] - crop[1]) < 0.01:
             raise ValueError(text("frame.too_small"))
         return crop
-
-
-class Dating(Form):
-    date: Day
-
-
-@router.get("/scoring")
-def pile(request: Request, studio: CurrentStudio, all: bool = False) -> Response:
-    queue = scores.list_queue(studio.study)
-    counted = [row for row in queue if not row["excluded"]]
-    unfinished = set(reviews.list_unfinished(studio.study))
-    to_do = [r for r in counted if r["id"] in unfinished or not (r["child_id"] and r["date"])]
-    listing = list_rows(request, queue if all else to_do, "id", size=60)
-    listing.rows[:] = [get_drawing(studio.study, row["id"]) for row in listing.rows]
-    sittings = Counter((row["child_id"], row["date"]) for row in counted)
-    tally = {
-        "total": len(queue),
-        "to_do": len(to_do),
-        "waiting": sum(row["scoring"] == "waiting" for row in queue),
-        "undated": sum(not row["date"] and row["kind"] == "picture" for row in queue),
-    }
-    return page(
-        request,
-        "scoring.html",
-        listing=listing,
-        tally=tally,
-        everything=all,
-        unfinished=unfinished,
-        twice={
-            row["id"]
-            for row in counted
-            if row["child_id"] and row["date"] and sittings[row["child_id"], row["date"]] > 1
-        },
-        next_id=reviews.resume_at(studio.study),
-        begun=reviews.last_place(studio.study),
-        model=studio.worker.model,
-        children=list_children(studio.study),
-    )
-
-
-@router.post("/api/model")
-def download_model(studio: CurrentStudio) -> dict[str, str]:
-    studio.worker.download()
-    return {}
-
-
-@router.post("/api/pictures/date")
-def date_all(study: CurrentStudy, form: Dating) -> dict[str, str]:
-    date_pictures(study, form.date)
-    return {}
 
 
 @router.post("/api/drawings/{drawing_id}/scoring")

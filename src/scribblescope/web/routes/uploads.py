@@ -1,6 +1,7 @@
 """Taking in photos and scans, from this computer or from a joined device."""
 
 import io
+from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated
@@ -11,13 +12,17 @@ from pydantic import BeforeValidator
 from scribblescope.core.archives import is_archive, walk_archive
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
+from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.imports import Imported
 from scribblescope.study.records.picture_import import add_pictures
+from scribblescope.study.records.pictures import preview
 from scribblescope.study.records.visits import Visit
+from scribblescope.study.store.database import Study
 from scribblescope.web.state import CurrentStudio, FileBody, Json, device_of
 
 router = APIRouter()
 
+_SHOWN = 40  # pages of one file, on a phone
 _NAMED = 30  # refused files of one ZIP
 
 
@@ -36,7 +41,16 @@ def upload_pictures(
     add = partial(add_pictures, studio.study, visit=visit, child_id=child, on_paper=on_paper)
     answer = take_upload(data, name, add)
     studio.worker.wake()
+    if device_of(request):
+        answer["pages"] = [_show(studio.study, number) for number in answer["ids"][-_SHOWN:]]
     return answer
+
+
+def _show(study: Study, drawing_id: int) -> Json:
+    """Give a phone its own photo back, small, and whether it found a child but never which."""
+    drawing = get_drawing(study, drawing_id)
+    picture = b64encode(preview(study, drawing)).decode()
+    return {"picture": f"data:image/jpeg;base64,{picture}", "matched": bool(drawing["child_id"])}
 
 
 def take_upload(data: bytes, name: str, add: Callable[[bytes, str], Imported]) -> Json:
@@ -81,4 +95,9 @@ def _describe(added: Imported, refused: list[str]) -> Json:
     parts += [text("upload.note", note=note) for note in added.notes]
     parts += [_list_refused(refused)] if refused else []
     attention = refused or added.repeats or added.notes or added.others or added.undated
-    return {"message": " ".join(parts), "attention": bool(attention or added.paperless)}
+    return {
+        "message": " ".join(parts),
+        "attention": bool(attention or added.paperless),
+        "ids": added.ids,
+        "matched": added.matched,
+    }

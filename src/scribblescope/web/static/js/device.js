@@ -4,6 +4,7 @@ import { keepInTouch } from "./assignment.js";
 import "./language.js";
 import { Outbox } from "./outbox.js";
 import { complain, find, text } from "./page.js";
+import "./sent.js";
 import { uploaders } from "./uploads.js";
 
 const [photos] = uploaders;

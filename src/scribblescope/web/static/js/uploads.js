@@ -78,6 +78,7 @@ class Uploader {
       const query = new URLSearchParams({ ...fields, name: file.name });
       const answer = await request("POST", `${this.#form.dataset.upload}?${query}`, file);
       say(line, entry, answer.attention ? "noted" : "done", answer.message);
+      this.#form.dispatchEvent(new CustomEvent("answered", { detail: answer }));
       this.#toRead ||= answer.attention;
     } catch (error) {
       say(line, entry, "failed", error.message);
@@ -112,10 +113,11 @@ function say(line, { file }, className, words) {
   Object.assign(line, { className, textContent });
 }
 
-/** Keep the form's date and medium through a reload, in this tab and for today only. */
+/** Keep the form's date, medium and round through a reload, in this tab and for today only. */
 function remember(form) {
-  const key = `${data.study} ${location.pathname} ${form.dataset.upload} ${today()}`;
-  const fields = findAll("[name=date], [name=on_paper]", form);
+  const round = form.elements.round_id?.value;
+  const key = `${data.study} ${location.pathname} ${form.dataset.upload} ${round} ${today()}`;
+  const fields = findAll("[name=date], [name=on_paper], select[name=round_id]", form);
   const save = () => sessionStorage.setItem(key, JSON.stringify(fields.map(({ value }) => value)));
   for (const [index, value] of JSON.parse(sessionStorage.getItem(key) ?? "[]").entries()) {
     fields[index].value = value;
