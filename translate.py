@@ -53,7 +53,7 @@ def collect_english() -> Catalog:
         for words in (entry.name, entry.description):
             english.add(words, auto_comments=[f"Kellogg's class {entry.id}"])
     files = [("cli/**", "ignore"), ("**.py", "python")]
-    calls = {"say": None, "sayable": None, "say_count": (1, 2)}
+    calls = {"say": None, "sayable": None}
     for file, _, words, *_ in extract_from_dir(SOURCE, files, keywords=calls):
         english.add(words, locations=[(Path(file).as_posix(), None)])
     return english

@@ -38,11 +38,6 @@ def say(english: str, /, **values: object) -> str:
     return _fill(found, values) if values else str(found)
 
 
-def say_count(one: str, other: str, /, **values: object) -> str:
-    """Like `say`, in the form that suits the field `count`."""
-    return _fill(load_translations(current_language()).find(None, (one, other)), values)
-
-
 def sayable(english: str) -> str:
     """Mark a constant for translators, to be given to `say` when it is shown."""
     return english

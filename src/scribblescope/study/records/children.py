@@ -2,7 +2,7 @@
 
 from scribblescope.core.alphabet import alphabetical
 from scribblescope.core.errors import InputError
-from scribblescope.core.wording import text
+from scribblescope.core.wording import spell_day, text
 from scribblescope.study.records.fields import Day, Form, Line
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import ChildRow, ListedChild
@@ -67,4 +67,6 @@ def check_dates(study: Study, child_id: int | None) -> None:
         "SELECT code, date FROM visit_details WHERE child_id = ? AND date < birth_date", child_id
     )
     if early:
-        raise InputError(text("error.before_birth", **early[0]))
+        raise InputError(
+            text("error.before_birth", code=early[0]["code"], date=spell_day(early[0]["date"]))
+        )

@@ -166,5 +166,7 @@ def _spell(measures: Measures) -> list[tuple[str, str]]:
         value = measures[name]
         if isinstance(value, float):
             value = spell_number(value, ",.0f" if abs(value) >= 100 else ".3g")
+        elif value and name == "turning_direction":
+            value = text(f"turning.{value}")
         rows.append((label.format(unit=unit), text("stroke.unknown") if value is None else value))
     return rows
