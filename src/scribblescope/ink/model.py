@@ -1,7 +1,7 @@
 """Strokes and drawings. Coordinates have x to the right and y down; time is in milliseconds."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -95,7 +95,7 @@ class Drawing:
     None where the file does not say. `notes` tell the user what a reader had to assume.
 
     `name` tells the drawing from the others in its `file`. `child` and `visit` are as the file
-    gives them, or None.
+    gives them, or None. `about` has the file's other labels, such as a task, by their headings.
 
     >>> Drawing([Stroke([0, 1], [0, 20])], child="A7", units="mm")
     <Drawing '1': 1 stroke, child='A7', units='mm'>
@@ -107,6 +107,7 @@ class Drawing:
     file: str | None = None
     child: str | None = None
     visit: str | None = None
+    about: Mapping[str, str] = field(default_factory=dict)
     canvas: tuple[float, float] | None = None
     units: Units | None = None
     notes: tuple[str, ...] = ()

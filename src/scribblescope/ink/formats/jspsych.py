@@ -8,7 +8,7 @@ from typing import Any
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import say
-from scribblescope.ink.formats.quickdraw import parse_json
+from scribblescope.ink.formats.quickdraw import list_labels, parse_json
 from scribblescope.ink.formats.samples import plain_label
 from scribblescope.ink.model import Drawing, Stroke
 from scribblescope.tables.children import CHILD_HEADINGS, VAGUE_HEADINGS
@@ -65,7 +65,12 @@ def _read_trial(record: dict[str, Any], number: int) -> Drawing:
         if not isinstance(strokes, list):
             raise TypeError
         return Drawing(
-            [*map(_read_stroke, strokes)], name=name, child=child, visit=visit, units="px"
+            [*map(_read_stroke, strokes)],
+            name=name,
+            child=child,
+            visit=visit,
+            about=list_labels(record),
+            units="px",
         )
     except InputError as error:
         raise InputError(say("trial {name}: {cause}", name=name, cause=error.cause)) from None

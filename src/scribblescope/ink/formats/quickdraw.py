@@ -58,7 +58,14 @@ def read_record(record: Any, number: int) -> Drawing:
     return Drawing(
         [_read_stroke(channels, index) for index, channels in enumerate(strokes, 1)],
         name=str(name if isinstance(name, str | int) else number),
+        about=list_labels(record),
     )
+
+
+def list_labels(record: dict[str, Any]) -> dict[str, str]:
+    """Give a record's short texts and whole numbers, which may say whose it is and of what."""
+    plain = ((key, str(value)) for key, value in record.items() if type(value) in (str, int))
+    return {key: value for key, value in plain if 0 < len(value) <= 200}
 
 
 def _read_stroke(channels: Any, number: int) -> Stroke:

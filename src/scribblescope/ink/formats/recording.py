@@ -11,6 +11,7 @@ import orjson
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import say
+from scribblescope.ink.formats.quickdraw import list_labels
 from scribblescope.ink.model import CHANNELS, MAX_VALUE, Drawing, Stroke
 
 FORMAT = "scribblescope-recording"
@@ -77,7 +78,15 @@ def read_drawing(record: Mapping[str, Any]) -> Drawing:
         None if about.get(key) is None else str(about[key]) for key in ("child", "date")
     )
     name = str(record["name"])
-    return Drawing(strokes, name=name, child=child, visit=visit, canvas=canvas, units=units)
+    return Drawing(
+        strokes,
+        name=name,
+        child=child,
+        visit=visit,
+        about=list_labels(about),
+        canvas=canvas,
+        units=units,
+    )
 
 
 def read_stroke(record: Mapping[str, Any], scale: float = 1.0) -> Stroke:

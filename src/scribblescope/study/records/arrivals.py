@@ -6,6 +6,8 @@ A studio recording says the most: its visit, what was left out, the recorder's l
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
 from math import hypot
 from typing import Annotated, Any, Literal
 
@@ -16,6 +18,7 @@ from scribblescope.core.errors import InputError
 from scribblescope.core.text import decode_text
 from scribblescope.core.wording import say
 from scribblescope.ink.formats import recording
+from scribblescope.ink.formats.recording import stroke_record
 from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
 from scribblescope.ink.reading import parse_ink
@@ -71,13 +74,25 @@ class Arrival:
     screen_diagonal_px: float | None = None
     is_recording: bool = False
 
+    @cached_property
+    def digest(self) -> str:
+        """Of the counted strokes, whatever the format that they came in."""
+        records = [stroke_record(stroke) for stroke in self.counted.strokes]
+        return sha256(orjson.dumps([records, self.counted.units])).hexdigest()
+
+    @property
+    def shapes(self) -> list[int]:
+        """A hash of each stroke's points, as `index_strokes` makes them."""
+        return [hash((*stroke.x.tolist(), *stroke.y.tolist())) for stroke in self.ink.strokes]
+
 
 def read_arrivals(data: bytes, name: str, options: ReadOptions) -> list[Arrival]:
     """Read any ink file. A fault anywhere in it raises `InputError`."""
     drawings = parse_ink(data, name, options)
     document = None
-    with suppress(orjson.JSONDecodeError, InputError):  # most ink is not JSON, or not even text
-        document = orjson.loads(decode_text(data))
+    if recording.FORMAT.encode() in data.replace(b"\0", b""):  # zeros, as in UTF-16
+        with suppress(orjson.JSONDecodeError, InputError):
+            document = orjson.loads(decode_text(data))
     if isinstance(document, dict) and document.get("format") == recording.FORMAT:
         return list(_read_recording(document["drawings"], name))
     return [

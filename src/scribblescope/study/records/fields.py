@@ -38,7 +38,12 @@ def one_line(typed: str) -> str:
     return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
 
 
-def _short_line(typed: str) -> str:
+def short_line(typed: str) -> str:
+    """Make one line of any text, cut to the length that a study holds."""
+    return one_line(typed)[:MAX_TEXT]
+
+
+def _check_line(typed: str) -> str:
     if len(typed) > MAX_TEXT:
         raise ValueError(text("error.too_long", limit=MAX_TEXT))
     if not (line := one_line(typed)):
@@ -53,7 +58,7 @@ def _not_future(day: date) -> date:
     return day
 
 
-Line = Annotated[str, AfterValidator(_short_line)]
+Line = Annotated[str, AfterValidator(_check_line)]
 Day = Annotated[date, AfterValidator(_not_future)]
 
 

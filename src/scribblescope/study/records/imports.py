@@ -1,15 +1,12 @@
 """Ink that was recorded elsewhere, brought into a child's visit."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import sha256
-
-import orjson
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.ink.formats.recording import stroke_record
-from scribblescope.ink.model import Drawing
 from scribblescope.ink.options import ReadOptions
 from scribblescope.scribbles.classifier import classify
 from scribblescope.scribbles.results import Prediction
@@ -17,12 +14,12 @@ from scribblescope.study.models import stroke_model
 from scribblescope.study.records.arrivals import Arrival, read_arrivals
 from scribblescope.study.records.children import get_child, list_children
 from scribblescope.study.records.drawings import list_drawings
-from scribblescope.study.records.fields import MAX_TEXT, one_line, read_date
-from scribblescope.study.records.labels import add_prediction, copy_label
+from scribblescope.study.records.fields import one_line, read_date, short_line
+from scribblescope.study.records.labels import add_first_predictions, add_prediction, copy_label
 from scribblescope.study.records.measured import store_measures
-from scribblescope.study.records.strokes import add_stroke, list_strokes
+from scribblescope.study.records.strokes import add_strokes, list_strokes
 from scribblescope.study.records.visits import Visit, open_visit
-from scribblescope.study.store.database import Study
+from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import ChildRow
 from scribblescope.tables.children import fold_name
 
@@ -61,15 +58,14 @@ def import_ink(
     ids, others, undated = [], [], False
     with study.transaction():
         recorded = {owner["id"] for owner in owners if arrivals[0].is_recording}
-        held = {owner: _index_strokes(study, owner) for owner in recorded}
+        held = {owner: index_strokes(study, owner) for owner in recorded}
         for arrival, owner, classes in zip(arrivals, owners, predictions, strict=True):
             if _is_repeat(study, owner["id"], arrival, held.get(owner["id"], {})):
                 continue
             several = visits_of[owner["id"]] > 1
             details = _complete_visit(arrival, visit, several=several)
-            drawing_id = _add_drawing(study, open_visit(study, owner["id"], details), arrival, name)
-            _add_strokes(study, drawing_id, arrival, classes, version)
-            ids.append(drawing_id)
+            visit_id = open_visit(study, owner["id"], details)
+            ids.append(store_arrival(study, visit_id, arrival, name, classes, version))
             others += [owner["code"]] if owner["id"] != child_id else []
             undated |= several and details.date is None
     store_measures(study, ids)
@@ -106,7 +102,7 @@ def _complete_visit(arrival: Arrival, typed: Visit, *, several: bool) -> Visit:
     return Visit.model_validate(details | arrival.visit.model_dump(exclude_none=True))
 
 
-def _index_strokes(study: Study, child_id: int) -> dict[int, set[int]]:
+def index_strokes(study: Study, child_id: int) -> dict[int, set[int]]:
     """Give the child's drawings that hold each shape. Recorded drawings have no digest."""
     index = defaultdict(set)
     for drawing in list_drawings(study, child_id):
@@ -115,55 +111,70 @@ def _index_strokes(study: Study, child_id: int) -> dict[int, set[int]]:
     return index
 
 
-def _is_repeat(study: Study, child_id: int, arrival: Arrival, held: dict[int, set[int]]) -> bool:
+def holds_shapes(held: dict[int, set[int]], shapes: list[int]) -> bool:
     """A recording that is imported again may lack strokes that were excluded or drawn since."""
-    same = "SELECT 1 FROM drawing_details WHERE digest = ? AND child_id = ?"
-    if arrival.counted.strokes and study.value(same, _digest(arrival.counted), child_id):
-        return True
-    shapes = (hash((*stroke.x.tolist(), *stroke.y.tolist())) for stroke in arrival.ink.strokes)
     return bool(held and set.intersection(*(held.get(shape, set()) for shape in shapes)))
 
 
-def _digest(drawing: Drawing) -> str:
-    records = [stroke_record(stroke) for stroke in drawing.strokes]
-    return sha256(orjson.dumps([records, drawing.units])).hexdigest()
-
-
-def _add_drawing(study: Study, visit_id: int, arrival: Arrival, name: str) -> int:
+def store_arrival(
+    study: Study,
+    visit_id: int,
+    arrival: Arrival,
+    name: str,
+    classes: Sequence[Prediction],
+    version: str,
+) -> int:
+    """Add a drawing from the file `name`, with the classes that the model `version` gave."""
     width, height = map(float, arrival.ink.canvas) if arrival.ink.canvas else (None, None)
-    return study.insert(
-        "drawings",
-        visit_id=visit_id,
-        kind=arrival.kind,
-        excluded=arrival.excluded,
-        digest=_digest(arrival.counted),
-        source_name=one_line(name)[:MAX_TEXT],
-        source_part=one_line(arrival.ink.name)[:MAX_TEXT],
-        units=arrival.ink.units,
-        width=width,
-        height=height,
-        screen_diagonal_px=arrival.screen_diagonal_px,
-    )
+    with study.transaction():
+        drawing_id = study.insert(
+            "drawings",
+            visit_id=visit_id,
+            kind=arrival.kind,
+            excluded=arrival.excluded,
+            digest=arrival.digest,
+            source_name=short_line(name),
+            source_part=short_line(arrival.ink.name),
+            units=arrival.ink.units,
+            width=width,
+            height=height,
+            screen_diagonal_px=arrival.screen_diagonal_px,
+        )
+        ids = add_strokes(study, drawing_id, _list_records(arrival))
+        unlabelled = {}
+        for stroke_id, history, prediction in zip(ids, arrival.histories, classes, strict=True):
+            if history.reason:
+                study.update("strokes", stroke_id, reason=history.reason)
+            for label in history.labels:
+                copy_label(study, stroke_id, label)
+            models = [label.author for label in history.labels if label.author_kind == "model"]
+            if not history.labels:
+                unlabelled[stroke_id] = prediction
+            elif models[-1:] != [version]:
+                add_prediction(study, stroke_id, prediction, version)
+        if unlabelled:
+            add_first_predictions(study, unlabelled, version)
+        for event in arrival.events:
+            study.run(
+                "INSERT OR IGNORE INTO events (drawing_id, uid, type, data) VALUES (?, ?, ?, ?)",
+                *(drawing_id, event.id, event.type, event.model_dump_json(exclude={"type"})),
+            )
+    return drawing_id
 
 
-def _add_strokes(
-    study: Study, drawing_id: int, arrival: Arrival, classes: list[Prediction], version: str
-) -> None:
-    own_ids = len({history.id for history in arrival.histories} - {None}) == len(classes)
-    strokes = zip(arrival.ink.strokes, arrival.histories, classes, strict=True)
-    for number, (stroke, history, prediction) in enumerate(strokes, 1):
+def _is_repeat(study: Study, child_id: int, arrival: Arrival, held: dict[int, set[int]]) -> bool:
+    same = "SELECT 1 FROM drawing_details WHERE digest = ? AND child_id = ?"
+    if arrival.counted.strokes and study.value(same, arrival.digest, child_id):
+        return True
+    return bool(held) and holds_shapes(held, arrival.shapes)
+
+
+def _list_records(arrival: Arrival) -> list[tuple[Record, str | None]]:
+    histories = arrival.histories
+    records: list[tuple[Record, str | None]] = []
+    own_ids = len({history.id for history in histories} - {None}) == len(histories)
+    for number, (stroke, history) in enumerate(zip(arrival.ink.strokes, histories, strict=True), 1):
         data = history.model_dump(exclude={"left_out", "reason", "labels"}, exclude_none=True)
         data |= stroke_record(stroke) | {"id": history.id if own_ids else str(number)}
-        stroke_id = add_stroke(study, drawing_id, data, history.left_out)
-        if history.reason:
-            study.update("strokes", stroke_id, reason=history.reason)
-        for label in history.labels:
-            copy_label(study, stroke_id, label)
-        models = [label.author for label in history.labels if label.author_kind == "model"]
-        if models[-1:] != [version]:
-            add_prediction(study, stroke_id, prediction, version)
-    for event in arrival.events:
-        study.run(
-            "INSERT OR IGNORE INTO events (drawing_id, uid, type, data) VALUES (?, ?, ?, ?)",
-            *(drawing_id, event.id, event.type, event.model_dump_json(exclude={"type"})),
-        )
+        records.append((data, history.left_out))
+    return records

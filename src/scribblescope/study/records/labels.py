@@ -1,6 +1,6 @@
 """Classes given to strokes. Every label is kept with its author, even one that is withdrawn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -55,17 +55,19 @@ class SavedLabel(Form):
 
 
 def add_prediction(study: Study, stroke_id: int, prediction: Prediction, version: str) -> None:
-    _add_label(
-        study,
-        stroke_id,
-        study.author("model", version),
-        class_id=prediction.class_id,
-        unsure=prediction.unsure,
-        confidence=prediction.confidence,
-        second_class_id=prediction.second_class_id,
-        second_confidence=prediction.second_confidence,
-        software=SOFTWARE,
-    )
+    _add_label(study, stroke_id, study.author("model", version), **_as_label(prediction))
+
+
+def add_first_predictions(study: Study, answers: Mapping[int, Prediction], version: str) -> None:
+    """As `add_prediction`, but quickly, for strokes that have no label yet, by their ids."""
+    with study.transaction():
+        author = {"author_id": study.author("model", version)}
+        rows = [{"stroke_id": key, **author, **_as_label(own)} for key, own in answers.items()]
+        labels = zip(study.insert_many("labels", rows), rows, strict=True)
+        study.run_many(
+            "UPDATE strokes SET label_id = ?, class_id = ?, unsure = ? WHERE id = ?",
+            ((key, row["class_id"], row["unsure"], row["stroke_id"]) for key, row in labels),
+        )
 
 
 def reclassify_next(study: Study) -> bool:
@@ -190,6 +192,17 @@ def choose_labels(study: Study, stroke_ids: Iterable[int]) -> None:
         )
         copied = {name: counting[name] for name in ("class_id", "unsure")}
         study.update("strokes", stroke_id, label_id=counting["id"], **copied)
+
+
+def _as_label(prediction: Prediction) -> Record:
+    return {
+        "class_id": prediction.class_id,
+        "unsure": prediction.unsure,
+        "confidence": prediction.confidence,
+        "second_class_id": prediction.second_class_id,
+        "second_confidence": prediction.second_confidence,
+        "software": SOFTWARE,
+    }
 
 
 def _settlement(study: Study, stroke_id: int) -> int | None:

@@ -6,6 +6,7 @@ up one deleted child, and a photo's own metadata can say where it was taken.
 
 import io
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 import orjson
@@ -17,7 +18,7 @@ from scribblescope.pages.framing import trim_margins
 from scribblescope.pages.marks import Mark, find_marks
 from scribblescope.pages.quality import shows_paper
 from scribblescope.pages.reading import decoding, read_page_bytes
-from scribblescope.study.records.fields import MAX_TEXT, one_line
+from scribblescope.study.records.fields import short_line
 from scribblescope.study.records.images import encode, make_thumbnail
 from scribblescope.study.records.imports import Imported
 from scribblescope.study.records.visits import Visit, open_visit
@@ -27,6 +28,17 @@ from scribblescope.study.store.rows import (
 )
 
 MAX_PAGES = 500
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A page that is ready to store. `page` is its number, if its file has several."""
+
+    page: str | None
+    digest: str
+    marks: list[Mark]
+    shows_paper: bool
+    stored: Record
 
 
 def add_pictures(
@@ -43,42 +55,55 @@ def add_pictures(
     A page on a printed sheet goes to the child whose mark it bears. Unless `on_paper` says, a
     page counts as paper only if paper or such a mark shows in it.
     """
-    pages = []
+    pictures = read_pictures(data, name)
+    ids, matched, paperless = [], 0, 0
+    with study.transaction():
+        for picture in pictures:
+            # A class's PDF may hold two identical blank pages.
+            held = study.value("SELECT min(id) FROM drawings WHERE digest = ?", picture.digest)
+            if held and held not in ids:
+                continue
+            owner = _owner(study, picture.marks)
+            if owner and child_id not in (None, owner["id"]):
+                raise InputError(text("sheets.someone_elses", code=owner["code"]), name)
+            visit_id = open_visit(study, owner["id"] if owner else child_id, visit)
+            ids.append(store_picture(study, visit_id, picture, name, on_paper))
+            matched += bool(owner)
+            paperless += on_paper is None and not picture.shows_paper
+    return Imported(ids, len(pictures) - len(ids), matched=matched, paperless=paperless)
+
+
+def read_pictures(data: bytes, name: str) -> list[Picture]:
+    """Make a file's pages ready to store. This is the slow part, and needs no study."""
+    pictures, metadata = [], _read_metadata(data)
     for page in read_page_bytes(data, name):
         if page.number > MAX_PAGES:
             raise InputError(text("error.too_many_pages", limit=MAX_PAGES), name)
-        stored = {"image": encode(page.pixels), "thumbnail": make_thumbnail(page.pixels)}
-        marks = find_marks(page.pixels)
-        shown = bool(marks) or shows_paper(trim_margins(page.pixels))
-        pages.append((page.number, stored, marks, shown if on_paper is None else on_paper))
-    metadata = _read_metadata(data)
-    ids, matched, paperless = [], 0, 0
+        image, marks = encode(page.pixels), find_marks(page.pixels)
+        stored = {"image": image, "thumbnail": make_thumbnail(page.pixels), **metadata}
+        paper = bool(marks) or shows_paper(trim_margins(page.pixels))
+        pictures.append(Picture(str(page.number), sha256(image).hexdigest(), marks, paper, stored))
+    return [replace(pictures[0], page=None)] if len(pictures) == 1 else pictures
+
+
+def store_picture(
+    study: Study, visit_id: int, picture: Picture, name: str, on_paper: bool | None = None
+) -> int:
+    """Add a page of the file `name`, queue it to be scored, and give its drawing's id."""
     with study.transaction():
-        for number, stored, marks, paper in pages:
-            digest = sha256(stored["image"]).hexdigest()
-            # A class's PDF may hold two identical blank pages.
-            held = study.value("SELECT min(id) FROM drawings WHERE digest = ?", digest)
-            if held and held not in ids:
-                continue
-            owner = _owner(study, marks)
-            if owner and child_id not in (None, owner["id"]):
-                raise InputError(text("sheets.someone_elses", code=owner["code"]), name)
-            drawing_id = study.insert(
-                "drawings",
-                visit_id=open_visit(study, owner["id"] if owner else child_id, visit),
-                kind="picture",
-                on_paper=paper,
-                source_name=one_line(name)[:MAX_TEXT],
-                source_part=str(number) if len(pages) > 1 else None,
-                digest=digest,
-                scoring="waiting",
-            )
-            areas = orjson.dumps([mark.area for mark in marks]).decode()
-            study.insert("pictures", drawing_id=drawing_id, marks=areas, **stored, **metadata)
-            ids.append(drawing_id)
-            matched += bool(owner)
-            paperless += on_paper is None and not paper
-    return Imported(ids, len(pages) - len(ids), matched=matched, paperless=paperless)
+        drawing_id = study.insert(
+            "drawings",
+            visit_id=visit_id,
+            kind="picture",
+            on_paper=picture.shows_paper if on_paper is None else on_paper,
+            source_name=short_line(name),
+            source_part=picture.page,
+            digest=picture.digest,
+            scoring="waiting",
+        )
+        areas = orjson.dumps([mark.area for mark in picture.marks]).decode()
+        study.insert("pictures", drawing_id=drawing_id, marks=areas, **picture.stored)
+    return drawing_id
 
 
 def _owner(study: Study, marks: list[Mark]) -> ChildRow | None:
@@ -96,5 +121,5 @@ def _read_metadata(data: bytes) -> Record:
             exif = image.getexif()
             taken = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
             found = {"taken": taken, "camera": exif.get(ExifTags.Base.Model)}
-            return {key: one_line(str(value))[:MAX_TEXT] for key, value in found.items() if value}
+            return {key: short_line(str(value)) for key, value in found.items() if value}
     return {}

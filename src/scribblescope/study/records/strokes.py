@@ -36,15 +36,21 @@ class Changes(NamedTuple):
 
 def add_stroke(study: Study, drawing_id: int, data: Record, left_out: str | None = None) -> int:
     """Log a stroke, given in the recording format's fields, and give its id."""
-    encoded = orjson.dumps(data).decode()
+    return add_strokes(study, drawing_id, [(data, left_out)])[0]
+
+
+def add_strokes(study: Study, drawing_id: int, strokes: list[tuple[Record, str | None]]) -> range:
+    """As `add_stroke`, for each stroke's fields and why it is left out."""
+    logged = {"drawing_id": drawing_id, "type": "stroke"}
+    events = [logged | {"uid": s["id"], "data": orjson.dumps(s).decode()} for s, _ in strokes]
     with study.transaction():
-        last = study.value("SELECT max(number) FROM strokes WHERE drawing_id = ?", drawing_id)
-        event_id = study.insert(
-            "events", drawing_id=drawing_id, uid=data["id"], type="stroke", data=encoded
+        last = study.value("SELECT max(number) FROM strokes WHERE drawing_id = ?", drawing_id) or 0
+        ids = study.insert_many("events", events)
+        study.run_many(
+            "INSERT INTO strokes (id, drawing_id, number, left_out) VALUES (?, ?, ?, ?)",
+            ((ids[at], drawing_id, last + at + 1, why) for at, (_, why) in enumerate(strokes)),
         )
-        return study.insert(
-            "strokes", id=event_id, drawing_id=drawing_id, number=(last or 0) + 1, left_out=left_out
-        )
+    return ids
 
 
 def find_stroke(study: Study, drawing_id: int, number: int) -> StrokeRow:

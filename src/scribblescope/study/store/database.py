@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from copy import copy
 from inspect import get_annotations
@@ -134,6 +134,23 @@ class Study:
         sql = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
         with self._guarded():
             return self._db.execute(sql, tuple(fields.values())).lastrowid or 0
+
+    def insert_many(self, table: str, rows: Sequence[Record]) -> range:
+        """Add rows that have the same fields, far faster than one by one, and give their ids."""
+        with self.transaction():
+            first = (self.value(f"SELECT max(id) FROM {table}") or 0) + 1
+            if rows:
+                names, places = ", ".join(rows[0]), ", ".join("?" * len(rows[0]))
+                self._db.executemany(
+                    f"INSERT INTO {table} (id, {names}) VALUES (?, {places})",
+                    ((number, *row.values()) for number, row in enumerate(rows, first)),
+                )
+        return range(first, first + len(rows))
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        """Run one writing statement for each row of values."""
+        with self.transaction():
+            self._db.executemany(sql, rows)
 
     def update(self, table: str, row_id: int, /, **fields: object) -> None:
         changes = ", ".join(f"{name} = ?" for name in fields)

@@ -64,8 +64,10 @@ UNUSED = "-"
 # These tell drawings apart too, but are part of a drawing's name only where that needs them.
 _FURTHER = {
     "child": " ".join(LAST_NAME_HEADINGS[:-1]),
-    "session": "wave round timepoint occasion date visitdate sessiondate testdate",
-    "drawing": "task taskid taskname block attempt repetition file filename sheet testid",
+    "session": "wave round timepoint occasion date visitdate sessiondate testdate ses"
+    " ronda sesión sessão séance fecha",
+    "drawing": "task taskid taskname block attempt repetition file filename sheet testid"
+    " prompt tarea tarefa tâche",
 }
 _LENGTH_UNITS = {"px": "px", "pixel": "px", "pixels": "px", "mm": "mm", "cm": "cm"}
 _TIME_UNITS = {"ms": "ms", "msec": "ms", "milliseconds": "ms", "s": "s", "sec": "s"}

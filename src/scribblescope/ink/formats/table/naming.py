@@ -22,6 +22,7 @@ class Page:
     name: str
     child: str | None
     visit: str | None
+    about: dict[str, str]
 
 
 class Namer:
@@ -68,7 +69,8 @@ class Namer:
             if name in seen:
                 raise self._resumed(name, int(samples["line"][rows.start]))
             seen.add(name)
-            yield Page(rows, name, child or None, visit or None)
+            about = {self._columns[k].name: labels[k][at] for k in self._keys if labels[k][at]}
+            yield Page(rows, name, child or None, visit or None, about)
 
     def _respell(self, key: str, labels: NDArray[Any]) -> NDArray[Any]:
         changes, spellings = find_changes(labels), self._spellings[key]

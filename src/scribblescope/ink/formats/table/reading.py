@@ -119,6 +119,7 @@ class _Reader:
                 name=page.name,
                 child=page.child,
                 visit=page.visit,
+                about=page.about,
                 canvas=self._canvas(samples, page.rows.start),
                 units=self._units,
                 notes=notes,
