@@ -170,13 +170,18 @@ def score_by_model(study, drawing, *answer, **options):
     return get_drawing(study, drawing["id"])
 
 
-def review(study, drawing, score=12, *, rater="AB", mode="open", **fields):
-    """Tick the first `score` items."""
+def review(study, drawing, score=12, *, rater="AB", mode="open", checked=None, **fields):
+    """Pass the first `score` items and fail the rest. `checked` then lowers the stored count."""
     now = get_drawing(study, drawing["id"])
     replaces = now["review_id"] if mode == "open" or now["settled"] else None
-    answer = {"figure_class": "B", "items": CODES[:score], "done": True, "replaces": replaces}
+    answer = {"figure_class": "B", "asked": CODES, "items": CODES[:score], "done": True}
+    answer["replaces"] = replaces
     form = Review(rater=rater, **answer | {"revision": now["revision"]} | fields)
     save_review(study, drawing["id"], form, mode)
+    if checked:
+        study.update(
+            "scores", get_drawing(study, drawing["id"])["review_id"], items_checked=checked
+        )
     return get_drawing(study, drawing["id"])
 
 

@@ -114,6 +114,18 @@ def submit(page, name):
         press(page, name)
 
 
+def answer_items(page, passed):
+    """Answer a person's questions by key until the total shows. Gives the number of presses."""
+    form, presses = page.locator("#review"), 0
+    expect(page.locator("#review [type=submit]")).to_be_enabled()
+    while (step := form.get_attribute("data-step")) != "total":
+        answer = "ArrowRight" if form.get_attribute("data-code") in passed else "ArrowLeft"
+        page.keyboard.press("1" if step == "class" else answer)
+        page.wait_for_selector("#review[aria-busy=false]")
+        presses += 1
+    return presses
+
+
 def download(page, name, path):
     with page.expect_download() as started:
         press(page, name)

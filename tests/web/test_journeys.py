@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scribblescope.core.errors import has_modules
+from scribblescope.figures.goodenough import CODES
 from scribblescope.learning.networks import TRAINING_MODULES
 from scribblescope.pages.marks import find_marks, wipe_marks
 from scribblescope.study.rating import sampling
@@ -25,6 +26,7 @@ from tests.web.driving import (
     LAN,
     PHONE,
     TABLET,
+    answer_items,
     as_upload,
     download,
     open_adult_menu,
@@ -204,9 +206,7 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
 
     # A review is begun, left, and taken up again after the studio has been closed.
     submit(page, "Start reviewing")
-    total, item = int(page.inner_text("#total")), page.locator("[name=items][value='17b']")
-    total += -1 if item.is_checked() else 1
-    item.click()
+    page.locator("#review [data-answers]:visible").first.click()
     page.get_by_label("Your name or initials").fill("Ms Lee")
     page.keyboard.press("Enter")
     expect(page.locator("#state")).to_contain_text("draft saved")
@@ -214,7 +214,9 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
     server.start()
     page.goto(f"{server.url}/scoring")
     submit(page, "Continue reviewing")
-    expect(page.locator("#total")).to_have_text(str(total))
+    expect(page.locator("#state")).to_contain_text("draft saved")
+    answer_items(page, CODES[:13])
+    total = int(page.inner_text("#total"))
     submit(page, "Confirm review")
     page.get_by_text("More", exact=True).click()
     press(page, "Delete drawing")
@@ -252,13 +254,17 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
     submit(page, "Draw the sample")
     page.locator("main").get_by_label("Your name or initials").fill("Mr Ode")
     submit(page, "Start rating")
-    for key in ("ArrowDown", "Space", "ArrowDown", "u"):
-        page.keyboard.press(key)
+    page.locator("[data-figure-class=B]").click()
+    for answer in ("yes", "unsure"):
+        page.locator(f"#review[aria-busy=false] #ask-item [data-answer={answer}]").click()
+    page.wait_for_selector("#review[data-code='3']")
+    answer_items(page, [])
     submit(page, "Confirm rating")
     submit(page, "Disagreements")
     submit(page, "Start settling")
-    expect(page.locator(".item").first).to_contain_text(re.compile(r"Legs.*Mr Ode:\s+unsure", re.S))
-    page.locator("[name=items][value='2']").check()
+    page.locator("[data-figure-class=B]").click()
+    expect(page.locator("#ask-item")).to_contain_text(re.compile(r"Legs.*Mr Ode: unsure", re.S))
+    answer_items(page, ["2"])
     expect(page.locator("#total")).to_have_text("2")
     submit(page, "Settle")
     expect(page.locator("main")).to_contain_text("1 settled")

@@ -6,13 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from scribblescope.core.statistics import Estimate
+from scribblescope.figures.goodenough import CODES
 from scribblescope.study import models, weights
 from scribblescope.study.rating import sampling
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.records import labels
 from scribblescope.study.records.drawings import get_drawing
 from tests.study import making as make
-from tests.web.driving import press, submit
+from tests.web.driving import answer_items, press, submit
 
 
 @pytest.fixture
@@ -111,17 +112,28 @@ def test_a_review_is_confirmed_once_and_can_be_changed_undone_and_withdrawn(
 
     url = serve().url
     page = open_page(f"{url}/drawings/1/review?rater=AB")
-    page.locator("[name=items][value='9a']").check()
+    page.keyboard.press("Enter")  # there is nothing to confirm yet
+    first = page.get_attribute("#review", "data-code")
+    page.locator("#ask-item [data-answer=no]").dblclick()
+    expect(page.locator("#state")).to_have_text("draft saved")
+    page.keyboard.press("Backspace")
+    expect(page.locator("#checked")).to_have_text("0 of 51 items checked")
+    assert page.get_attribute("#review", "data-code") == first
+    assert answer_items(page, CODES[:10]) < 10
     total = int(page.inner_text("#total"))
-    hold(page, "Control", "Enter")
+    hold(page, "Enter")
+    answer_items(page, CODES[:10])
     click_across_pages(page, "#review [type=submit]")
+    expect(page.locator("#checked")).to_have_text("0 of 51 items checked")
     submit(page, "Previous")
     assert scores() == [total, 10, None]
 
     other = open_page(f"{url}/drawings/1/review")
     expect(other.locator("#state")).to_have_text("confirmed")
     expect(other.locator("#standing")).to_contain_text(f"AB: {total} points")
-    page.locator("[name=items][value='9a']").check()
+    page.locator("#list").click()
+    page.locator(".item[data-code='9b'] [data-answer=yes]").click()
+    expect(page.locator(".item[data-code='9a'] [aria-pressed=true]")).to_have_text("Yes")
     expect(page.locator("#state")).to_have_text("changes not confirmed")
     other.goto(f"{url}/scoring")
     expect(other.locator(".result:has([href='/drawings/2/review'])")).to_contain_text(
@@ -133,8 +145,10 @@ def test_a_review_is_confirmed_once_and_can_be_changed_undone_and_withdrawn(
     submit(page, "Withdraw the answer")
     assert scores() == [total, None, None]
 
-    submit(page, "Research")
-    click_across_pages(page, "nav a:text-is('Validate')")
+    page.goto(f"{url}/drawings/1/review?all=1&back=/validate")
+    answer_items(page, CODES[:4])
+    click_across_pages(page, "#review [type=submit]")
+    assert (scores()[0], get_drawing(study, 1)["items_checked"]) == (4, 51)
     click_across_pages(page, "button:text-is('Draw the sample')")
     assert len(sampling.list_draws(study, "figures")) == 1
 

@@ -12,6 +12,7 @@ from scribblescope.core.languages import current_language
 from scribblescope.core.translations import load_translations
 from scribblescope.core.wording import catalogue, text
 from scribblescope.export.rendering import make_environment
+from scribblescope.figures.item_pictures import draw_item_pictures
 from scribblescope.study.progress import has_ink
 from scribblescope.study.records.images import media_type
 from scribblescope.web.security import MAX_UPLOAD_BYTES, refusal
@@ -35,16 +36,21 @@ def page(request: Request, template: str, *, status: int = 200, **values: Any) -
     """Render a whole page. What is passed as `data` reaches the page's scripts."""
     studio = request.app.state.studio
     data = {"study": studio.study.uid, "uploadLimit": MAX_UPLOAD_BYTES} | values.pop("data", {})
-    plurals = "".join(map(str, load_translations(current_language()).plurals))
     html = render(
         template,
         request=request,
         studio=studio,
         rater=rater_of(request),
-        data=data | {"wording": catalogue()["browser"], "plurals": plurals},
+        data=data | wording_for_scripts(),
         **values,
     )
     return HTMLResponse(html, status)
+
+
+def wording_for_scripts() -> dict[str, object]:
+    """Give what page.js needs among a page's `data`, in the present language."""
+    plurals = "".join(map(str, load_translations(current_language()).plurals))
+    return {"wording": catalogue()["browser"], "plurals": plurals}
 
 
 def turn_away(request: HTTPConnection, key: str) -> Response:
@@ -62,6 +68,6 @@ def as_picture(content: bytes) -> Response:
 @cache
 def _environment() -> Environment:
     environment = make_environment("scribblescope.web")
-    environment.globals["address_for"] = address_for
+    environment.globals |= {"address_for": address_for, "item_pictures": draw_item_pictures}
     environment.globals |= {"has_ink": has_ink, "RESEARCH_PAGES": _RESEARCH_PAGES}
     return environment

@@ -40,7 +40,11 @@ def test_a_reviewed_drawing_opens_as_confirmed_for_anyone(study, page):
     page = make.review(study, page, 14)
     for name in ("ab", "CD", ""):
         sheet = sheets.open_sheet(study, page, name)
-        assert (sheet.state, len(sheet.ticked), sheet.finished.author) == ("reviewed", 14, "AB")
+        assert (sheet.state, len(sheet.ticks.items), sheet.finished.author) == (
+            "reviewed",
+            14,
+            "AB",
+        )
 
 
 def test_a_page_opened_before_a_review_cannot_replace_it(study, page):
@@ -55,8 +59,8 @@ def test_a_change_to_a_confirmed_review_is_left_to_do_until_it_is_confirmed_or_u
     assert reviews.resume_at(study) is None
     page = make.review(study, page, 15, done=False)
     assert (reviews.resume_at(study), score(study, page)) == (page["id"], (14, "AB"))
-    assert len(sheets.open_sheet(study, page, "AB").ticked) == 15
-    assert len(sheets.open_sheet(study, page, "CD").ticked) == 14
+    assert len(sheets.open_sheet(study, page, "AB").ticks.items) == 15
+    assert len(sheets.open_sheet(study, page, "CD").ticks.items) == 14
     make.review(study, page, 14, done=False)
     assert reviews.resume_at(study) is None
     make.review(study, page, 15, done=False)
@@ -91,7 +95,7 @@ def test_a_new_crop_retires_every_tick_and_refuses_the_page_that_showed_the_old(
     make.review(study, page, 5, rater="EF", done=False)
     frame_picture(study, page["id"], 0, (0.5, 0, 1, 1))
     assert score(study, page) == (None, None)
-    assert sheets.open_sheet(study, get_drawing(study, page["id"]), "EF").ticked == set()
+    assert sheets.open_sheet(study, get_drawing(study, page["id"]), "EF").answers == {}
     assert reviews.list_retired(study, page["id"]) == ["AB", "CD", "EF"]
     assert list_cases(study, "figures") == []
     with pytest.raises(InputError, match="has changed since"):

@@ -101,8 +101,8 @@ def test_a_blind_form_and_an_open_one_keep_their_own_drafts(study):
     assert sheets.blind_sheet(study, page["id"], "AB") == sheets.Sheet()
     make.review(study, page, 2, mode="blind", done=False, unsure=["3"])
     resumed = sheets.blind_sheet(study, page["id"], "AB")
-    assert (resumed.ticked, resumed.unsure) == ({"1", "2"}, {"3"})
-    assert len(sheets.open_sheet(study, page, "AB").ticked) == 12
+    assert (resumed.ticks.items, resumed.ticks.unsure) == (["1", "2"], ["3"])
+    assert len(sheets.open_sheet(study, page, "AB").ticks.items) == 12
 
 
 def test_a_repeated_draw_adds_nothing_and_an_unrated_one_can_be_undone(study):

@@ -64,15 +64,11 @@ def test_a_new_stroke_retires_a_review_but_a_turn_does_not(study, child):
     assert (page["reviewed_score"], page["model_score"], page["scoring"]) == (12, None, "waiting")
 
 
-def test_the_form_starts_from_the_model_with_doubts_first_and_resumes_a_draft(study, child):
-    page = make.score_by_model(study, make.photograph(study, child), 3, item_7a=0.55, item_8a=0.3)
-    sheet = sheets.open_sheet(study, page, "AB")
-    assert sheet.ticked == {"1", "2", "3", "7a"}
-    assert [item.code for item in sheet.doubtful] == ["7a", "8a"]
-    assert len(sheet.others) == 49
-    make.review(study, page, 1, done=False)
-    assert sheets.open_sheet(study, page, "ab").ticked == {"1"}
-    assert sheets.open_sheet(study, page, "CD").ticked == sheet.ticked
+def test_the_form_starts_with_no_answer_and_resumes_its_own_draft(study, child):
+    page = make.score_by_model(study, make.photograph(study, child), 3)
+    make.review(study, page, 1, done=False, asked=["3", "1"])
+    assert list(sheets.open_sheet(study, page, "ab").answers.items()) == [("3", False), ("1", True)]
+    assert sheets.open_sheet(study, page, "CD").answers == {}
 
 
 def test_review_resumes_where_it_stopped(study, child):

@@ -1,13 +1,15 @@
 """People's answers to Goodenough's items: in the open, blind, or settling a disagreement."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import orjson
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
-from scribblescope.figures.goodenough import CODES, keep_consistent
+from scribblescope.figures.goodenough import CODES, MAX_SCORE
+from scribblescope.figures.questions import ALSO_PASS, Outlook, settle, weigh_answers
+from scribblescope.study.rating.hints import read_hints
 from scribblescope.study.rating.sampling import next_after
 from scribblescope.study.records.authors import NAMED, Subject, close_case, note_answer, person_id
 from scribblescope.study.records.drawings import get_drawing
@@ -25,15 +27,30 @@ _LIVE_DRAFT = (
 )
 
 
-class Review(Form):
+class Ticks(Form):
+    """The codes that a person was `asked`, in order. They failed all but `items` and `unsure`."""
+
+    asked: list[str]
+    items: list[str]
+    unsure: list[str] = []  # noqa: RUF012  (pydantic copies a default)
+
+    @property
+    def sure(self) -> dict[str, bool]:
+        return {code: code in self.items for code in self.asked if code not in self.unsure}
+
+
+class Rating(Ticks):
+    """All that a person says of one drawing. Only class B has items."""
+
+    figure_class: Literal["B", "A1", "A0", "unsure"]
+
+
+class Review(Rating):
     """One rater's answer, with what their page showed: the drawing's `revision`, and the review
     or settlement that then stood, which this one `replaces`.
     """
 
     rater: Line
-    figure_class: Literal["B", "A1", "A0", "unsure"]
-    items: list[str]
-    unsure: list[str] = []  # noqa: RUF012  (pydantic copies a default)
     done: bool
     revision: int
     replaces: int | None = None
@@ -41,7 +58,10 @@ class Review(Form):
 
 @dataclass(frozen=True)
 class Given:
-    """A stored answer. `items` has a person's 0, 1 or None, or a model's probability, by code."""
+    """A stored answer. `items` has a person's 0, 1 or None, or a model's probability, by code.
+
+    A person's items add up to their score, those that they did not check being the model's guess.
+    """
 
     id: int
     author_kind: str
@@ -51,6 +71,17 @@ class Given:
     figure_class: str | None
     score: int | None
     items: dict[str, float | None]
+    asked: str | None
+    items_checked: int | None
+
+    def says(self, columns: Record) -> bool:
+        """Whether it is the answer that `weigh_rating` gave these columns for, in any order."""
+        own = (self.figure_class, self.items, self.items_checked)
+        return own == (
+            columns["figure_class"],
+            orjson.loads(columns["items"]),
+            columns["items_checked"],
+        )
 
     @property
     def is_blind_draft(self) -> bool:
@@ -58,21 +89,35 @@ class Given:
         return self.blind and self.status == "draft"
 
 
-def save_review(study: Study, drawing_id: int, review: Review, mode: Mode = "open") -> Status:
+class Saved(NamedTuple):
+    """The state that a rater's answer is now in. There is an `outlook` if the model guides them."""
+
+    state: Status
+    outlook: Outlook | None
+
+
+def save_review(study: Study, drawing_id: int, review: Review, mode: Mode = "open") -> Saved:
     """Store a draft, or with `done` a finished answer. That counts, unless part of it is unsure.
 
-    Gives the state that the rater's answer is now in.
+    It cannot be finished while there is a question to ask. In the open the model fills in what it
+    is sure of; a blind or settling answer needs every item.
     """
-    answer, unsure = _as_stored(review)
-    blind = mode == "blind"
-    if unsure and not blind:
-        raise InputError(text("error.must_decide"))
-    status: Status = "draft" if not review.done else "unsure" if unsure else "reviewed"
-    subject = Subject("figures", drawing_id)
+    blind, subject = mode == "blind", Subject("figures", drawing_id)
     with study.transaction():
         drawing = get_drawing(study, drawing_id)
         if drawing["revision"] != review.revision:
             raise InputError(text("error.changed_meanwhile"))
+        guide = read_hints(study, drawing).guide if mode == "open" else None
+        answer, outlook = weigh_rating(review, guide)
+        guided = outlook if guide else None
+        unsure = review.figure_class == "unsure" or (review.figure_class == "B" and review.unsure)
+        if unsure and not blind:
+            raise InputError(text("error.must_decide"))
+        if review.done and outlook.question and answer["items_checked"] < MAX_SCORE:
+            raise InputError(text("review.unfinished", code=outlook.question))
+        if mode == "open" and review.figure_class != "B" and drawing["model_status"] == "blank":
+            raise InputError(text("review.blank"))
+        status: Status = "draft" if not review.done else "unsure" if unsure else "reviewed"
         # To change a settled answer in the open is to settle it anew.
         settles = mode == "settle" or (mode == "open" and drawing["settled"])
         standing = drawing["review_id"] if mode == "open" or drawing["settled"] else None
@@ -83,14 +128,37 @@ def save_review(study: Study, drawing_id: int, review: Review, mode: Mode = "ope
             send_to_scoring(study, drawing_id)
         author = person_id(study, review.rater, "settled" if settles else "rater")
         discard_draft(study, drawing_id, review.rater, mode)
-        if mode == "open" and not review.done and _is_same(study, drawing["review_id"], answer):
-            return "reviewed"  # the ticks are back as they were confirmed
+        confirmed = (a for a in list_answers(study, drawing_id) if a.id == drawing["review_id"])
+        if mode == "open" and not review.done and any(a.says(answer) for a in confirmed):
+            return Saved("reviewed", guided)  # the answers are back as they were confirmed
         study.insert(
             "scores", drawing_id=drawing_id, author_id=author, status=status, blind=blind, **answer
         )
         if settles and review.done:
             close_case(study, subject)
-    return status
+    return Saved(status, guided)
+
+
+def weigh_rating(rating: Rating, guide: dict[str, float] | None) -> tuple[Record, Outlook]:
+    """Check a rating against the scale's rules. Give its columns, and what is left to ask."""
+    person = rating.figure_class == "B"
+    asked = list(dict.fromkeys(rating.asked)) if person else []
+    sure = rating.sure if person else dict.fromkeys(CODES, False)
+    unsure = set(rating.unsure if person else CODES if rating.figure_class == "unsure" else ())
+    odd = set(asked) - set(CODES) | {*rating.items, *unsure} - set(asked) if person else set()
+    denied = {code for code in asked if not sure.get(code)}
+    if odd := odd or {code for code in sure if sure[code] and denied & set(ALSO_PASS[code])}:
+        raise InputError(text("error.inconsistent", codes=", ".join(sorted(odd))[:100]))
+    outlook = weigh_answers(guide, sure)
+    items = {code: None if code in unsure else int(code in outlook.passed) for code in CODES}
+    columns = {
+        "figure_class": rating.figure_class,
+        "score": {"B": len(outlook.passed), "A1": 1, "A0": 0}.get(rating.figure_class),
+        "items": orjson.dumps(items).decode(),
+        "items_checked": len(settle(sure).keys() | unsure),
+        "asked": " ".join(asked),
+    }
+    return columns, outlook
 
 
 def discard_draft(study: Study, drawing_id: int, rater: str, mode: Mode) -> None:
@@ -153,8 +221,13 @@ def list_unfinished(study: Study) -> list[int]:
 
 
 def next_unreviewed(study: Study, after: int) -> int | None:
-    """Give another unfinished drawing, going round to the first after the last."""
-    return next_after(set(list_unfinished(study)) - {after}, after)
+    """Give another unfinished drawing of the same round, going round after the last."""
+    fellows = study.rows(
+        "SELECT id FROM drawing_details WHERE scoring NOT NULL AND model_status IS NOT 'blank'"
+        " AND id != ?1 AND round_id IS (SELECT round_id FROM drawing_details WHERE id = ?1)",
+        after,
+    )
+    return next_after({row["id"] for row in fellows} & set(list_unfinished(study)), after)
 
 
 def last_place(study: Study) -> int | None:
@@ -170,24 +243,3 @@ def resume_at(study: Study, among: list[int] | None = None) -> int | None:
     """Give the review left half done, or else the next after the last one finished."""
     unfinished = list_unfinished(study) if among is None else among
     return next_after(unfinished, (last_place(study) or 1) - 1)
-
-
-def _as_stored(review: Review) -> tuple[Record, bool]:
-    """Check a review against the scale's rules. Give its columns, and whether any is unsure."""
-    person = review.figure_class == "B"
-    ticked = set(review.items) - set(review.unsure) if person else set()
-    unsure = set(review.unsure if person else CODES if review.figure_class == "unsure" else ())
-    if odd := ticked - set(keep_consistent(ticked)) | unsure - set(CODES):
-        raise InputError(text("error.inconsistent", codes=", ".join(sorted(odd))[:100]))
-    items = {code: None if code in unsure else int(code in ticked) for code in CODES}
-    columns = {
-        "figure_class": review.figure_class,
-        "score": {"B": len(ticked), "A1": 1, "A0": 0}.get(review.figure_class),
-        "items": orjson.dumps(items).decode(),
-    }
-    return columns, bool(unsure)
-
-
-def _is_same(study: Study, score_id: int | None, columns: Record) -> bool:
-    stored = study.rows(f"SELECT {', '.join(columns)} FROM scores WHERE id = ?", score_id)
-    return stored == [columns]

@@ -1,5 +1,6 @@
 """Pictures as the bytes that a study stores and sends. Each is grey or RGB, with no metadata."""
 
+import base64
 import io
 
 from PIL import Image
@@ -23,6 +24,19 @@ def make_thumbnail(pixels: Pixels) -> bytes:
     image.thumbnail((_THUMBNAIL, _THUMBNAIL))
     image.save(stream, "JPEG", quality=80)
     return stream.getvalue()
+
+
+def compress(picture: bytes) -> bytes:
+    """Give a picture as a JPEG that is small enough to send, unless it is smaller as it is."""
+    stream = io.BytesIO()
+    with Image.open(io.BytesIO(picture)) as image:
+        image.save(stream, "JPEG", quality=85)
+    return min(picture, stream.getvalue(), key=len)
+
+
+def as_address(content: bytes, kind: str | None = None) -> str:
+    """Give a picture, or content of another media type, as an address that holds it."""
+    return f"data:{kind or media_type(content)};base64,{base64.b64encode(content).decode()}"
 
 
 def media_type(picture: bytes) -> str:

@@ -40,6 +40,7 @@ class Standing:
     high: int | None
     flag: str | None
     no_age_because: str | None
+    complete: bool  # whether a person checked every item
 
     @property
     def margin(self) -> tuple[int | None, int | None]:
@@ -75,7 +76,7 @@ def standing(drawing: DrawingRow) -> Standing:
     }
     because = next((name for name, applies in bars.items() if applies), None)
     model = (drawing["model_score"], drawing["score_low"], drawing["score_high"])
-    return Standing(score, reviewed, *model, flag, because)
+    return Standing(score, reviewed, *model, flag, because, drawing["items_checked"] == MAX_SCORE)
 
 
 def spell_reasons(stored: str | None) -> str | None:

@@ -120,6 +120,7 @@ class DrawingRow(StoredDrawing, _Occasion):
     review_id: int | None
     reviewed_score: int | None
     figure_class: str | None
+    items_checked: int | None  # None for a review by 0.1.0, which kept no count
     reviewer: str | None
     settled: int | None
 
@@ -196,6 +197,8 @@ class ScoreRow(_Answer):
     score_high: int | None
     reason: str | None
     items: str  # JSON
+    asked: str | None
+    items_checked: int | None
 
 
 class ClassCount(TypedDict):

@@ -387,6 +387,14 @@ CREATE TABLE measured ( -- what is costly to work out from a drawing's counted s
 );
 """
 
+# An open review by 0.1.0 came ticked by the model, so how many items were looked at is not known.
+_ITEMS_CHECKED = """
+ALTER TABLE scores ADD COLUMN asked TEXT; -- the codes that a person answered, in order, with spaces
+ALTER TABLE scores ADD COLUMN items_checked INTEGER; -- those, and all that follow from them
+UPDATE scores SET items_checked = 51
+WHERE status IN ('reviewed', 'unsure') AND (blind OR figure_class != 'B');
+"""
+
 MIGRATIONS = [
     _FIRST,
     _REASON_CODES,
@@ -395,6 +403,7 @@ MIGRATIONS = [
     _ROUNDS,
     _TABLES_AND_IMPORTS,
     _MEASURED,
+    _ITEMS_CHECKED,
 ]
 
 # However a drawing comes to a child who has opted out, it is excluded until that changes.
@@ -470,7 +479,7 @@ SELECT d.*, v.child_id, v.date, v.task, v.hand, v.device, v.screen_width_mm, v.s
        NOT EXISTS (SELECT 1 FROM drawn WHERE id = d.id) AS blank,
        m.id AS model_score_id, m.status AS model_status, m.reason AS model_reason,
        m.score AS model_score, m.score_low, m.score_high,
-       r.id AS review_id, r.score AS reviewed_score, r.figure_class,
+       r.id AS review_id, r.score AS reviewed_score, r.figure_class, r.items_checked,
        (SELECT name FROM authors WHERE id = r.author_id) AS reviewer,
        (SELECT kind = 'settled' FROM authors WHERE id = r.author_id) AS settled
 FROM drawings d

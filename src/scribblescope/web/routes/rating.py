@@ -24,7 +24,7 @@ from scribblescope.study.records.images import encode
 from scribblescope.study.records.strokes import stroke_alone
 from scribblescope.study.store.database import Study
 from scribblescope.web.rendering import as_picture, page
-from scribblescope.web.routes.scoring import describe_form
+from scribblescope.web.routes.review import describe_form
 from scribblescope.web.state import CurrentStudy
 from scribblescope.web.viewer import Signed, address_for, note_shown, rater_of
 
@@ -100,7 +100,7 @@ def answer_stroke(
 def answer_figure(
     study: CurrentStudy, mode: Mode, number: int, form: reviews.Review
 ) -> dict[str, str]:
-    state = reviews.save_review(study, _locate(study, "figures", mode, number).key, form, mode)
+    state, _ = reviews.save_review(study, _locate(study, "figures", mode, number).key, form, mode)
     return onward(study, "figures", mode, form.rater, number) if form.done else {"state": state}
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from scribblescope.core.wording import text
 from scribblescope.ink.formats.svg.writing import write_svg
+from scribblescope.study.rating.sampling import list_sample
 from scribblescope.study.records import sharing
 from scribblescope.study.records.drawings import get_drawing, list_all_drawings
 from scribblescope.study.records.fields import Form
@@ -28,15 +29,21 @@ class Ticks(Form):
     shown: list[Annotated[int, Field(ge=1, lt=2**63)]]
     ticked: list[Annotated[str, Field(pattern=r"^[0-9]{1,18}/[0-9a-f]{64}$")]]
     page: int | None = None  # the one to go on to
+    sample: bool = False
 
 
 @router.get("/export/{kind}")
-def gallery(request: Request, study: CurrentStudy, kind: Literal["pictures", "ink"]) -> Response:
+def gallery(
+    request: Request, study: CurrentStudy, kind: Literal["pictures", "ink"], sample: bool = False
+) -> Response:
+    """With `sample`, it shows just the figures that go to a rater who is elsewhere."""
     drawings = [
         drawing
         for drawing in list_all_drawings(study)
         if not drawing["excluded"] and (drawing["kind"] == "picture") == (kind == "pictures")
     ]
+    if sample:
+        drawings = [get_drawing(study, e.subject.key) for e in list_sample(study, "figures")]
     listing = list_rows(request, drawings, "id", size=_PAGE_SIZE)
     digests, approved = {}, set()
     for row in listing.rows if kind == "pictures" else ():
@@ -44,7 +51,13 @@ def gallery(request: Request, study: CurrentStudy, kind: Literal["pictures", "in
         if sharing.approved_digest(study, row["id"]) == digests[row["id"]]:
             approved.add(row["id"])
     return page(
-        request, "sharing.html", kind=kind, listing=listing, digests=digests, approved=approved
+        request,
+        "sharing.html",
+        kind=kind,
+        listing=listing,
+        digests=digests,
+        approved=approved,
+        sample=sample,
     )
 
 
@@ -67,4 +80,6 @@ def ink(study: CurrentStudy, drawing_id: int) -> Response:
 def approve(study: CurrentStudy, form: Ticks) -> dict[str, str]:
     ticked = {int(number): digest for number, digest in (t.split("/") for t in form.ticked)}
     sharing.approve_pictures(study, {number: ticked.get(number) for number in form.shown})
-    return {"go": f"/export/pictures?page={form.page}" if form.page else "/export"}
+    if form.page:
+        return {"go": f"/export/pictures?page={form.page}{'&sample=true' * form.sample}"}
+    return {"go": "/validate/figures/sample" if form.sample else "/export"}

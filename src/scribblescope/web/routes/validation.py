@@ -14,7 +14,7 @@ from scribblescope.evaluation.validation.findings import Findings
 from scribblescope.evaluation.validation.tuning import gather_material, judge_trial
 from scribblescope.learning.networks import TRAINING_MODULES
 from scribblescope.study import models
-from scribblescope.study.rating import sampling
+from scribblescope.study.rating import remote, sampling
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.rating.disputes import list_disputes
 from scribblescope.study.records.authors import note_seen
@@ -48,6 +48,7 @@ def sample_page(request: Request, study: CurrentStudy, task: Task) -> Response:
         task=task,
         population=sampling.count_population(study, task),
         sample=sampling.list_sample(study, task, rater_of(request)),
+        held_back=remote.count_held_back(study) if task == "figures" else 0,
         draws=sampling.list_draws(study, task),
         progress=Counter(name for case in list_cases(study, task) for name in case.blind),
     )

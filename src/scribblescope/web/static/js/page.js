@@ -72,6 +72,13 @@ export async function request(method, url, body, { timeout, ...options } = {}) {
   return answer;
 }
 
+/** Have the browser save a Blob under this name. */
+export function saveFile(name, content) {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
 /** Show a failure in the form or dialog that caused it, or else at the foot of the window. */
 export function complain(error, near) {
   const place = (near && find(".problem", near)) ?? find("#problem");

@@ -1,8 +1,8 @@
 // A double click or a held key must act once, and never on a case that was not yet seen.
 
-import { findAll, pause } from "./page.js";
+import { findAll } from "./page.js";
 
-const GLANCE_MS = 450; // longer than the gap in a double click, and shorter than any judgement
+export const GLANCE_MS = 450; // longer than the gap in a double click, and shorter than any judgement
 const pressedHere = new Set();
 let lastControl = null;
 
@@ -41,12 +41,25 @@ export const shown = new Promise((resolve) => {
   else addEventListener("load", resolve);
 });
 
-let glanced = false;
-shown.then(async () => {
-  await pause(GLANCE_MS);
-  glanced = true;
-  for (const button of findAll("[data-answers]")) button.disabled = false;
-});
+let glanced = !new URLSearchParams(location.search).has("last");
+let glance;
+
+function allowAnswers() {
+  clearTimeout(glance);
+  glance = setTimeout(() => {
+    glanced = true;
+    for (const button of findAll("[data-answers]")) button.disabled = false;
+  }, GLANCE_MS);
+}
+
+shown.then(allowAnswers);
+
+/** Take no answer for a moment, since another case has come on show in the same page. */
+export function awaitGlance() {
+  glanced = false;
+  for (const button of findAll("[data-answers]")) button.disabled = true;
+  allowAnswers();
+}
 
 /** Whether a single key may answer yet. Just after another answer, it would be that one again. */
-export const mayAnswer = () => glanced || !new URLSearchParams(location.search).has("last");
+export const mayAnswer = () => glanced;

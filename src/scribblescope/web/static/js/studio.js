@@ -3,7 +3,7 @@
 import "./days.js";
 import "./language.js";
 import { Outbox } from "./outbox.js";
-import { complain, find, findAll, pause, reporting, request } from "./page.js";
+import { complain, find, findAll, pause, reporting, request, saveFile } from "./page.js";
 import "./rater.js";
 
 const LEAVING_MS = 5000;
@@ -44,9 +44,7 @@ async function send(form, fields) {
 async function download(form, fields) {
   const body = { ...Object.fromEntries(fields), parts: fields.getAll("parts") };
   const file = await request("POST", form.dataset.download, body);
-  const href = URL.createObjectURL(file.content);
-  Object.assign(document.createElement("a"), { href, download: file.name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  saveFile(file.name, file.content);
 }
 
 /** <form data-send="/url"> sends its one file and its fields, then goes where the answer says. */

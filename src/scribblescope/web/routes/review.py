@@ -1,13 +1,14 @@
-"""Scoring a class: the pile of pages, and the review of each."""
+"""Reviewing a drawing's score in the open, and the pictures and framing that go with it."""
 
+from dataclasses import asdict
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 from pydantic import Field, field_validator
 
 from scribblescope.core.wording import text
-from scribblescope.figures.goodenough import ITEMS
+from scribblescope.figures.questions import ALSO_FAIL, ALSO_PASS, weigh_answers
 from scribblescope.pages.model import Box
 from scribblescope.study.rating import reviews, sheets
 from scribblescope.study.records import pictures, scores
@@ -15,16 +16,18 @@ from scribblescope.study.records.authors import Subject
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.fields import Form
 from scribblescope.study.records.images import encode
-from scribblescope.study.store.rows import (
-    DrawingRow,
-)
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import DrawingRow
 from scribblescope.web.rendering import as_picture, page
-from scribblescope.web.state import CurrentStudio, CurrentStudy
+from scribblescope.web.state import CurrentStudio, CurrentStudy, Json
 from scribblescope.web.viewer import Signed, address_for, note_shown, rater_of
 
 router = APIRouter()
 
 Share = Annotated[float, Field(ge=0, le=1)]
+OwnPage = Annotated[str | None, Query(pattern=r"^/(\w[^\s\\]*)?$")]
+
+FOLLOWS = {"yes": ALSO_PASS, "no": ALSO_FAIL}  # the scale's rules, as ticks.js reads them
 
 
 class Frame(Form):
@@ -47,7 +50,14 @@ def send(studio: CurrentStudio, drawing_id: int) -> dict[str, str]:
 
 
 @router.get("/drawings/{drawing_id}/review")
-def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Response:
+def review_page(
+    request: Request,
+    studio: CurrentStudio,
+    drawing_id: int,
+    all: bool = False,
+    back: OwnPage = None,
+) -> Response:
+    """With `all`, every item is asked. `back` is where to go afterwards, if not to the next."""
     study, model = studio.study, studio.worker.model
     drawing = get_drawing(study, drawing_id)
     note_shown(request, [Subject("figures", drawing_id)])
@@ -55,6 +65,11 @@ def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Res
     data = {
         "drawing": drawing_id,
         **describe_form(drawing, sheet, f"/api/drawings/{drawing_id}/reviews"),
+        "outlook": _describe_outlook(sheet),
+        "closeUps": sheet.hints.close_ups,
+        "all": all,
+        "back": back,
+        **_onward(study, drawing_id, rater_of(request)),
         "waiting": drawing["scoring"] == "waiting" and model.ready and not model.error,
         "frame": pictures.framing(drawing) | {"rotation": pictures.rotation_of(study, drawing)},
     }
@@ -63,7 +78,6 @@ def review_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Res
         "review.html",
         drawing=drawing,
         sheet=sheet,
-        result=scores.standing(drawing),
         answers=[a for a in reviews.list_answers(study, drawing_id) if not a.is_blind_draft],
         retired=reviews.list_retired(study, drawing_id),
         next_id=reviews.next_unreviewed(study, drawing_id),
@@ -78,19 +92,32 @@ def describe_form(drawing: DrawingRow, sheet: sheets.Sheet, api: str) -> dict[st
         "revision": drawing["revision"],
         "replaces": sheet.finished and sheet.finished.id,
         "state": sheet.state,
-        "needs": {item.code: item.needs for item in ITEMS},
-        "places": sheet.hints.places,
+        "rating": sheet.ticks.model_dump() | {"figure_class": sheet.figure_class},
+        "follows": FOLLOWS,
     }
 
 
-@router.post("/api/drawings/{drawing_id}/reviews")
-def review(study: CurrentStudy, drawing_id: int, form: reviews.Review) -> dict[str, str]:
-    state = reviews.save_review(study, drawing_id, form)
-    if not form.done:
-        return {"state": state}
+def _describe_outlook(sheet: sheets.Sheet) -> Json | None:
+    """A review that stands is shown as it was confirmed, with nothing more to ask."""
+    if (given := sheet.source) and given.status != "draft":
+        passed = [code for code, passes in given.items.items() if passes]
+        return {"passed": passed, "question": None, "uncounted": given.items_checked is None}
+    guide = sheet.hints.guide
+    return asdict(weigh_answers(guide, sheet.ticks.sure)) if guide else None
+
+
+def _onward(study: Study, drawing_id: int, rater: str) -> dict[str, str]:
     following = reviews.next_unreviewed(study, drawing_id)
     path = f"/drawings/{following}/review" if following else "/scoring"
-    return {"go": address_for(form.rater, path, last=drawing_id)}
+    return {"go": address_for(rater, path, last=drawing_id)}
+
+
+@router.post("/api/drawings/{drawing_id}/reviews")
+def review(study: CurrentStudy, drawing_id: int, form: reviews.Review) -> Json:
+    state, outlook = reviews.save_review(study, drawing_id, form)
+    if form.done:
+        return _onward(study, drawing_id, form.rater)
+    return {"state": state, "outlook": outlook and asdict(outlook)}
 
 
 @router.delete("/api/drawings/{drawing_id}/reviews/draft")

@@ -1,0 +1,59 @@
+"""What the model's reading of a drawing offers to a person who reviews it in the open."""
+
+from dataclasses import dataclass, field
+
+import orjson
+
+from scribblescope.figures.evidence import PART_OF_ITEM, Point
+from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import DrawingRow
+
+_FACE = ("eye", "brow", "nose", "mouth")
+_HEAD = (*_FACE, "head", "hair", "ear", "neck")
+# A close-up of a part keeps these others in view. Trunk, limbs and clothes span the whole figure.
+_IN_VIEW = {
+    **dict.fromkeys(_HEAD, _HEAD),
+    **dict.fromkeys(_FACE, _FACE),
+    "neck": ("mouth", "shoulder"),
+    "shoulder": ("neck", "trunk"),
+    "hand": ("finger",),
+    "finger": ("hand",),
+    "foot": (),
+}
+_WHOLE = ("5a", "12d")  # judged on every limb, or against the length of the leg
+
+
+@dataclass(frozen=True)
+class Hints:
+    """`chances` are the model's, by code. `trusted` is whether they may stand in for answers.
+
+    `close_ups` has the points that an item's close-up must show, in fractions of the figure's
+    picture. An item with none is shown on the whole figure.
+    """
+
+    chances: dict[str, float] = field(default_factory=dict)
+    trusted: bool = False
+    close_ups: dict[str, list[Point]] = field(default_factory=dict)
+
+    @property
+    def guide(self) -> dict[str, float] | None:
+        """The chances that choose the questions, or None if every item is to be asked."""
+        return self.chances if self.trusted else None
+
+
+def read_hints(study: Study, drawing: DrawingRow) -> Hints:
+    """The model is trusted only with a page in which it found nothing amiss."""
+    rows = study.rows(
+        "SELECT items, details FROM scores JOIN evidence ON score_id = id WHERE id = ?",
+        drawing["model_score_id"],
+    )
+    if not rows:
+        return Hints()
+    places = orjson.loads(rows[0]["details"])["places"]
+    found = {PART_OF_ITEM[code]: at[0] for code, at in places.items() if code in PART_OF_ITEM}
+    close_ups = {
+        code: [found[shown] for shown in dict.fromkeys((part, *_IN_VIEW[part])) if shown in found]
+        for code, part in PART_OF_ITEM.items()
+        if part in found and part in _IN_VIEW and code not in _WHOLE
+    }
+    return Hints(orjson.loads(rows[0]["items"]), drawing["model_status"] == "scored", close_ups)
