@@ -1,7 +1,11 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
+from scipy.stats import skew, t, ttest_1samp
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
+from benchmarks.coverage import cover_mean, cover_slope
 from scribblescope.core import statistics as stats
 
 
@@ -42,3 +46,60 @@ def test_the_interval_widens_when_disagreement_comes_by_child():
     by_child = stats.clustered_kappa(tables, stats.resample_weights(10))
     assert by_child.value == plain.value
     assert by_child.high - by_child.low > 2 * (plain.high - plain.low)
+
+
+def test_rarefaction_is_the_mean_over_every_possible_sample():
+    strokes = [0, 0, 1, 1, 1, 2, 3]  # 0 is of no kind
+    right = np.mean([len(set(picked) - {0}) for picked in combinations(strokes, 3)])
+    found = stats.count_kinds_in_sample(np.array([[3, 1, 1], [1, 1, 0]]), np.array([7, 2]), 3)
+    assert found == pytest.approx([right, np.nan], nan_ok=True)
+
+
+def test_a_means_interval_is_students_until_the_values_are_skewed():
+    even = np.arange(10.0)
+    assert stats.estimate_mean(even)[1:] == pytest.approx(
+        ttest_1samp(even, 0).confidence_interval()
+    )
+    values = even**3
+    _, low, high = stats.estimate_mean(values)
+    assert low == pytest.approx(ttest_1samp(values, 0).confidence_interval().low)
+    # Hall's transformation of the t statistic, at the upper limit, is Student's quantile.
+    s, g = (values.mean() - high) / values.std(ddof=1), skew(values, bias=False)
+    bent = 10**0.5 * (s + g * s**2 / 3 + g**2 * s**3 / 27 + g / 60)
+    assert bent == pytest.approx(t.ppf(0.025, 9))
+
+
+def test_a_slopes_interval_is_that_of_refitting_without_each_child():
+    rng = np.random.default_rng(0)
+    child, task = rng.integers(25, size=60), np.append(rng.integers(3, size=59), 3)
+    x, y = rng.normal(size=(2, 60))
+    weights = np.bincount(child)[child] ** -0.5
+
+    def fit(terms, values, kept):
+        return np.linalg.lstsq((terms * weights[:, None])[kept], (values * weights)[kept])[0]
+
+    tasks, everyone = np.eye(4)[task], child >= 0
+    slope = fit(np.c_[x, tasks], y, everyone)[0]
+    others = np.array([fit(np.c_[x, tasks], y, child != one)[0] for one in set(child)])
+    error = np.sqrt(((others - slope) ** 2).mean() * (len(others) - 1))
+    sway = np.bincount(child, ((x - tasks @ fit(tasks, x, everyone)) * weights) ** 2)
+    reach = error * t.ppf(0.975, sway.sum() ** 2 / (sway**2).sum() - 1)
+    found = stats.estimate_slope(x, y, child, task)
+    assert found == pytest.approx((slope, slope - reach, slope + reach))
+
+
+def test_thin_evidence_gets_no_interval():
+    ages, each, same = np.arange(30.0), np.arange(30), np.zeros(30, int)
+    assert stats.estimate_mean(ages[:7]).low is None
+    assert stats.estimate_mean(1.0 * (ages > 27)).low is None
+    assert stats.estimate_slope(ages, ages**2, each // 10, same).low is None  # three children
+    assert stats.estimate_slope(ages, 1.0 * (ages > 27), each, same).low is None
+    assert stats.estimate_slope(ages // 10, ages, each, each // 10) is None  # a task for each age
+
+
+@pytest.mark.parametrize("shape", ["Skewed, as speeds are", "A common class's count"])
+@pytest.mark.parametrize(("cover", "children"), [(cover_mean, 8), (cover_slope, 30)])
+def test_intervals_hold_the_truth_about_as_often_as_they_say(shape, cover, children):
+    held, given = cover(shape, children, studies=600)
+    assert 0.925 < held < 0.985
+    assert given > 0.95
