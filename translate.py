@@ -24,6 +24,8 @@ SOURCE = Path(languages.__file__).parents[1]
 # Sections and keys that only exported data and the command line use.
 ENGLISH_ONLY = {
     *("methods", "table", "per_drawing", "column", "statistic"),
+    *("summary_table", "summary_column", "quantity_note"),
+    *("summary.wrote", "summary.bad_where", "summary.not_a_folder"),
     *("serve.running", "serve.lan", "serve.still_joined", "serve.elsewhere", "serve.already"),
     *("serve.bad_address", "export.backup_identifies", "export.onto_other", "export.onto_study"),
     *("export.part", "export.table", "export.wrote", "export.wrote_identifying"),

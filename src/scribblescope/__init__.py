@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from scribblescope.evaluation.datasets.loading import load_dataset as load_dataset
     from scribblescope.evaluation.features import PageFeatures as PageFeatures
     from scribblescope.evaluation.features import StrokeFeatures as StrokeFeatures
+    from scribblescope.export.summary.result import summarise as summarise
     from scribblescope.export.tables import open_study as open_study
     from scribblescope.figures.methods.trained import load_figure_model as load_figure_model
     from scribblescope.ink.formats.inkml import write_inkml as write_inkml
@@ -53,6 +54,7 @@ _HOMES = {
     "write_inkml": "ink.formats.inkml",
     "write_svg": "ink.formats.svg.writing",
     "open_study": "export.tables",
+    "summarise": "export.summary.result",
     "read_ink": "ink.reading",
     "score": "batch.score_job",
 }

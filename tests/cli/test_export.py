@@ -34,7 +34,12 @@ def path(tmp_path_factory):
         make.record(study, child, make.ZIGZAG, kind="collected")
         labels.add_prompt(study, study.value("SELECT max(id) FROM strokes"), make.ZIGZAG)
         added = add_pictures(
-            study, make.class_pdf(2), "IMG_private.pdf", Visit(date=make.DAY), child_id=child
+            study,
+            make.class_pdf(2),
+            "IMG_private.pdf",
+            Visit(date=make.DAY),
+            child_id=child,
+            on_paper=True,
         )
         for number in added.ids:
             make.score_by_model(study, {"id": number}, 10)

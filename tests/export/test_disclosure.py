@@ -90,7 +90,7 @@ def test_only_approved_pictures_go_out_and_just_as_they_were_seen(released_study
     approve(study, 6)
     frame_picture(study, 6, 90, None)
     make.score_by_model(study, {"id": 6})
-    assert export_study(study, tmp_path / "out", PARTS) == 5
+    assert export_study(study, tmp_path / "out", PARTS).pictures == 5
     files = [path for path in (tmp_path / "out").rglob("*") if path.suffix in (".png", ".jpeg")]
     assert [(path.name, path.read_bytes()) for path in files] == [("A01-5.png", picture)]
     reports = b"".join(path.read_bytes() for path in (tmp_path / "out" / "reports").iterdir())

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from scribblescope import open_study
-from scribblescope.export import drawing_rows, tables
+from scribblescope.export import tables
+from scribblescope.study.records import measured
 from tests.study import making as make
 from tests.study.fixtures import STORED
 
@@ -45,12 +46,12 @@ def test_a_page_that_was_never_drawn_on_is_no_visit(study):
 
 def test_no_stroke_is_measured_for_a_table_without_movement(monkeypatch):
     for name in ("measure_strokes", "measure_drawing", "segment"):
-        monkeypatch.delattr(drawing_rows, name)
+        monkeypatch.delattr(measured, name)
     assert len(open_study(RELEASED)["labels"]) > 20
 
 
 def test_a_mistyped_table_or_column_is_an_error(monkeypatch):
-    with pytest.raises(KeyError, match="one of a study's tables: children, visits"):
+    with pytest.raises(KeyError, match="one of a study's tables: children, rounds"):
         open_study(RELEASED)["child"]
     monkeypatch.setitem(tables._BUILDERS, "children", lambda _: [{"child": "A", "gruop": "B"}])
     with pytest.raises(KeyError, match="group"):

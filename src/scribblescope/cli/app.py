@@ -6,7 +6,17 @@ from typing import Annotated
 import typer
 
 import scribblescope
-from scribblescope.cli import audit, classify, compare, export, measure, score, serve, train
+from scribblescope.cli import (
+    audit,
+    classify,
+    compare,
+    export,
+    measure,
+    score,
+    serve,
+    summary,
+    train,
+)
 from scribblescope.cli.console import say
 from scribblescope.core.errors import OutputError, ScribblescopeError
 
@@ -16,6 +26,7 @@ for _command in (
     classify.classify,
     score.score,
     measure.measure,
+    summary.summary,
     export.export,
     train.train,
     compare.compare,

@@ -60,5 +60,7 @@ def export(
             overwrite=overwrite,
         )
     say(text("export.wrote_identifying" if identifying else "export.wrote", path=output))
-    if held_back:
-        say(text("export.held_back", count=held_back))
+    if held_back.pictures:
+        say(text("export.held_back", count=held_back.pictures))
+    if held_back.columns:
+        say(text("export.columns_held_back", headings=", ".join(held_back.columns)))

@@ -1,11 +1,15 @@
 """The figure that every plot function returns."""
 
 import io
+import threading
 import warnings
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from scribblescope.core.outputs import MAKER
+
+_SAVING = threading.Lock()  # Matplotlib's settings are shared by all threads
 
 
 class Plot(Figure):
@@ -17,6 +21,15 @@ class Plot(Figure):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", message="Glyph .* missing")  # in a file's name
             self.savefig(stream, format="png", metadata={"Software": MAKER})
+        return stream.getvalue()
+
+    def to_svg(self) -> bytes:
+        """The picture, with text that an editor can change, and the same bytes each time."""
+        stream = io.BytesIO()
+        settings = rc_context({"svg.fonttype": "none", "svg.hashsalt": MAKER})
+        with _SAVING, settings, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", message="Glyph .* missing")  # the reader's fonts draw
+            self.savefig(stream, format="svg", metadata={"Creator": MAKER, "Date": None})
         return stream.getvalue()
 
     def _repr_png_(self) -> bytes:

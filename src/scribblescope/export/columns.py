@@ -24,11 +24,13 @@ IDENTIFYING = (
 _TYPES = {
     str: "child group name birth_date date task hand device kind file page photo_taken camera"
     " author_kind author reviewer score_flag pointer colour software created_at status"
-    " reason_codes figure_class left_out left_out_reason answers first second part statistic"
-    " setting value description table column type unit",
+    " reason_code round attendance circumstance figure_class left_out"
+    " left_out_reason answers first second part statistic setting value description table"
+    " column type unit",
     int: "visit age_months age_days study_day drawing on_paper strokes unsure_strokes score"
     " reviewed disputed model_score age_equivalent_months stroke counted_number file_stroke"
-    " unsure sampled cancelled counts blind outdated cases children present",
+    " unsure sampled cancelled counts blind outdated cases children present age_in_years"
+    " round_number items_checked",
     float: "screen_width_mm screen_height_mm brush_size start_ms same estimate low high baseline",
 }
 _UNITS = {
@@ -55,52 +57,57 @@ _ITEMS = tuple(
 )
 
 
-def _named(names: str) -> Columns:
+def named(names: str) -> Columns:
+    """Give the columns with these names, which have spaces between."""
     return tuple(_KNOWN[name] for name in names.split())
 
 
 _WHOSE = "child drawing kind age_months"
 LAYOUTS: dict[str, Columns] = {
-    "children": _named("child group name birth_date"),
-    "visits": _named(
+    "children": named("child group name birth_date"),
+    "rounds": named("child round round_number date group attendance"),
+    "visits": named(
         "child visit date age_months age_days task hand device screen_width_mm screen_height_mm"
-        " study_day"
+        " study_day round age_in_years"
     ),
-    "drawings": _named(
+    "drawings": named(
         f"{_WHOSE} group visit date on_paper file page photo_taken camera strokes unsure_strokes"
         " score reviewed author_kind reviewer disputed score_flag model_score score_low score_high"
         " age_equivalent_months"
     )
     + _PER_DRAWING
-    + _named("study_day"),
-    "strokes": _named(
+    + named("study_day round task device age_in_years circumstance items_checked")
+    + (Column("counts", int, text("column.attempt_counts")),),
+    "strokes": named(
         f"{_WHOSE} stroke counted_number class_id class_name unsure confidence author_kind author"
         " disputed sampled pointer cancelled colour brush_size start_ms"
     )
     + MOVEMENT_COLUMNS
-    + _named("file_stroke"),
-    "class_counts": _named(f"{_WHOSE} class_id class_name strokes unsure_strokes"),
-    "segments": _named(
-        f"{_WHOSE} stroke segment start end class_id class_name unsure confidence author"
+    + named("file_stroke round task device"),
+    "class_counts": named(f"{_WHOSE} class_id class_name strokes unsure_strokes round task"),
+    "segments": named(
+        f"{_WHOSE} stroke segment start end class_id class_name unsure confidence author round"
     ),
-    "labels": _named(
+    "labels": named(
         "child drawing stroke author_kind author counts blind class_id class_name unsure"
         " confidence second_class_id second_confidence software created_at"
     ),
-    "scores": _named(
+    "scores": named(
         f"{_WHOSE} on_paper author_kind author counts blind outdated status reason figure_class"
         " score score_low score_high software created_at"
     )
     + _ITEMS
-    + _named("reason_codes"),
-    "left_out": _named("child drawing stroke left_out left_out_reason"),
-    "agreement": _named("answers first second part statistic cases present same estimate low high"),
-    "accuracy": _named("answers part statistic cases children estimate low high baseline"),
-    "about": _named("setting value"),
-    "classes": _named("class_id class_name description"),
-    "codebook": _named("table column description type unit"),
+    + named("round items_checked"),
+    "reasons": named("child drawing author counts created_at reason_code reason"),
+    "left_out": named("child drawing stroke left_out left_out_reason"),
+    "agreement": named("answers first second part statistic cases present same estimate low high"),
+    "accuracy": named("answers part statistic cases children estimate low high baseline"),
+    "about": named("setting value"),
+    "classes": named("class_id class_name description"),
+    "codebook": named("table column description type unit"),
 }
-
-
-def columns_of(table: str, *, identifying: bool) -> Columns:
-    return tuple(c for c in LAYOUTS[table] if identifying or c.name not in IDENTIFYING)
+WITH_OWN_COLUMNS = (
+    *("children", "rounds", "visits", "drawings"),
+    *("strokes", "class_counts", "segments", "scores"),
+)
+"""The tables that end in the user's own columns."""

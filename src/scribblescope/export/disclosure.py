@@ -14,18 +14,24 @@ from typing import Any, TypeVar, cast
 from scribblescope.core.tasks import TASKS
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.findings import Findings
+from scribblescope.export.columns import IDENTIFYING, LAYOUTS, WITH_OWN_COLUMNS, Columns
+from scribblescope.export.own_columns import DATE, OwnColumns
+from scribblescope.export.summary.columns import list_summary_names
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import list_all_drawings
+from scribblescope.study.records.measured import Measurements
+from scribblescope.study.records.own_columns import read_own_values
+from scribblescope.study.records.rounds import list_rounds
 from scribblescope.study.records.sharing import approved_picture
 from scribblescope.study.records.strokes import list_strokes
 from scribblescope.study.records.visits import list_all_visits
 from scribblescope.study.store.database import Study
-from scribblescope.study.store.rows import ChildRow, DrawingRow, StrokeRow
+from scribblescope.study.store.rows import ChildRow, DrawingRow, RoundRow, StrokeRow
 
 _Row = TypeVar("_Row", bound=Mapping[str, Any])
 
 _PRIVATE = ("name", "birth_date", "source_name", "source_part")
-_TYPED = ("task", "device", "excluded", "reason")
+_TYPED = ("task", "device", "excluded", "reason", "circumstance")
 _WORD = re.compile(r"[^\W\d_]+")
 _CALENDAR_CLOCK = 1e9  # ms; a clock that reads more than 11 days may count from 1970
 
@@ -38,6 +44,7 @@ class Disclosure:
         self.identifying = identifying
         self.held_back: set[int] = set()
         self.findings = {task: Findings(study, task) for task in TASKS}
+        self.measured = Measurements(study)
         children = list_children(study)
         self._names = {word for child in children for word in _words(child["name"])}
         self._unspaced = [word for word in self._names if word == word.upper() and word[1:]]
@@ -48,11 +55,34 @@ class Disclosure:
         if self.identifying:
             return row
         shown = dict(row)
+        if row.get("round_name"):
+            shown["round_name"] = self.rounds[row["round_id"]]["name"]
         shown |= {key: None for key in _PRIVATE if key in row}
         shown |= {key: self._mask(row[key]) for key in _TYPED if row.get(key)}
         if row.get("code") in self._stand_ins:
             shown["code"] = self._stand_ins[row["code"]]
         return cast(_Row, shown)
+
+    def columns(self, table: str) -> Columns:
+        """Give those of a table's columns that go out."""
+        fixed = tuple(c for c in LAYOUTS[table] if self.identifying or c.name not in IDENTIFYING)
+        return fixed + (self.own.columns if table in WITH_OWN_COLUMNS else ())
+
+    @cached_property
+    def own(self) -> OwnColumns:
+        taken = {column.name for table in WITH_OWN_COLUMNS for column in LAYOUTS[table]}
+        mask = None if self.identifying else self._mask
+        return OwnColumns(read_own_values(self.study), taken | list_summary_names(), mask)
+
+    @cached_property
+    def rounds(self) -> dict[int, RoundRow]:
+        """Give the rounds by id. One that is named for its date goes by its number instead."""
+        found = {row["id"]: row for row in list_rounds(self.study)}
+        for row in () if self.identifying else found.values():
+            dated = row["automatic"] or DATE.search(row["name"])
+            number = f"round-{row['position']}"
+            row["name"] = number if dated or self._mask(row["name"]) != row["name"] else row["name"]
+        return found
 
     @cached_property
     def drawings(self) -> list[DrawingRow]:
@@ -60,7 +90,8 @@ class Disclosure:
 
     def strokes(self, drawing: DrawingRow) -> list[StrokeRow]:
         """Give all of a drawing's strokes. A clock that could tell the date is set back to 0."""
-        strokes = [self.show(stroke) for stroke in list_strokes(self.study, drawing["id"])]
+        strokes = list_strokes(self.study, drawing["id"])
+        strokes = [self.show(stroke) if stroke["reason"] else stroke for stroke in strokes]
         clocks = [clock for s in strokes for clock in (s.get("t"), s.get("span")) if clock]
         origin = min((clock[0] for clock in clocks if clock[0] > _CALENDAR_CLOCK), default=0)
         if origin and not self.identifying:

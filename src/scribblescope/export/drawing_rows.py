@@ -13,18 +13,18 @@ import orjson
 from scribblescope.core.tasks import Task
 from scribblescope.export.disclosure import Disclosure
 from scribblescope.figures.goodenough import CODES
-from scribblescope.ink.movement.kinematics import measure_drawing, measure_strokes
-from scribblescope.ink.movement.results import MOVEMENT_COLUMNS
+from scribblescope.ink.movement.measures import COLUMNS as MOVEMENT
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.scribbles.segmentation import segment
-from scribblescope.study.models import DriftError, pinned_model, stroke_model
+from scribblescope.study.models import pinned_version
 from scribblescope.study.records import history
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.labels import count_classes
+from scribblescope.study.records.measured import SEGMENT_CELLS
+from scribblescope.study.records.rounds import list_enrolled
 from scribblescope.study.records.scores import spell_reasons, standing
-from scribblescope.study.records.strokes import counted_ink
+from scribblescope.study.records.strokes import describe_page
 from scribblescope.study.records.visits import list_all_visits
-from scribblescope.study.store.rows import DrawingRow, StrokeRow
+from scribblescope.study.store.rows import DrawingRow, ScoreRow, VisitRow
 
 Rows = Iterator[Mapping[str, Any]]
 """Each row has a cell for every column of its table, and may have others."""
@@ -32,7 +32,22 @@ Rows = Iterator[Mapping[str, Any]]
 
 def children(source: Disclosure) -> Rows:
     for child in map(source.show, list_children(source.study)):
-        yield {**child, "child": child["code"], "group": child["group_name"]}
+        own = source.own.of(child["id"])
+        yield {**child, **own, "child": child["code"], "group": child["group_name"]}
+
+
+def rounds(source: Disclosure) -> Rows:
+    for child in map(source.show, list_enrolled(source.study)):
+        held = source.rounds[child["round_id"]]
+        yield {
+            **child,
+            **source.own.of(child["id"], held["id"]),
+            "child": child["code"],
+            "round": held["name"],
+            "round_number": held["position"],
+            "date": held["date"],
+            "group": child["group_name"],
+        }
 
 
 def visits(source: Disclosure) -> Rows:
@@ -41,7 +56,7 @@ def visits(source: Disclosure) -> Rows:
         lived = date.fromisoformat(day) - date.fromisoformat(born) if day and born else None
         yield {
             **visit,
-            "child": visit["code"],
+            **describe_occasion(source, visit),
             "visit": visit["id"],
             "age_days": None if lived is None else lived.days,
             "study_day": source.study_day(visit["child_id"], day),
@@ -50,9 +65,9 @@ def visits(source: Disclosure) -> Rows:
 
 def drawings(source: Disclosure) -> Rows:
     disputed = _disputed(source, "figures")
-    unmeasured = {column.name: None for column in MOVEMENT_COLUMNS}
     for drawing in _counted(source):
-        own, result = _counted_strokes(source, drawing), standing(drawing)
+        own, result = history.list_counted(source.study, drawing["id"]), standing(drawing)
+        whole = source.measured.movement(drawing["id"]).whole if own else [None] * len(MOVEMENT)
         photo = history.describe_photo(source.study, drawing["id"])
         kinds = {
             "settled": drawing["settled"],
@@ -61,9 +76,8 @@ def drawings(source: Disclosure) -> Rows:
         }
         yield {
             **drawing,
-            **_whose(drawing),
-            **(measure_drawing(counted_ink(drawing, own)) if own else unmeasured),
-            "group": drawing["group_name"],
+            **_whose(source, drawing),
+            **dict(zip(MOVEMENT, whole, strict=True)),
             "visit": drawing["visit_id"],
             "study_day": source.study_day(drawing["child_id"], drawing["date"]),
             "file": drawing["source_name"],
@@ -78,20 +92,22 @@ def drawings(source: Disclosure) -> Rows:
             "disputed": drawing["id"] in disputed if drawing["scoring"] else None,
             "score_flag": result.flag,
             "age_equivalent_months": result.age_equivalent_months,
+            "counts": drawing["counts"] if drawing["scoring"] else None,
         }
 
 
 def strokes(source: Disclosure) -> Rows:
     disputed, sampled = _disputed(source, "scribbles"), history.list_sampled_strokes(source.study)
-    for drawing, own in _inked(source):
-        ink = counted_ink(drawing, own)
-        measured = zip(own, ink.strokes, measure_strokes(ink), strict=True)
-        for number, (stroke, scaled, measures) in enumerate(measured, 1):
-            clock = stroke.get("t") or stroke.get("span")
+    for drawing in _inked(source):
+        whose, scale = _whose(source, drawing), describe_page(drawing)["mm_per_unit"] or 1.0
+        own = [stroke for stroke in source.strokes(drawing) if not stroke["left_out"]]
+        measured = zip(own, source.measured.movement(drawing["id"]).strokes, strict=True)
+        for number, (stroke, measures) in enumerate(measured, 1):
+            clock, brush = stroke.get("t") or stroke.get("span"), stroke.get("brush_size")
             yield {
                 **stroke,
-                **_whose(drawing),
-                **measures,
+                **whose,
+                **dict(zip(MOVEMENT, measures, strict=True)),
                 "stroke": stroke["number"],
                 "counted_number": number,
                 "file_stroke": stroke.get("file_number"),
@@ -101,7 +117,7 @@ def strokes(source: Disclosure) -> Rows:
                 "pointer": stroke.get("pointer"),
                 "cancelled": stroke.get("cancelled"),
                 "colour": stroke.get("colour"),
-                "brush_size": scaled.brush_size,
+                "brush_size": brush and brush * scale,
                 "start_ms": clock[0] if clock else None,
             }
 
@@ -110,27 +126,27 @@ def class_counts(source: Disclosure) -> Rows:
     for drawing in _counted(source):
         for count in count_classes(source.study, drawing["id"]):
             more = {"class_name": _class_name(count["class_id"]), "unsure_strokes": count["unsure"]}
-            yield {**_whose(drawing), **count, **more}
+            yield {**_whose(source, drawing), **count, **more}
 
 
 def segments(source: Disclosure) -> Rows:
-    if not pinned_model(source.study, "scribbles"):
-        return
-    try:
-        model, version = stroke_model(source.study)
-    except DriftError:  # the stored answers can still be exported, and nothing new is worked out
-        return
-    for drawing, own in _inked(source):
-        for stroke, parts in zip(own, segment(counted_ink(drawing, own), model=model), strict=True):
-            place = {**_whose(drawing), "stroke": stroke["number"], "author": version}
-            yield from (place | part.cells(number) for number, part in enumerate(parts, 1))
+    version = pinned_version(source.study, "scribbles")
+    for drawing in _inked(source):
+        whose = _whose(source, drawing) | {"author": version}
+        own = history.list_counted(source.study, drawing["id"])
+        for stroke, parts in zip(own, source.measured.segments(drawing["id"]), strict=False):
+            for part in parts:
+                cells: dict[str, Any] = dict(zip(SEGMENT_CELLS, part, strict=True))
+                more = {"stroke": stroke["number"], "class_name": _class_name(cells["class_id"])}
+                yield {**whose, **cells, **more}
 
 
 def labels(source: Disclosure) -> Rows:
     for drawing in _counted(source):
+        whose = {"child": drawing["code"], "drawing": drawing["id"]}
         for label in history.list_given_labels(source.study, drawing["id"]):
             more = {"stroke": label["number"], "class_name": _class_name(label["class_id"])}
-            yield {**label, **_whose(drawing), **more}
+            yield {**label, **whose, **more}
 
 
 def scores(source: Disclosure) -> Rows:
@@ -139,13 +155,20 @@ def scores(source: Disclosure) -> Rows:
             items = orjson.loads(score["items"])
             yield {
                 **score,
-                **_whose(drawing),
+                **_whose(source, drawing),
                 **{f"item_{code}": items.get(code) for code in CODES},
                 "on_paper": drawing["on_paper"],
-                "counts": score["id"] == (drawing["review_id"] or drawing["model_score_id"]),
+                "counts": _counts(score, drawing),
                 "reason": spell_reasons(score["reason"]),
-                "reason_codes": score["reason"],
             }
+
+
+def reasons(source: Disclosure) -> Rows:
+    for drawing in _counted(source):
+        for score in history.list_given_scores(source.study, drawing["id"]):
+            whose = {**score, **_whose(source, drawing), "counts": _counts(score, drawing)}
+            for code in (score["reason"] or "").split():
+                yield whose | {"reason_code": code, "reason": spell_reasons(code)}
 
 
 def left_out(source: Disclosure) -> Rows:
@@ -154,31 +177,44 @@ def left_out(source: Disclosure) -> Rows:
         if drawing["excluded"]:
             gone = [(None, "excluded", drawing["excluded"])]
         else:
-            own = source.strokes(drawing)
+            own = map(source.show, history.list_left_out(source.study, drawing["id"]))
             gone = [(s["number"], s["left_out"], s["reason"]) for s in own if s["left_out"]]
         for number, how, why in gone:
-            yield {**_whose(drawing), "stroke": number, "left_out": how, "left_out_reason": why}
+            yield {
+                **_whose(source, drawing),
+                "stroke": number,
+                "left_out": how,
+                "left_out_reason": why,
+            }
 
 
-def _whose(drawing: DrawingRow) -> dict[str, Any]:
+def describe_occasion(source: Disclosure, row: DrawingRow | VisitRow) -> dict[str, Any]:
+    """Give the cells that say who drew, when and how, with the user's own columns."""
     return {
-        "child": drawing["code"],
-        "drawing": drawing["id"],
-        "kind": drawing["kind"],
-        "age_months": drawing["age_months"],
+        **source.own.of(row["child_id"], row["round_id"]),
+        "child": row["code"],
+        "group": row["group_name"],
+        "round": row["round_name"],
+        "age_months": row["age_months"],
+        "task": row["task"],
+        "device": row["device"],
     }
+
+
+def _whose(source: Disclosure, drawing: DrawingRow) -> dict[str, Any]:
+    return describe_occasion(source, drawing) | {"drawing": drawing["id"], "kind": drawing["kind"]}
+
+
+def _counts(score: ScoreRow, drawing: DrawingRow) -> bool:
+    return score["id"] == (drawing["review_id"] or drawing["model_score_id"])
 
 
 def _counted(source: Disclosure) -> Iterator[DrawingRow]:
     return (drawing for drawing in source.drawings if not drawing["excluded"])
 
 
-def _counted_strokes(source: Disclosure, drawing: DrawingRow) -> list[StrokeRow]:
-    return [stroke for stroke in source.strokes(drawing) if not stroke["left_out"]]
-
-
-def _inked(source: Disclosure) -> Iterator[tuple[DrawingRow, list[StrokeRow]]]:
-    return ((d, _counted_strokes(source, d)) for d in _counted(source) if d["strokes"])
+def _inked(source: Disclosure) -> Iterator[DrawingRow]:
+    return (drawing for drawing in _counted(source) if drawing["strokes"])
 
 
 def _disputed(source: Disclosure, task: Task) -> set[int]:

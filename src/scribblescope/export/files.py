@@ -8,6 +8,7 @@ from typing import Any
 
 from scribblescope.core.files import safe_filename
 from scribblescope.export.disclosure import Disclosure
+from scribblescope.export.drawing_rows import describe_occasion
 from scribblescope.ink.formats.recording import write_recording
 from scribblescope.ink.model import CHANNELS
 from scribblescope.study.records.history import list_events
@@ -17,13 +18,14 @@ from scribblescope.study.records.pictures import stored_image
 from scribblescope.study.records.sharing import may_share
 from scribblescope.study.records.strokes import describe_page
 from scribblescope.study.store.rows import DrawingRow, StrokeRow
+from scribblescope.tables.results import names_of
 
 Fields = dict[str, Any]
 """An object of the recording format."""
 
 _ABOUT = (
     *("child", "group", "kind", "study_day", "age_months", "task", "hand", "device"),
-    *("screen_width_mm", "screen_height_mm"),
+    *("screen_width_mm", "screen_height_mm", "round"),
 )
 _PRIVATE = ("date", "name", "birth_date", "file", "page")
 _STROKE = ("id", "number", "left_out", "reason")
@@ -96,16 +98,16 @@ def _recording_of(source: Disclosure, drawing: DrawingRow) -> Fields:
         strokes.append(_describe_stroke(stroke) | {"labels": labels})
     about = {
         **drawing,
-        "child": drawing["code"],
-        "group": drawing["group_name"],
+        **describe_occasion(source, drawing),
         "study_day": source.study_day(drawing["child_id"], drawing["date"]),
         "file": drawing["source_name"],
         "page": drawing["source_part"],
     }
+    shown = (*_ABOUT, *(_PRIVATE if source.identifying else ()), *names_of(source.own.columns))
     excluded = {"left_out": "excluded", "reason": drawing["excluded"]}
     return describe_page(drawing) | {
         **(excluded if drawing["excluded"] else {}),
-        "about": _pick(about, _ABOUT + (_PRIVATE if source.identifying else ())),
+        "about": _pick(about, shown),
         "strokes": strokes,
         "events": list_events(source.study, drawing["id"]),
     }

@@ -40,6 +40,7 @@ def describe_export(source: Disclosure) -> Facts:
         "study_format": len(schema.MIGRATIONS),
         "exported_at": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
         "identifying": int(source.identifying),
+        "own_columns_held_back": len(source.own.held_back),
     }
     sentences = [text("methods.software", version=SOFTWARE)]
     for task in TASKS:

@@ -1,9 +1,11 @@
 """The rows of the tables about the study as a whole: its validation, versions and codebook."""
 
+from collections.abc import Mapping
+
 from scribblescope.core.statistics import Estimate
 from scribblescope.core.tasks import TASKS, Task
 from scribblescope.core.wording import text
-from scribblescope.export.columns import LAYOUTS, columns_of
+from scribblescope.export.columns import LAYOUTS, Columns
 from scribblescope.export.disclosure import Disclosure
 from scribblescope.export.drawing_rows import Rows
 from scribblescope.export.provenance import describe_export
@@ -49,10 +51,15 @@ def classes(source: Disclosure) -> Rows:
 
 
 def codebook(source: Disclosure) -> Rows:
-    for table in LAYOUTS:
+    return describe_tables({table: source.columns(table) for table in LAYOUTS}, "table")
+
+
+def describe_tables(layouts: Mapping[str, Columns], section: str) -> Rows:
+    """Give a codebook's rows. Each table is described in that `section` of the catalogue."""
+    for table, columns in layouts.items():
         blank = dict.fromkeys(("column", "type", "unit"))
-        yield blank | {"table": table, "description": text(f"table.{table}")}
-        for column in columns_of(table, identifying=source.identifying):
+        yield blank | {"table": table, "description": text(f"{section}.{table}")}
+        for column in columns:
             place = {"table": table, "column": column.name}
             yield vars(column) | place | {"type": _TYPES[column.type]}
 

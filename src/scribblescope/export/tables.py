@@ -1,23 +1,25 @@
 """A study as tidy tables, for an export or a notebook."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from weakref import finalize
 
 from scribblescope.export import drawing_rows, study_rows
-from scribblescope.export.columns import Columns, columns_of
+from scribblescope.export.columns import Columns
 from scribblescope.export.disclosure import Disclosure
 from scribblescope.study.store.database import Study
-from scribblescope.tables.results import Cell, Row, names_of, to_pandas
+from scribblescope.tables.results import Cell, Row, names_of, round_cell, to_pandas
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _BUILDERS: dict[str, Callable[[Disclosure], drawing_rows.Rows]] = {
     "children": drawing_rows.children,
+    "rounds": drawing_rows.rounds,
     "visits": drawing_rows.visits,
     "drawings": drawing_rows.drawings,
     "strokes": drawing_rows.strokes,
@@ -25,6 +27,7 @@ _BUILDERS: dict[str, Callable[[Disclosure], drawing_rows.Rows]] = {
     "segments": drawing_rows.segments,
     "labels": drawing_rows.labels,
     "scores": drawing_rows.scores,
+    "reasons": drawing_rows.reasons,
     "left_out": drawing_rows.left_out,
     "agreement": study_rows.agreement,
     "accuracy": study_rows.accuracy,
@@ -63,12 +66,20 @@ class Table:
         return f"<Table {self.name}: {len(self)} rows, {len(self.columns)} columns>"
 
 
+def make_table(name: str, columns: Columns, rows: Iterable[Mapping[str, Any]]) -> Table:
+    """Pick each row's cells by name. A row that lacks a column's cell raises KeyError."""
+    pick = itemgetter(*names_of(columns))
+    plain = (type(None), str, int)  # most cells, for which a call would double the time
+    cells: list[Row] = [
+        tuple([cell if type(cell) in plain else round_cell(cell) for cell in pick(row)])
+        for row in rows
+    ]
+    return Table(name, columns, cells)
+
+
 def build_table(source: Disclosure, name: str) -> Table:
-    """Work out one table, and no other. A row that lacks a column's cell raises KeyError."""
-    columns = columns_of(name, identifying=source.identifying)
-    names = names_of(columns)
-    rows = _BUILDERS[name](source)
-    return Table(name, columns, [tuple(_cell(row[key]) for key in names) for row in rows])
+    """Work out one table, and no other."""
+    return make_table(name, source.columns(name), _BUILDERS[name](source))
 
 
 class StudyTables(Mapping[str, Table]):
@@ -121,9 +132,3 @@ def open_study(path: str | os.PathLike[str], *, identifying: bool = False) -> St
     """
     with Study(Path(path), read_only=True) as study:
         return StudyTables(study, identifying=identifying)
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, float):
-        return float(f"{value:.10g}")
-    return int(value) if isinstance(value, bool) else value

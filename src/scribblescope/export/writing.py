@@ -2,16 +2,17 @@
 
 import re
 import zipfile
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import read_head, replacing
 from scribblescope.core.languages import ENGLISH, current_language, speaking
 from scribblescope.core.outputs import check_output, filling_folder
 from scribblescope.core.wording import text
-from scribblescope.export import files
-from scribblescope.export.columns import columns_of
+from scribblescope.export import datapackage, files
 from scribblescope.export.disclosure import Disclosure
 from scribblescope.export.provenance import as_text, describe_export
 from scribblescope.export.reports import export_reports
@@ -29,9 +30,17 @@ SINGLE_FILES = (".xlsx", ".csv", ".json", ".study")
 _METHODS = "methods.txt"
 _HELD_BACK = "pictures-held-back.txt"
 _ARCHIVED = {
-    *(_METHODS, _HELD_BACK, "tables", "tables.xlsx"),
+    *(_METHODS, _HELD_BACK, datapackage.NAME, "tables", "tables.xlsx"),
     *("recordings", "pictures", "left-out", "reports", "classes"),
 }
+
+
+class HeldBack(NamedTuple):
+    """What an export without identifying details kept in: pictures that no one has approved, and
+    the headings of the user's own columns that could identify a child."""
+
+    pictures: int = 0
+    columns: tuple[str, ...] = ()
 
 
 def export_study(
@@ -42,12 +51,12 @@ def export_study(
     table: str = "drawings",
     identifying: bool = False,
     overwrite: bool = False,
-) -> int:
+) -> HeldBack:
     """Write the study as it is now, in the form that the name of `path` asks for.
 
     That is a .xlsx of all tables, a .csv of one `table`, a .json of the recordings, a .study as a
     backup, or `parts` as a .zip or a folder. Only an earlier export is replaced, unless
-    `overwrite` is set. Give the number of pictures held back because no one has approved them.
+    `overwrite` is set.
     """
     if path.exists() and path.samefile(study.path):
         raise InputError(text("export.onto_study"), str(path))
@@ -57,15 +66,15 @@ def export_study(
             cause = "export.onto_other" if path.exists() else "export.backup_identifies"
             raise InputError(text(cause), str(path))
         back_up(study, path)
-        return 0
+        return HeldBack()
     methods = path.with_name(f"{path.stem}.{_METHODS}") if suffix == ".csv" else None
     if is_file := suffix in (*SINGLE_FILES, ".zip"):
         for file in filter(None, (path, methods)):
-            check_output(file, is_ours=_is_export, overwrite=overwrite)
+            check_output(file, is_ours=partial(_is_export, study), overwrite=overwrite)
     with study.snapshot() as frozen:
         source = Disclosure(frozen, identifying=identifying)
         if methods:
-            _save_table(build_table(source, table), path)
+            save_table(build_table(source, table), path)
             _save_methods(source, methods)
         elif not is_file:
             with filling_folder(path) as folder:
@@ -73,19 +82,23 @@ def export_study(
         else:
             with replacing(path) as scratch:
                 if suffix == ".xlsx":
-                    _save_workbook([build_table(source, name) for name in TABLES], scratch)
+                    _save_workbook((build_table(source, name) for name in TABLES), scratch)
                 elif suffix == ".json":
                     files.export_recordings(source, scratch, describe_export(source))
                 else:
                     _write_archive(source, scratch, parts)
-    return len(source.held_back)
+        return HeldBack(len(source.held_back), tuple(source.own.held_back))
 
 
 def _export_tables(source: Disclosure, folder: Path) -> None:
-    tables = [build_table(source, name) for name in TABLES]
-    for table in tables:
-        _save_table(table, folder / "tables" / f"{table.name}.csv")
-    _save_workbook(tables, folder / "tables.xlsx")
+    def saved() -> Iterator[Table]:  # so that only one is in memory at a time
+        for name in TABLES:
+            save_table(table := build_table(source, name), folder / f"tables/{name}.csv")
+            yield table
+
+    _save_workbook(saved(), folder / "tables.xlsx")
+    layouts = {f"tables/{name}.csv": (f"table.{name}", source.columns(name)) for name in TABLES}
+    datapackage.save_datapackage(folder, layouts)
 
 
 _PARTS: dict[str, Callable[[Disclosure, Path], None]] = {
@@ -120,11 +133,11 @@ def _write_archive(source: Disclosure, path: Path, parts: Collection[str]) -> No
             out.write(made, made.relative_to(scratch))
 
 
-def _save_table(table: Table, path: Path) -> None:
+def save_table(table: Table, path: Path) -> None:
     save_csv(path, names_of(table.columns), table.rows())
 
 
-def _save_workbook(tables: list[Table], path: Path) -> None:
+def _save_workbook(tables: Iterable[Table], path: Path) -> None:
     write_workbook(path, ((t.name, names_of(t.columns), t.rows()) for t in tables))
 
 
@@ -133,17 +146,14 @@ def _save_methods(source: Disclosure, path: Path) -> None:
     path.write_text(as_text(describe_export(source)), encoding="utf-8")
 
 
-def _is_export(path: Path) -> bool:
+def _is_export(study: Study, path: Path) -> bool:
     """Tell an earlier export from a user's own file, or from an export that they added to."""
     match path.suffix.lower():
         case ".csv":  # a roster can have just the columns of `children`
-            layouts = [
-                names_of(columns_of(table, identifying=identifying))
-                for table in TABLES
-                for identifying in (False, True)
-            ]
+            sources = [Disclosure(study, identifying=choice) for choice in (False, True)]
+            layouts = [names_of(source.columns(table)) for table in TABLES for source in sources]
             methods = path.with_name(f"{path.stem}.{_METHODS}")
-            return methods.is_file() and _is_export(methods) and holds_columns(path, layouts)
+            return _is_export(study, methods) and holds_columns(path, layouts)
         case ".xlsx" | ".zip" if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 return _holds_export(archive)
@@ -160,4 +170,4 @@ def _holds_export(archive: zipfile.ZipFile) -> bool:
         sheets = re.findall(
             r'<sheet name="([^"]*?)(?: \d+)?"', stream.read(100_000).decode("latin-1")
         )
-    return set(sheets) == set(TABLES)
+    return "codebook" in sheets and set(sheets) <= set(TABLES)  # an earlier release had fewer

@@ -41,6 +41,18 @@ _TABLE = (
 CLASSES = tuple(ScribbleClass(number, *entry) for number, entry in enumerate(_TABLE))
 """All 21 classes; `CLASSES[n]` is class n."""
 
+KINDS = {
+    "dots": (1,),
+    "lines": (2, 3, 4, 5),
+    "hatching": (6, 7, 8, 9),
+    "roving": (10, 11),
+    "zigzag": (12,),
+    "loops": (13, 14),
+    "spiral": (15,),
+    "circling": (16, 17, 18),
+}
+"""The eight kinds of scribble that the classes merge into. A single circle is a shape."""
+
 DOT = 1
 SLANTED = (2, 3, 4, 6, 7, 8)
 """The classes that a rotation changes."""

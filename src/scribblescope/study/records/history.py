@@ -5,7 +5,12 @@ from typing import Any
 import orjson
 
 from scribblescope.study.store.database import Study
-from scribblescope.study.store.rows import NumberedLabel, PhotoRow, ScoreRow
+from scribblescope.study.store.rows import BareStroke, NumberedLabel, PhotoRow, ScoreRow
+
+_BARE = """
+SELECT number, class_id, unsure, left_out, reason FROM strokes
+WHERE drawing_id = ? AND left_out {} NULL ORDER BY number
+"""
 
 
 def list_events(study: Study, drawing_id: int) -> list[dict[str, Any]]:
@@ -15,6 +20,15 @@ def list_events(study: Study, drawing_id: int) -> list[dict[str, Any]]:
         drawing_id,
     )
     return [{"type": event["type"], **orjson.loads(event["data"])} for event in events]
+
+
+def list_counted(study: Study, drawing_id: int) -> list[BareStroke]:
+    """Give the counted strokes in order. Without their samples, that is quick."""
+    return study.select(BareStroke, _BARE.format("IS"), drawing_id)
+
+
+def list_left_out(study: Study, drawing_id: int) -> list[BareStroke]:
+    return study.select(BareStroke, _BARE.format("NOT"), drawing_id)
 
 
 def list_given_labels(study: Study, drawing_id: int) -> list[NumberedLabel]:

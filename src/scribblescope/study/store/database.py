@@ -169,6 +169,11 @@ class Study:
     def set_setting(self, name: str, value: str) -> None:
         self.run("REPLACE INTO settings VALUES (?, ?)", name, value)
 
+    def stamp(self) -> object:
+        """Give something that differs after any change to the study, a restore included."""
+        with self._guarded():
+            return self.path, self._db.total_changes, self.path.stat().st_mtime_ns
+
     def copy_to(self, path: Path) -> None:
         """Write the whole study, as it stands at one moment, to a new file."""
         path.touch(mode=0o600)

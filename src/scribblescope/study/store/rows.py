@@ -130,6 +130,14 @@ class PhotoRow(TypedDict):
     camera: str | None
 
 
+class BareStroke(TypedDict):
+    number: int
+    left_out: str | None
+    reason: str | None
+    class_id: int | None
+    unsure: int
+
+
 class StrokeRow(TypedDict):
     """A stroke with the label that counts, and then its fields in the recording format."""
 

@@ -11,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from scribblescope.core.errors import InputError
 from scribblescope.core.files import safe_filename
 from scribblescope.core.wording import text
+from scribblescope.export.disclosure import Disclosure
 from scribblescope.export.writing import PARTS, USUAL_PARTS, export_study
 from scribblescope.study.backups import DAYS_KEPT, back_up, restore
 from scribblescope.study.records.drawings import list_all_drawings
@@ -40,6 +41,7 @@ def export_page(request: Request, study: CurrentStudy, restored: int | None = No
         usual=USUAL_PARTS,
         pictures=[bool(approved_picture(study, d)) for d in counted if d["kind"] == "picture"],
         inked=any(drawing["kind"] != "picture" for drawing in counted),
+        held_columns=Disclosure(study, identifying=False).own.held_back,
         restored=restored,
         dated=list(dict(list_dated_backups(study.path, study.uid))),
         days_kept=DAYS_KEPT,
@@ -51,14 +53,16 @@ def export(study: CurrentStudy, form: Export) -> Response:
     if not form.parts or not set(form.parts) <= set(PARTS):
         raise InputError(text("export.choose"))
     name = f"scribblescope-{date.today()}{'-identifying' if form.identifying else ''}.zip"
-    return _send(
+    return send_file(
         study, name, lambda to: export_study(study, to, form.parts, identifying=form.identifying)
     )
 
 
 @router.post("/backup")
 def backup(study: CurrentStudy) -> Response:
-    return _send(study, f"scribblescope-backup-{date.today()}.study", lambda to: back_up(study, to))
+    return send_file(
+        study, f"scribblescope-backup-{date.today()}.study", lambda to: back_up(study, to)
+    )
 
 
 @router.post("/api/restore")
@@ -89,7 +93,7 @@ async def _restore(studio: Studio, backup: Path, revive: bool) -> Json:
     return {"go": f"/export?restored={restored.left_out}"}
 
 
-def _send(study: Study, name: str, write: Callable[[Path], object]) -> Response:
+def send_file(study: Study, name: str, write: Callable[[Path], object]) -> Response:
     """Make a file in a private folder, which goes once the file is sent or the sending fails."""
 
     def chunks() -> Iterator[bytes]:

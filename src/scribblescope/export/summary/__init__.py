@@ -1,0 +1,1 @@
+"""A study summarised by drawing, by child and by age, with its figures."""
