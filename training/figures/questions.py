@@ -30,6 +30,8 @@ FACTORS = 16
 _ITEM_PRIOR = 30.0  # precision that holds each item's offset and gain to those of all items
 _PAIR_PRIOR = 15.0  # and each correlation to zero
 _MOST_SHARED = 0.85  # of an item's variance
+_PAPER = ("pencil", "home", "felt-tip")
+_GROUPS = {"Scans and screens": (), "Pencil and home photos": _PAPER[:2], "Felt-tip": _PAPER[2:]}
 
 
 def fit_table(chances: Floats, truth: Floats) -> ErrorTable:
@@ -101,12 +103,16 @@ def report(name: str, rows: dict[str, Floats], reviews: Floats) -> None:
 
 
 def load_people(path: Path) -> dict[str, Floats]:
-    """The rows that show a person, with labels that keep the scale's rules."""
+    """The rows that show a person, with labels of 0 or 1 that keep the scale's rules.
+
+    A reviewer must say yes or no, so a lot decides each label of 0.5, where the labellers differed.
+    """
     with np.load(path) as stored:
         people = stored["is_person"].astype(bool) & (stored["truth"] >= 0).all(axis=1)
         names = ("source", "fold", "truth", "items", "to_check")
         rows = {name: stored[name][people] for name in names}
-    kept = (keep_consistent(np.array(CODES)[labels > 0.5].tolist()) for labels in rows["truth"])
+    passes = rows["truth"] > np.random.default_rng(0).random(rows["truth"].shape)
+    kept = (keep_consistent(np.array(CODES)[labels].tolist()) for labels in passes)
     truth = np.array([np.isin(CODES, codes) for codes in kept], float)
     return rows | {"truth": truth, "items": rows["items"].astype(float)}
 
@@ -135,9 +141,9 @@ def main() -> None:
         "| Source | Drawings | Model's error | Fixed list | Its error | Answers | Their error"
         " | Within 1 | Error of a fixed list as long |"
     )
-    for source in sorted(set(rows["source"])):
-        own = rows["source"] == source
-        report(str(source), {name: column[own] for name, column in rows.items()}, reviews[own])
+    for name, sources in _GROUPS.items():
+        own = np.isin(rows["source"], sources) if sources else ~np.isin(rows["source"], _PAPER)
+        report(name, {key: column[own] for key, column in rows.items()}, reviews[own])
     if options.save:
         save_table(fit_table(chances, truth))
 

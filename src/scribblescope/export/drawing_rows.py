@@ -8,14 +8,13 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
 
-import orjson
-
 from scribblescope.core.tasks import Task
 from scribblescope.export.disclosure import Disclosure
 from scribblescope.figures.goodenough import CODES
 from scribblescope.ink.movement.measures import COLUMNS as MOVEMENT
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.models import pinned_version
+from scribblescope.study.rating.reviews import own_items
 from scribblescope.study.records import history
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.labels import count_classes
@@ -152,7 +151,7 @@ def labels(source: Disclosure) -> Rows:
 def scores(source: Disclosure) -> Rows:
     for drawing in _counted(source):
         for score in history.list_given_scores(source.study, drawing["id"]):
-            items = orjson.loads(score["items"])
+            items = own_items(score)
             yield {
                 **score,
                 **_whose(source, drawing),

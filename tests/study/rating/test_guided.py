@@ -2,6 +2,7 @@
 
 import pytest
 
+from scribblescope import open_study
 from scribblescope.core.errors import InputError
 from scribblescope.figures.goodenough import CODES
 from scribblescope.study.rating import reviews, sheets
@@ -27,6 +28,9 @@ def test_a_short_review_counts_what_was_checked_and_its_items_add_up(study):
     sheet = sheets.open_sheet(study, page, "CD")
     assert sheet.answers == {"7a": True, "8a": False, "13": False}
     assert sum(sheet.finished.items.values()) == 11
+    with open_study(study.path) as tables:
+        row = list(tables["scores"].records())[-1]
+    assert [row[f"item_{code}"] for code in ("1", "7a", "8b")] == [None, 1, 0]
     assert standing(make.review(study, page, 11)).complete
 
 

@@ -30,6 +30,14 @@ INSERT INTO labels (stroke_id, author_id, class_id, unsure, blind) VALUES (1, 1,
 """
 
 
+def test_only_a_review_that_began_unticked_is_known_to_be_complete(released_study):
+    rows = released_study.rows(
+        "SELECT DISTINCT blind, items_checked FROM scores"
+        " WHERE status = 'reviewed' AND figure_class = 'B' ORDER BY blind"
+    )
+    assert [tuple(row.values()) for row in rows] == [(0, None), (1, 51)]
+
+
 def test_spellings_are_joined_and_only_blind_answers_stay_blind(tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.study")) as old:
         old.executescript(FIRST_FORMAT)

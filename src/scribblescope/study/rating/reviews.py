@@ -16,6 +16,7 @@ from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.fields import Form, Line
 from scribblescope.study.records.scores import send_to_scoring
 from scribblescope.study.store.database import Record, Study
+from scribblescope.study.store.rows import ScoreRow
 
 Mode = Literal["open", "blind", "settle"]
 Status = Literal["draft", "unsure", "reviewed"]
@@ -159,6 +160,15 @@ def weigh_rating(rating: Rating, guide: dict[str, float] | None) -> tuple[Record
         "asked": " ".join(asked),
     }
     return columns, outlook
+
+
+def own_items(score: ScoreRow) -> dict[str, float | None]:
+    """Give what an answer's author said of each item, less what the model filled in for them."""
+    items: dict[str, float | None] = orjson.loads(score["items"])
+    if score["asked"] is None or score["items_checked"] == MAX_SCORE:
+        return items
+    known = settle({code: bool(items[code]) for code in score["asked"].split()})
+    return {code: items[code] for code in known}
 
 
 def discard_draft(study: Study, drawing_id: int, rater: str, mode: Mode) -> None:
