@@ -22,7 +22,7 @@ Area = list[list[float]]
 _PREFIX = "SCRB"
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 # What is wiped, in widths of the mark: itself, and the label that sheets.css puts below it.
-_AREA = np.array([(-0.15, -0.15), (1.75, -0.15), (1.75, 1.7), (-0.15, 1.7)], np.float32)
+AREA = np.array([(-0.15, -0.15), (1.75, -0.15), (1.75, 1.7), (-0.15, 1.7)], np.float32)
 _MARGIN = 2  # modules of white around a straightened mark
 _CELL = 6  # pixels a module, there
 
@@ -112,7 +112,7 @@ def _read(grey: Pixels, corners: Floats, origin: tuple[int, int]) -> Mark | None
     if content and not re.fullmatch(f"{_PREFIX}[0-9A-F]+", content):
         return None
     placing = np.linalg.lstsq(np.c_[_CORNERS, np.ones(4)], corners, rcond=None)[0]
-    area = np.c_[_AREA, np.ones(4)] @ placing + origin
+    area = np.c_[AREA, np.ones(4)] @ placing + origin
     return Mark(content and content.removeprefix(_PREFIX), area.round(1).tolist())
 
 

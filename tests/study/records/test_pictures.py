@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import segno
@@ -9,6 +11,7 @@ from scribblescope.pages.reading import read_pages
 from scribblescope.study.records import picture_import, pictures, twins
 from scribblescope.study.records.children import get_child
 from scribblescope.study.records.drawings import delete_drawing, get_drawing
+from scribblescope.study.records.scores import save_model_score
 from scribblescope.study.records.visits import Visit
 from tests.study import making as make
 
@@ -139,3 +142,59 @@ def test_a_figure_in_pale_colour_is_known_as_the_one_in_black():
     same, other = twins.likeness(outline(1, "#e0b090", "#faf6ee"), [outline(1), outline(2)])
     assert other < 0.7 < same
     assert twins.outline_of(np.full((90, 90, 3), 250, np.uint8)) is None
+
+
+@pytest.mark.parametrize(("offset", "edge"), [((170, 0), 0), ((0, 230), 0), ((170, 60), 2)])
+def test_a_mark_that_peeks_out_under_a_plain_sheet_does_not_take_its_drawing(
+    study, sheet, offset, edge
+):
+    table = Image.new("RGB", (1250, 1650), "#f4f4f4" if edge else "#6b4a2f")
+    table.paste(sheet, (80, 80))
+    plain = make.person_page(1, Image.new("RGB", sheet.size, "white"))
+    table.paste(ImageOps.expand(plain, edge, "#e4e4e4"), (80 + offset[0], 80 + offset[1]))
+    drawing = add(study, table.rotate(3, Image.Resampling.BICUBIC), "JPEG")
+    assert (drawing["child_id"], len(pictures.mark_areas(study, drawing))) == (None, 1)
+
+
+def test_a_file_named_after_one_child_is_theirs(study, sheet):
+    for code, name in [("M007", "Zoë Li"), ("7", "Sam Cole"), ("8", "Sam Cole")]:
+        make.add_child(study, code, name=name)
+
+    def owner(name, page=None):
+        data = make.as_file(page or Image.new("L", (64 + len(name), 64), "white"))
+        return get_drawing(study, *picture_import.add_pictures(study, data, name, Visit()).ids)[
+            "code"
+        ]
+
+    assert [owner(name) for name in ("m007.png", "class.zip/ZOË LI.png")] == ["M007"] * 2
+    assert [owner(name) for name in ("7.png", "Sam Cole.png", "M0071.png")] == [None] * 3
+    assert owner("M007.png", sheet) is None
+
+
+def test_stick_figures_of_one_build_are_not_one_page(study):
+    def stick_figure(seed):
+        page, rng = Image.new("L", (420, 600), "white"), np.random.default_rng(seed)
+        neck, chest, hip, *ends = (
+            tuple(point + rng.normal(0, 8, 2))
+            for point in [
+                (210, 170),
+                (210, 230),
+                (210, 370),
+                (80, 280),
+                (340, 280),
+                (120, 540),
+                (300, 540),
+            ]
+        )
+        ImageDraw.Draw(page).circle((neck[0], neck[1] - 55), 55, outline=40, width=3)
+        for line in [(neck, hip), (ends[0], chest, ends[1]), (ends[2], hip, ends[3])]:
+            ImageDraw.Draw(page).line(line, 40, 3)
+        return page
+
+    found = []
+    for figure in [*map(stick_figure, range(6)), stick_figure(2).rotate(4, fillcolor=255)]:
+        drawing = make.photograph(study, None)
+        answer = replace(make.model_answer(), picture=np.asarray(figure))
+        save_model_score(study, drawing, answer)
+        found.append(get_drawing(study, drawing["id"])["twin_id"])
+    assert found == [None] * 6 + [3]

@@ -8,12 +8,14 @@ import io
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from pathlib import PurePosixPath
 
 import orjson
 from PIL import ExifTags, Image
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
+from scribblescope.pages.covering import is_covered
 from scribblescope.pages.framing import trim_margins
 from scribblescope.pages.marks import Mark, find_marks
 from scribblescope.pages.quality import shows_paper
@@ -26,6 +28,7 @@ from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import (
     ChildRow,
 )
+from scribblescope.tables.children import fold_name
 
 MAX_PAGES = 500
 
@@ -52,8 +55,9 @@ def add_pictures(
 ) -> Imported:
     """Store all of a file's pages, or none, and queue them to be scored.
 
-    A page on a printed sheet goes to the child whose mark it bears. Unless `on_paper` says, a
-    page counts as paper only if paper or such a mark shows in it.
+    A page on a printed sheet goes to the child whose mark it bears, and a file of one page to the
+    child that it is named after. Unless `on_paper` says, a page
+    counts as paper only if paper or such a mark shows in it.
     """
     pictures = read_pictures(data, name)
     ids, matched, paperless = [], 0, 0
@@ -66,6 +70,8 @@ def add_pictures(
             owner = _owner(study, picture.marks)
             if owner and child_id not in (None, owner["id"]):
                 raise InputError(text("sheets.someone_elses", code=owner["code"]), name)
+            if child_id is None and not picture.page and (named := _named(study, name)):
+                owner = named if owner in (None, named) else None  # the two disagree: she decides
             visit_id = open_visit(study, owner["id"] if owner else child_id, visit)
             ids.append(store_picture(study, visit_id, picture, name, on_paper))
             matched += bool(owner)
@@ -79,7 +85,11 @@ def read_pictures(data: bytes, name: str) -> list[Picture]:
     for page in read_page_bytes(data, name):
         if page.number > MAX_PAGES:
             raise InputError(text("error.too_many_pages", limit=MAX_PAGES), name)
-        image, marks = encode(page.pixels), find_marks(page.pixels)
+        image = encode(page.pixels)
+        marks = [  # one that is another sheet's is wiped all the same
+            replace(mark, token=None) if is_covered(page.pixels, mark.area) else mark
+            for mark in find_marks(page.pixels)
+        ]
         stored = {"image": image, "thumbnail": make_thumbnail(page.pixels), **metadata}
         paper = bool(marks) or shows_paper(trim_margins(page.pixels))
         pictures.append(Picture(str(page.number), sha256(image).hexdigest(), marks, paper, stored))
@@ -112,6 +122,14 @@ def _owner(study: Study, marks: list[Mark]) -> ChildRow | None:
     marked = "SELECT * FROM children WHERE mark = ?"
     found = len(tokens) == 1 and study.select(ChildRow, marked, *tokens)
     return found[0] if found else None
+
+
+def _named(study: Study, name: str) -> ChildRow | None:
+    """Find the one child whose code or name is the file's. A bare number may only count scans."""
+    stem = fold_name(PurePosixPath(name).stem)
+    named = "SELECT * FROM children WHERE ? IN (fold(code), fold(ifnull(name, code)))"
+    found = [] if stem.isdigit() else study.select(ChildRow, named, stem)
+    return found[0] if len(found) == 1 else None
 
 
 def _read_metadata(data: bytes) -> Record:

@@ -127,7 +127,7 @@ def save_model_score(study: Study, drawing: DrawingRow, result: FigureScore) -> 
     }
     figure = encode(result.picture)
     outline = outline_of(result.picture) if drawing["kind"] == "picture" else None
-    twin_id = outline and find_twin(study, drawing["id"], outline)
+    twin_id = outline and find_twin(study, drawing["id"], result.picture, outline)
     with study.transaction():
         if not _finish(study, drawing, "done", None):
             return
