@@ -114,6 +114,7 @@ def test_what_people_type_stays_text_on_every_page(client, study):
         make.review(study, {"id": 2}, 3 + number, rater=rater, mode="blind")
     client.cookies["rater"] = quote(HOSTILE, safe="")
     more = "/raters /children/1 /children/1/report /drawings/1 /drawings/2 /scoring?all=true"
+    more += " /follow-up /reports /reports/family?round=1 /reports/file?round=1"
     cases = "scribbles/blind/1 scribbles/settle/2 figures/blind/2 figures/settle/2"
     for url in [*PAGES, *more.split(), *(f"/validate/{case}" for case in cases.split())]:
         answer = client.get(url)

@@ -228,7 +228,7 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
     expect(page.locator("#figure")).to_be_visible()
 
     page.goto(f"{server.url}/children/2/report")
-    expect(page.locator("article")).to_contain_text("No age equivalent is given until")
+    expect(page.locator("article")).to_contain_text("no person has checked it")
     with Study(server.path) as study:
         for number, child in enumerate(list_children(study)[1:]):
             make.review(study, make.scored_elsewhere(study, child["id"]), 8 + number % 9)
@@ -236,7 +236,7 @@ def test_a_counsellor_prints_photographs_reviews_reports_and_backs_up(serve, ope
         [(report, _)] = printed(page)
         study.run("DELETE FROM drawings WHERE id > 4")
     report = " ".join(report.split())
-    for words in (f"{total} points", "Ms Lee", "Of 19 other children", "1926 norms", "not an IQ"):
+    for words in (f"{total} points", "Ms Lee", "Of 19 other children", "not an IQ"):
         assert words in report
     assert "Print or save" not in report
 

@@ -10,7 +10,7 @@ from scribblescope.study.records import labels
 from scribblescope.study.records.drawings import exclude_drawing, get_drawing
 from scribblescope.study.records.pictures import frame_picture
 from scribblescope.study.records.scores import save_model_score, standing
-from scribblescope.study.reports import report_child, report_group
+from scribblescope.study.reporting.overviews import report_child, report_group
 from tests.study import making as make
 
 
@@ -95,7 +95,7 @@ def test_a_groups_figures_weigh_children_alike_and_pool_only_like_scores(study):
     make.record(study, busy, *[make.VERTICAL] * 9)
     make.record(study, quiet, make.HORIZONTAL)
     make.review(study, make.photograph(study, busy), 20)
-    make.review(study, make.photograph(study, busy, on_paper=False), 6)
+    make.review(study, make.photograph(study, busy, on_paper=False, day=date(2024, 9, 1)), 6)
     make.score_by_model(study, make.photograph(study, quiet), 10)
     report = report_group(study)
     assert report.shares[0].shares[[make.VERTICAL, make.HORIZONTAL]].tolist() == [0.5, 0.5]

@@ -12,7 +12,7 @@ from scribblescope.evaluation.comparison.metrics import accuracy_interval
 from scribblescope.figures.goodenough import CODES
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.rating.cases import Answer, Case
-from scribblescope.study.reports import Ages, age_band, by_age
+from scribblescope.study.reporting.overviews import Ages, age_band, by_age
 
 Judged = tuple[Case, Answer, Answer]  # with the people's answer, then the model's
 

@@ -21,7 +21,6 @@ from scribblescope.study.store.rows import (
 )
 from scribblescope.study.weights import FigureScorer
 
-READING_MARGIN = 3  # points either side of a reviewed score; a rule of thumb, and shown as one
 _NORMED_AGES = range(3 * 12, 14 * 12)
 
 
@@ -41,14 +40,6 @@ class Standing:
     flag: str | None
     no_age_because: str | None
     complete: bool  # whether a person checked every item
-
-    @property
-    def margin(self) -> tuple[int | None, int | None]:
-        if not self.reviewed or self.score is None:
-            return self.low, self.high
-        if self.flag:
-            return None, None
-        return max(self.score - READING_MARGIN, 0), min(self.score + READING_MARGIN, MAX_SCORE)
 
     @property
     def age_equivalent_months(self) -> int | None:

@@ -209,6 +209,13 @@ class ScoreRow(_Answer):
     items_checked: int | None
 
 
+class FollowUpNote(TypedDict):
+    id: int
+    child_id: int
+    note_date: str
+    note: str
+
+
 class ClassCount(TypedDict):
     class_id: int
     strokes: int

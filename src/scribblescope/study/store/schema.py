@@ -395,6 +395,27 @@ UPDATE scores SET items_checked = 51
 WHERE status IN ('reviewed', 'unsure') AND (blind OR figure_class != 'B');
 """
 
+_NOTES = """
+CREATE TABLE report_notes ( -- printed on one child's report, or with no child on a group's
+    round_id INTEGER NOT NULL REFERENCES rounds ON DELETE CASCADE,
+    reader TEXT NOT NULL, -- family, file or head
+    child_id INTEGER REFERENCES children ON DELETE CASCADE,
+    group_name TEXT,
+    note TEXT NOT NULL
+);
+CREATE TABLE follow_up_notes ( -- private: in no report or export
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    child_id INTEGER NOT NULL REFERENCES children ON DELETE CASCADE,
+    note_date TEXT NOT NULL,
+    note TEXT NOT NULL
+);
+CREATE TABLE closed_follow_ups (
+    child_id INTEGER PRIMARY KEY REFERENCES children ON DELETE CASCADE,
+    date TEXT NOT NULL,
+    drawings TEXT NOT NULL -- JSON: the ids of those that had given cause by then
+);
+"""
+
 MIGRATIONS = [
     _FIRST,
     _REASON_CODES,
@@ -404,6 +425,7 @@ MIGRATIONS = [
     _TABLES_AND_IMPORTS,
     _MEASURED,
     _ITEMS_CHECKED,
+    _NOTES,
 ]
 
 # However a drawing comes to a child who has opted out, it is excluded until that changes.

@@ -1,4 +1,4 @@
-"""Reports on a child and on a group, and the pages that are made to be printed."""
+"""Reports on a child and on a group, and the guide."""
 
 from typing import Any
 
@@ -6,35 +6,43 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from scribblescope.study.records.children import list_groups
-from scribblescope.study.reports import report_child, report_group
+from scribblescope.study.reporting.overviews import report_child, report_group
+from scribblescope.study.reporting.school import get_school
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudy
 
 router = APIRouter()
 
-_PICTURES: dict[str, Any] = {
+_SHOWN: dict[str, Any] = {
+    "named": True,
     "picture_of": lambda drawing: f"/drawings/{drawing['id']}/preview",
     "class_picture": "/classes/{}.svg".format,
 }
 
 
 @router.get("/children/{child_id}/report")
-def child_report(request: Request, study: CurrentStudy, child_id: int) -> Response:
-    return page(request, "report.html", report=report_child(study, child_id), **_PICTURES)
+def child_report(
+    request: Request, study: CurrentStudy, child_id: int, language: str = ""
+) -> Response:
+    report, school = report_child(study, child_id), get_school(study)
+    return page(request, "report.html", report=report, school=school, language=language, **_SHOWN)
 
 
 @router.get("/groups")
-def group_report(request: Request, study: CurrentStudy, group: str = "") -> Response:
+def group_report(
+    request: Request, study: CurrentStudy, group: str = "", language: str = ""
+) -> Response:
     report = report_group(study, group or None)
     return page(
         request,
         "groups.html",
         report=report,
-        listing=list_rows(request, report.children, "code"),
+        listing=list_rows(request, report.children, "code", size=len(report.children) or 1),
+        school=get_school(study),
         groups=list_groups(study),
-        named=True,
-        **_PICTURES,
+        language=language,
+        **_SHOWN,
     )
 
 

@@ -1,4 +1,4 @@
-"""What the reports say about one child, and about a group."""
+"""Overviews of all that one child, or one group, has ever drawn: scribbles and scores alike."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.study.norms import Norms, Rank
+from scribblescope.study.change import Comparison, Comparisons
 from scribblescope.study.records.children import get_child
 from scribblescope.study.records.drawings import list_drawings
 from scribblescope.study.records.scores import standing
@@ -35,15 +35,18 @@ class _Marked(DrawingRow):
 
 
 class ChildSummary(ChildRow):
-    """A child's line in a group's report. `scored` is their latest drawing that has a score."""
+    """A child's line in a group's report. `scored` is their latest drawing that counts.
+
+    `unchosen` means that their latest round has several attempts, and so no score yet.
+    """
 
     age_months: int | None
-    last_date: str | None
     drawings: int
     strokes: int | None
     kinds: int | None
     score: int | None
     scored: DrawingRow | None
+    unchosen: bool
 
 
 class BandScores(TypedDict):
@@ -65,7 +68,7 @@ class ChildReport:
     child: ChildRow
     drawings: Sequence[DrawingRow]
     scored: Sequence[DrawingRow]
-    ranks: dict[int, Rank | None]
+    comparisons: dict[int, Comparison]
     excluded: int
     days: list[str | None]
     all_days: int
@@ -90,8 +93,11 @@ class GroupReport:
     scores: list[BandScores]
 
 
-def report_child(study: Study, child_id: int, norms: Norms | None = None) -> ChildReport:
-    norms = norms or Norms(study)
+def report_child(
+    study: Study, child_id: int, comparisons: Comparisons | None = None
+) -> ChildReport:
+    """Gather a child's drawings. Pass `comparisons` to share them among many reports."""
+    comparisons = comparisons or Comparisons(study)
     drawings = study.select(
         _Marked,
         f"SELECT *, {_MARKS} FROM drawing_details d WHERE child_id = ? AND {_COUNTED}"
@@ -108,7 +114,10 @@ def report_child(study: Study, child_id: int, norms: Norms | None = None) -> Chi
         if whole[entry.id].any()
     }
     scored = [drawing for drawing in reversed(drawings) if drawing["scoring"]]
+    compared = {drawing["id"]: comparisons.of(drawing) for drawing in scored}
     steps = {
+        "draw_again": bool(scored) and compared[scored[0]["id"]].needs_follow_up,
+        "check_all": any(each.to_check for each in compared.values()),
         "review": any(drawing["review_id"] is None for drawing in scored),
         "paper": bool(scored) and not any(drawing["on_paper"] for drawing in scored),
         "check_strokes": bool(whole[:, 1].any()),
@@ -119,7 +128,7 @@ def report_child(study: Study, child_id: int, norms: Norms | None = None) -> Chi
         child=get_child(study, child_id),
         drawings=drawings,
         scored=scored,
-        ranks={drawing["id"]: norms.rank(drawing) for drawing in scored},
+        comparisons=compared,
         excluded=sum(bool(drawing["excluded"]) for drawing in list_drawings(study, child_id)),
         days=days[-_DAYS_SHOWN:],
         all_days=len(days),
@@ -130,12 +139,16 @@ def report_child(study: Study, child_id: int, norms: Norms | None = None) -> Chi
 
 
 def report_group(study: Study, group: str | None = None) -> GroupReport:
-    """Summarise one group, or with None the whole study."""
+    """Summarise one group, or with None the whole study.
+
+    A drawing stays with the group that its child was in at the time.
+    """
     within = "(? IS NULL OR group_name = ?)"
     children = study.select(
         ChildRow,
-        f"SELECT * FROM children WHERE {within} ORDER BY folded_code",
-        *(group, group),
+        f"SELECT * FROM children WHERE {within}"
+        " OR id IN (SELECT child_id FROM visit_details WHERE group_name = ?) ORDER BY folded_code",
+        *(group, group, group),
     )
     drawings = study.select(
         _Marked,
@@ -146,7 +159,8 @@ def report_group(study: Study, group: str | None = None) -> GroupReport:
     by_child = defaultdict(list)
     for drawing in drawings:
         by_child[drawing["child_id"]].append(drawing)
-    rows = [_summarise(child, by_child[child["id"]]) for child in children]
+    tried = {row["id"] for row in study.rows("SELECT id FROM attempts")}
+    rows = [_summarise(child, by_child[child["id"]], tried) for child in children]
     return GroupReport(group, rows, _shares_by_age(drawings), _scores_by_age(drawings))
 
 
@@ -161,18 +175,20 @@ def _kinds(tally: Ints) -> int:
     return int(np.count_nonzero(tally[1:, 0]))
 
 
-def _summarise(child: ChildRow, drawings: list[_Marked]) -> ChildSummary:
+def _summarise(child: ChildRow, drawings: list[_Marked], tried: set[int]) -> ChildSummary:
     tally = _tally(drawings)
-    scored = next((drawing for drawing in reversed(drawings) if drawing["scoring"]), None)
+    attempts = [drawing for drawing in drawings if drawing["id"] in tried]
+    latest = [drawing for drawing in attempts if drawing["round_id"] == attempts[-1]["round_id"]]
+    scored = next((drawing for drawing in latest if drawing["counts"]), None)
     return {
         **child,
         "age_months": drawings[-1]["age_months"] if drawings else None,
-        "last_date": drawings[-1]["date"] if drawings else None,
         "drawings": len(drawings),
         "strokes": int(tally.sum()) or None,
         "kinds": _kinds(tally) if tally.any() else None,
         "score": standing(scored).score if scored else None,
         "scored": scored,
+        "unchosen": bool(latest) and not scored,
     }
 
 
@@ -206,7 +222,7 @@ def _scores_by_age(drawings: list[_Marked]) -> list[BandScores]:
     """Take each child's latest score in a band. Media, and reviewed or not, are never pooled."""
     pools: dict[tuple[bool, bool, Ages], dict[int | None, int]] = defaultdict(dict)
     for drawing in drawings:
-        result = standing(drawing) if drawing["scoring"] else None
+        result = standing(drawing) if drawing["counts"] and not drawing["circumstance"] else None
         if result and result.score is not None and (result.reviewed or not result.flag):
             pool = bool(drawing["on_paper"]), result.reviewed, age_band(drawing["age_months"])
             pools[pool][drawing["child_id"]] = result.score
