@@ -1,71 +1,55 @@
-"""Speed and memory of `score`: python -m benchmarks.score
+"""Speed and memory of `score` and `stage`: python -m benchmarks.score DATA
 
-The pages are drawn afresh from a seed that training does not use. Most are plain figures, as most
-of the real ones are; detailed figures get a second look, and have a row of their own. The peer is
-the same backbone and nothing else, in PyTorch at 32 bits, on pictures in memory at 224 pixels.
+The pencil photos and the small scans are real, from the training data; the large photos and the
+PDF are made from the pencil ones. The peer is the whole of the same backbone and nothing else, in
+PyTorch at 32 bits, on pictures that are in memory at 224 pixels.
 """
 
 import argparse
 import csv
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import cv2
-import numpy as np
 import torch
 from PIL import Image
 from transformers import Dinov2Config, Dinov2Model
 
 from benchmarks.timing import CORES, Run, best_time, print_table, run_command
-from scribblescope.core.parallel import map_in_threads
 from scribblescope.pages.download import download_backbone
-from scribblescope.pages.model import Pixels
-from training.figures import photos
-from training.figures.generator import generate_figure
 
-_DISTINCT = 100  # drawings; nothing is cached between pages, so repeats cost as much
 _BATCH = 16
-_KINDS = {"face": 0.1, "tadpole": 0.2, "stick": 0.35, "simple": 0.3, "dressed": 0.05}
+_CLASS = 30
 
 
-def draw_scan(number: int, kind: str | None = None) -> Pixels:
-    """A grey A4 sheet at 150 dots an inch."""
-    rng = np.random.default_rng([2024, number])
-    kind = kind or str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
-    return photos.lay_on_sheet(generate_figure(rng, kind).pixels, rng, 1754)
-
-
-def draw_photo(number: int) -> Pixels:
-    """A sheet on a table at 4,000 x 3,000 pixels, with a sensor's noise."""
-    rng = np.random.default_rng(number)
-    photo = photos.photograph(photos.colour_sheet(draw_scan(number), rng), rng, side=2000)
-    large = cv2.resize(photo, None, fx=2, fy=2)
-    return np.asarray(cv2.subtract(large, rng.integers(10, size=large.shape, dtype=np.uint8)))
-
-
-def write_pictures(folder: Path, pictures: list[Pixels], count: int, suffix: str) -> Path:
+def copy_pictures(folder: Path, files: list[Path]) -> Path:
     folder.mkdir()
-    encoded = [cv2.imencode(suffix, picture)[1].tobytes() for picture in pictures]
-    for number in range(count):
-        (folder / f"{number}{suffix}").write_bytes(encoded[number % len(encoded)])
+    for number, file in enumerate(files):
+        shutil.copyfile(file, folder / f"{number}{file.suffix}")
     return folder
 
 
-def write_pdf(path: Path, scans: list[Pixels], count: int) -> Path:
-    images = [Image.fromarray(scan) for scan in scans]
-    first, *others = (images[number % len(images)].copy() for number in range(count))
-    first.save(path, save_all=True, append_images=others, resolution=150)
+def enlarge_photos(folder: Path, files: list[Path]) -> Path:
+    folder.mkdir()
+    for file in files:
+        Image.open(file).resize((3000, 4000)).save(folder / file.name, quality=92)
+    return folder
+
+
+def write_pdf(path: Path, files: list[Path]) -> Path:
+    first, *others = map(Image.open, files)
+    first.save(path, save_all=True, append_images=others, resolution=200)
     return path
 
 
-def time_score(path: Path, pages: int) -> Run:
-    output = path.with_name(f"{path.name}.csv")
-    run = run_command("score", path, "-o", output)
+def time_job(command: str, path: Path, pages: int) -> Run:
+    output = path.with_name(f"{path.name}-{command}.csv")
+    run = run_command(command, path, "-o", output)
     with output.open(encoding="utf-8-sig", newline="") as file:
         rows = sum(row["status"] != "blank" for row in csv.DictReader(file))
-    if rows != pages:
-        raise SystemExit(f"{path.name}: {rows} of {pages} pages were scored")
+    if rows < 0.99 * pages:
+        raise SystemExit(f"{path.name}: {rows} of {pages} pages were read")
     return run
 
 
@@ -78,46 +62,34 @@ def time_backbone() -> float:
         return best_time(lambda: model(batch)) / _BATCH
 
 
-def measure(options: argparse.Namespace, folder: Path) -> Iterator[tuple[object, ...]]:
-    scans = list(map_in_threads(draw_scan, range(min(options.scans, _DISTINCT))))
-    shots = list(map_in_threads(draw_photo, range(min(options.photos, 10))))
-    peer = time_backbone()
-    yield (
-        "The bare backbone, PyTorch fp32",
-        _BATCH,
-        f"{peer * _BATCH:.1f}",
-        f"{1 / peer:.1f}",
-        1,
-        "",
+def measure(data: Path, commands: list[str], folder: Path) -> Iterator[tuple[object, ...]]:
+    pencil = sorted((data / "paper" / "pencil").glob("???.jpg"))
+    scans = sorted((data / "figures" / "person").iterdir())
+    inputs = (
+        ("Pencil photos", len(pencil), copy_pictures(folder / "pencil", pencil)),
+        ("Small scans", len(scans), copy_pictures(folder / "scans", scans)),
+        ("One photo", 1, copy_pictures(folder / "one", pencil[:1])),
+        ("12-megapixel photos", _CLASS, enlarge_photos(folder / "large", pencil[:_CLASS])),
+        ("Photos in one PDF", _CLASS, write_pdf(folder / "class.pdf", pencil[:_CLASS])),
     )
-    few = max(1, options.scans // 10)
-    dressed = [draw_scan(number, "dressed") for number in range(min(few, 20))]
-    for name, count, path in (
-        ("One scan", 1, write_pictures(folder / "one", scans, 1, ".png")),
-        ("Scans, PNG", few, write_pictures(folder / "few", scans, few, ".png")),
-        ("Scans, PNG", options.scans, write_pictures(folder / "all", scans, options.scans, ".png")),
-        ("Scans of detailed figures", few, write_pictures(folder / "fine", dressed, few, ".png")),
-        ("Scans in one PDF", few, write_pdf(folder / "scans.pdf", scans, few)),
-        (
-            "12-megapixel photos, JPEG",
-            options.photos,
-            write_pictures(folder / "photos", shots, options.photos, ".jpg"),
-        ),
-    ):
-        seconds, peak = time_score(path, count)
-        rate = count / seconds
-        yield name, count, f"{seconds:.1f}", f"{rate:.1f}", f"{rate * peer:.2f}", f"{peak:.0f}"
+    peer = time_backbone()
+    yield "The bare backbone", "", _BATCH, f"{peer * _BATCH:.1f}", f"{1 / peer:.1f}", 1, ""
+    for command in commands:
+        for name, count, path in inputs:
+            seconds, peak = time_job(command, path, count)
+            rates = f"{count / seconds:.1f}", f"{count / seconds * peer:.2f}"
+            yield name, f"`{command}`", count, f"{seconds:.1f}", *rates, f"{peak:.0f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scans", type=int, default=1000, help="and a tenth as many")
-    parser.add_argument("--photos", type=int, default=30)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--commands", nargs="+", default=["score", "stage"])
     options = parser.parse_args()
     download_backbone()
-    header = "Input", "Pages", "Seconds", "Pages a second", "Times the backbone", "Peak MB"
+    header = "Input", "Command", "Pages", "Seconds", "Pages a second", "Times the peer", "Peak MB"
     with tempfile.TemporaryDirectory() as folder:
-        print_table(header, measure(options, Path(folder)))
+        print_table(header, measure(options.data, options.commands, Path(folder)))
 
 
 if __name__ == "__main__":

@@ -12,10 +12,12 @@ from scribblescope.evaluation.datasets.seen import (
 from scribblescope.evaluation.datasets.stroke_data import read_records
 from scribblescope.ink.model import Stroke
 
+_PICTURES = ("figures", "paper/pencil", "paper/felt-tip", "stages")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with strokes/ and figures/")
+    parser.add_argument("data", type=Path, help="the folder of training data")
     data = parser.parse_args().data
     strokes = (
         Stroke(record["x"], record["y"])
@@ -24,7 +26,7 @@ def main() -> None:
     )
     found = {
         *map(fingerprint_stroke, strokes),
-        *map(fingerprint_file, find_files(data / "figures")),
+        *(fingerprint_file(file) for folder in _PICTURES for file in find_files(data / folder)),
     }
     FINGERPRINTS.write_bytes(b"".join(sorted(filter(None, found))))
 

@@ -34,7 +34,7 @@ def test_a_folder_gives_a_row_a_page_and_goes_on_past_bad_files(
         rows = list(csv.DictReader(file))
     assert list(rows[0]) == [
         *("file", "page", "status", "reason", "score", "score_low", "score_high"),
-        *("age_equivalent_months", *(f"item_{code}" for code in CODES)),
+        *("age_equivalent_months", *(f"item_{code}" for code in CODES), "items_to_check"),
     ]
     assert [(row["file"][len(str(folder)) + 1 :], row["page"], row["status"]) for row in rows] == [
         ("class.pdf", "1", "scored"),
@@ -46,20 +46,20 @@ def test_a_folder_gives_a_row_a_page_and_goes_on_past_bad_files(
         ("scan.png", "1", "scored"),
     ]
     for row in rows:
-        assert bool(row["age_equivalent_months"]) == (row["status"] == "scored")
+        assert bool(row["age_equivalent_months"]) == row["file"].endswith("photo.jpg")
         assert bool(row["score"]) == bool(row["item_18b"]) == (row["status"] != "blank")
 
 
 def test_the_table_and_the_plots(command, backbone, examples, tmp_path):
     name = shutil.copy(examples / "figures" / "class.pdf", tmp_path / "$^_$ 画.pdf")
-    done = command("score", name, "--plot", tmp_path / "plots")
+    done = command("score", name, "--paper", "--plot", tmp_path / "plots")
     assert done.returncode == 0
     assert "Warning" not in done.stderr
     with_age = [line for line in done.stdout.splitlines() if " y " in line]
     assert len(with_age) == 2
     assert all(" m to " in line and "1926 norms, unreviewed" in line for line in with_age)
     assert "not an IQ" in done.stdout
-    assert "need a person's eye" in " ".join(done.stdout.split())
+    assert "a person should look at" in " ".join(done.stdout.split())
     plots = [Image.open(path).tobytes() for path in (tmp_path / "plots").iterdir()]
     assert len(set(plots)) == 4
 

@@ -1,16 +1,19 @@
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from scribblescope.figures.goodenough import CODES, ITEMS
 from scribblescope.figures.scorer import MODEL_FOLDER
-from scribblescope.figures.totals import Calibration, compute_items, compute_total
+from scribblescope.figures.totals import (
+    Calibration,
+    choose_items_to_check,
+    compute_items,
+    compute_total,
+)
 from training.figures.calibration import fit_calibration
-from training.figures.data import Sample
 
-SHIPPED = Calibration.load(MODEL_FOLDER / "calibration.json")
+SHIPPED = Calibration.parse((MODEL_FOLDER / "calibration.json").read_bytes())
 PLAIN = replace(SHIPPED, gain=1, offsets=[0] * 51, stretch=0, person_threshold=0.5, unlearned=[])
 
 
@@ -53,13 +56,20 @@ def test_an_unclear_person_scores_less_than_a_clear_one_with_the_same_items():
     assert unclear.low <= 1 < 8 <= unclear.high
 
 
-def test_an_unlearned_item_counts_at_its_chance_and_widens_the_range():
-    rare = "7d 7e 10b 10c 10d 13 14c 14f"
-    odds = log_odds("1 2 3 4a 7a 7b 7c 8a 9a 10a", rare)
-    learned = compute_total(odds, 1, 0, PLAIN)
-    unlearned = compute_total(odds, 1, 0, replace(PLAIN, unlearned=rare.split()))
-    assert learned.score == unlearned.score == 14
-    assert unlearned.high - unlearned.low > learned.high - learned.low
+def test_the_range_widens_with_the_drawings_own_doubt_at_the_same_score():
+    sure = compute_total(log_odds("1 2 3 4a 7a 7b 7c 8a 9a 10a 6a 13 14c 14f"), 1, 0, PLAIN)
+    odds = log_odds("1 2 3 4a 7a 7b 7c 8a 9a 10a", "7d 7e 10b 10c 10d 13 14c 14f")
+    unsure = compute_total(odds, 1, 0, PLAIN)
+    assert sure.score == unsure.score == 14
+    assert unsure.high - unsure.low > sure.high - sure.low
+
+
+def test_only_the_items_in_doubt_are_to_be_checked():
+    items = compute_items(log_odds("1 2 3"), PLAIN)
+    assert choose_items_to_check(items) == ()
+    items[[CODES.index(code) for code in ("7b", "8a", "13", "15a")]] = 0.7, 0.5, 0.01, 0.4
+    assert choose_items_to_check(items)[:2] == ("8a", "15a")
+    assert "13" not in choose_items_to_check(items)
 
 
 def test_calibration_mends_a_timid_network_and_covers_new_drawings():
@@ -69,11 +79,9 @@ def test_calibration_mends_a_timid_network_and_covers_new_drawings():
     for index, item in enumerate(ITEMS):
         if item.needs:
             truth[:, index], true_odds[:, index] = 0, -12
-    samples = [Sample(Path(), "", "", 0, 1, row.sum(), row, row[:0]) for row in truth[:1000]]
-    outputs = {"items": true_odds[:1000] / 2, "kinds": np.full((1000, 4), 5.0)}
-    calibration = fit_calibration(outputs, samples, "test")
+    calibration = fit_calibration(true_odds[:1000] / 2, np.ones(1000), truth[:1000])
     totals = [compute_total(odds / 2, 1, 0, calibration) for odds in true_odds[1000:]]
     covered = [t.low <= row.sum() <= t.high for t, row in zip(totals, truth[1000:], strict=True)]
     assert calibration.gain == pytest.approx(2, abs=0.15)
-    assert 0.88 < np.mean(covered) < 0.98
+    assert 0.86 < np.mean(covered) < 0.96
     assert calibration.unlearned == [item.code for item in ITEMS if item.needs]

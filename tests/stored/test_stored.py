@@ -22,9 +22,11 @@ def test_a_stored_model_gives_the_answer_that_it_gave(name, number, confidence):
 @pytest.mark.parametrize("name", ["default", "ckp", "hog-svm"])
 def test_a_stored_figure_model_answers(name, backbone):
     """Each learned the years 8 and 9 from whole figures, and 4 and 5 from their first strokes."""
-    model = load_figure_model(Path(__file__).with_name(f"figures-{name}-1.model"))
+    with pytest.warns(UserWarning, match="should be retrained"):
+        model = load_figure_model(Path(__file__).with_name(f"figures-{name}-1.model"))
     (found,) = score(person_page(9), model=model)
-    assert (found.status, found.score) == ("scored", pytest.approx(23, abs=1))
+    assert found.score == pytest.approx(23, abs=1)
+    assert found.status == ("scored" if name == "default" else "review")
 
 
 def test_the_released_study_format_is_not_edited():

@@ -159,7 +159,7 @@ def model_answer(score=10, status="scored", version="model-1", **chances):
         score_low=max(score - 2, 0),
         score_high=score + 3,
         items=items | {code.removeprefix("item_"): chance for code, chance in chances.items()},
-        picture=np.full((8, 8), 255, np.uint8),
+        source=np.full((8, 8), 255, np.uint8),
         evidence={"1": (0.5, 0.2)},
         model_version=version,
     )

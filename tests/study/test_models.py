@@ -93,7 +93,7 @@ def test_scores_keep_their_model_across_an_upgrade_until_asked(study, install):
     page = make.review(study, make.photograph(study, make.add_child(study)), 7)
     make.work(study)
     file = install("figures") / "calibration.json"
-    generous = orjson.loads(file.read_bytes()) | {"version": "figures-next", "offsets": [4] * 51}
+    generous = orjson.loads(file.read_bytes()) | {"offsets": [4] * 51}
     file.write_bytes(orjson.dumps(generous))
     restart()
     study.update("drawings", page["id"], scoring="waiting")
@@ -103,6 +103,6 @@ def test_scores_keep_their_model_across_an_upgrade_until_asked(study, install):
         "SELECT author, score FROM score_details WHERE software NOT NULL"
     )
     assert again == first
-    assert new["author"] == "figures-next"
+    assert new["author"] != first["author"]
     assert new["score"] > first["score"]
     assert get_drawing(study, page["id"])["reviewed_score"] == 7

@@ -1,51 +1,62 @@
-"""Fit the probabilities, the range and the class A threshold on drawings that a head never saw."""
+"""Fit the probabilities, the range and the class A threshold on drawings that were held out."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import orjson
 from scipy.optimize import brentq, minimize
 
 from scribblescope.core.arrays import Floats
 from scribblescope.figures.goodenough import CODES
-from scribblescope.figures.network import to_probability
-from scribblescope.figures.totals import COVERAGE, Calibration, compute_deviation, compute_items
-from training.figures.data import Sample
+from scribblescope.figures.totals import COVERAGE, Calibration, compute_items, describe_doubt
+from scribblescope.learning.probabilities import to_probability
+from training.figures.data import NEVER_TRAINED_ON, Sample
+from training.figures.held_out import find_folder, look_at
 
-BANDS = ((0, 4), (4, 8), (8, 12), (12, 20), (20, 52))  # from, and up to but not including
 _MIN_EXAMPLES = 20  # clear passes, for an item to count as learned
-_MIN_HIGHER = 10  # drawings at or above a score, for it to count as within the evidence
-_PEOPLE_LOST = 0.027  # the share of real figures that may be called not a person
-_SPREAD = 0.985  # at 1, the highest scores given are a point too high
+_MIN_HIGHER = 5  # drawings at or above a score, for it to count as within the evidence
+_PEOPLE_LOST = 0.02  # the share of real figures that may be called not a person
 
 
-def fit_calibration(outputs: dict[str, Floats], samples: list[Sample], version: str) -> Calibration:
-    """`outputs` are held-out log-odds, a row for each sample."""
-    people = np.array([sample.is_person == 1 for sample in samples])
-    log_odds = outputs["items"][people].astype(float)
-    truth = np.array([sample.items for sample in samples])[people]
+def calibrate(samples: list[Sample], work: Path) -> None:
+    """Write each model's calibration, from the folds that it is not measured on."""
+    people = [
+        (sample, seen)
+        for sample, seen in zip(samples, look_at(samples, work, "all"), strict=True)
+        if sample.is_person == 1 and sample.score >= 0 and seen.figure
+    ]
+    for fold in range(NEVER_TRAINED_ON + 1):
+        own = [pair for pair in people if pair[0].fold not in (fold, NEVER_TRAINED_ON)]
+        calibration = fit_calibration(
+            np.array([seen.figure.reading.items for _, seen in own], float),
+            np.array([seen.person for _, seen in own]),
+            np.array([sample.items for sample, _ in own]),
+        )
+        (find_folder(work, fold) / "calibration.json").write_bytes(orjson.dumps(calibration))
+
+
+def fit_calibration(log_odds: Floats, person: Floats, truth: Floats) -> Calibration:
+    """A row for each held-out figure: its log-odds, its chance of being a person, its labels."""
     scores = truth.sum(axis=1)
-    person = to_probability(outputs["kinds"][people, 0])
     gain, offsets = _fit_items(log_odds, truth)
     calibration = Calibration(
-        version=version,
         gain=gain,
         offsets=offsets.tolist(),
         stretch=0,
-        knots=[],
-        below=[],
-        above=[],
+        spread=[],
         person_threshold=float(np.clip(np.quantile(person, _PEOPLE_LOST), 0.1, 0.6)),
         unlearned=[c for c, n in zip(CODES, (truth == 1).sum(0), strict=True) if n < _MIN_EXAMPLES],
         highest=int(np.sort(scores)[-_MIN_HIGHER]),
     )
 
-    def lacking_spread(stretch: float) -> float:
+    def trend(stretch: float) -> float:
         totals = compute_items(log_odds, replace(calibration, stretch=stretch)).sum(axis=1)
-        return float(totals.std() - _SPREAD * scores.std())
+        return float(np.cov(totals, scores - totals)[0, 1])
 
-    # Totals that vary nearly as much as the true ones do not pull the best drawings to the middle.
-    calibration = replace(calibration, stretch=brentq(lacking_spread, -0.2, 0.3))
-    return _fit_range(calibration, log_odds, scores)
+    # Neither high nor low totals should be out, on average.
+    calibration = replace(calibration, stretch=brentq(trend, -0.2, 0.3))
+    return replace(calibration, spread=_fit_spread(compute_items(log_odds, calibration), scores))
 
 
 def _fit_items(log_odds: Floats, truth: Floats) -> tuple[float, Floats]:
@@ -61,21 +72,13 @@ def _fit_items(log_odds: Floats, truth: Floats) -> tuple[float, Floats]:
     return float(best[0]), best[1:]
 
 
-def _fit_range(calibration: Calibration, log_odds: Floats, scores: Floats) -> Calibration:
-    """Conformal quantiles of the scaled error, band by band and on each side.
+def _fit_spread(items: Floats, scores: Floats) -> list[float]:
+    """Fit how the error grows with a drawing's doubt, and scale that to cover its share of them."""
+    terms, errors = describe_doubt(items), np.abs(scores - items.sum(axis=1))
 
-    A band takes the drawings predicted in it and those truly in it, so that the range also
-    reaches the high scorers whom the model puts too low.
-    """
-    items = compute_items(log_odds, calibration)
-    totals = items.sum(axis=1)
-    errors = (scores - totals) / compute_deviation(items, calibration)
-    knots, below, above = [], [], []
-    for start, end in BANDS:
-        band = ((start <= totals) & (totals < end)) | ((start <= scores) & (scores < end))
-        if band.any():
-            level = min(1, (1 + COVERAGE) / 2 * (1 + 1 / band.sum()))
-            knots.append(float(totals[band].mean()))
-            below.append(max(float(np.quantile(-errors[band], level)), 0.5))
-            above.append(max(float(np.quantile(errors[band], level)), 0.5))
-    return replace(calibration, knots=knots, below=below, above=above)
+    def loss(weights: Floats) -> float:  # of a Laplace distribution, which outliers sway little
+        return float((terms @ weights + errors * np.exp(-terms @ weights)).mean())
+
+    weights = minimize(loss, np.zeros(terms.shape[1])).x
+    weights[0] += np.log(np.quantile(errors / np.exp(terms @ weights), COVERAGE))
+    return weights.tolist()

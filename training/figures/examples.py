@@ -1,30 +1,47 @@
-"""Cached views with their targets, and batches of them."""
+"""Training examples: the backbone's tokens for a made-up view of a drawing, with their targets.
 
+They are made in seeded chunks and kept on disk, since the backbone is frozen and every fold can
+share its work. An example belongs to the one fold that all its real drawings come from.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import safetensors.torch
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
+from tqdm import tqdm
 
+from scribblescope.core.arrays import Floats
+from scribblescope.core.files import replacing
+from scribblescope.figures import finder, network
 from scribblescope.figures.evidence import PARTS
 from scribblescope.figures.goodenough import CODES
-from training.figures.data import CHECKLIST, Sample
+from scribblescope.pages.backbone import Tokens, load_backbone
+from scribblescope.pages.patches import PATCH, prepare_picture
+from training.figures.closeups import frame_closeup
+from training.figures.cutouts import Cutout, cut_out, generate_other, generate_person
+from training.figures.data import CHECKLIST, FOLDS, Sample
 from training.figures.generator import RATIOS
-from training.figures.views import View
+from training.figures.layouts import Layout, make_layout
+from training.figures.media import Rng
 
-_CLOTHING = np.isin(CODES, ("9a", "9b"))
-_BY_PATCH = ("features", "places", "parts")
+GENERATED = -1  # the fold of an example with no real drawing in it
+BY_PATCH = ("features", "places", "log_counts", "parts", "marks", "reach")
+
+# How often a drawing is shown, against one from a kiosk. Paper is what users bring.
+_PEOPLE = {"pencil": 4.5, "goodenough1926": 3, "jensen": 1.7, "kiddraw": 1, "felt-tip": 0.6}
+_OTHERS = {"jensen": 4, "kiddraw": 4, "goodenough1926": 4, "felt-tip": 2, "objects": 1, "stages": 1}
+_CHUNK = 500
 
 
 @dataclass(frozen=True)
 class Example:
     """`tensors` holds the inputs and the targets; a target that is not known is NaN."""
 
-    view: View
-    sample: Sample | None
+    fold: int
     tensors: dict[str, Tensor]
 
     @property
@@ -32,53 +49,115 @@ class Example:
         return len(self.tensors["places"])
 
 
-def load_example(view: View, samples: list[Sample], folder: Path) -> Example:
-    saved = safetensors.torch.load_file(folder / view.name)
-    sample = samples[view.sample] if view.real else None
-    unknown = np.nan
-    targets = {
-        "items": np.full(len(CODES), unknown),
-        "checklist": np.full(len(CHECKLIST), unknown),
-        "ratios": np.full(len(RATIOS), unknown),
-        "parts": np.full((len(saved["places"]), len(PARTS)), unknown),
-        "turns": np.eye(4)[int(saved.pop("turns"))],
-        "kinds": np.array([1, unknown, view.kind == "several", view.kind == "cut"]),
-        "generated": np.array([sample is None]),
+class Pool:
+    """Draws people and other things from one fold, or from the generators."""
+
+    def __init__(self, samples: list[Sample], fold: int, rng: Rng) -> None:
+        self.fold, self._rng = fold, rng
+        own = [sample for sample in samples if sample.fold == fold and sample.kind != "several"]
+        self._people = self._cycle([s for s in own if s.is_person == 1], _PEOPLE)
+        self._others = self._cycle([s for s in own if s.is_person == 0], _OTHERS)
+
+    def draw_person(self) -> Cutout:
+        return generate_person(self._rng) if self.fold == GENERATED else next(self._people)
+
+    def draw_other(self) -> Cutout:
+        generated = self.fold == GENERATED or self._rng.random() < 0.15
+        return generate_other(self._rng) if generated else next(self._others)
+
+    def _cycle(self, samples: list[Sample], weights: dict[str, float]) -> Iterator[Cutout]:
+        while True:  # in turn and not by chance, so that no drawing is passed over
+            counts = [int(weights[sample.source] + self._rng.random()) for sample in samples]
+            for index in self._rng.permutation(np.repeat(np.arange(len(samples)), counts)):
+                sample = samples[index]
+                yield cut_out(sample, bool(sample.twin) and self._rng.random() < 0.3)
+
+
+def make_closeup(pool: Pool, rng: Rng) -> Example:
+    cutout = pool.draw_person() if rng.random() < 0.85 else pool.draw_other()
+    kind = rng.choice(["whole", "cut", "turned"], p=[0.88, 0.08, 0.04])
+    picture, known, parts = frame_closeup(
+        cutout, rng, pool.draw_other, str(kind) if cutout.is_person else "whole"
+    )
+    grid = len(picture) // PATCH, picture.shape[1] // PATCH
+    tokens = load_backbone().encode(prepare_picture(picture, grid))
+    sizes = {"items": len(CODES), "checklist": len(CHECKLIST), "ratios": len(RATIOS)}
+    targets = {name: np.broadcast_to(known.get(name, np.nan), n) for name, n in sizes.items()}
+    targets["kinds"] = np.array([known.get(name, np.nan) for name in network.KINDS], float)
+    targets["parts"] = _mark_parts(tokens, parts, grid)
+    targets["generated"] = np.array([cutout.sample is None])
+    return _pack(pool.fold, tokens, targets)
+
+
+def _mark_parts(tokens: Tokens, parts: Floats, grid: tuple[int, int]) -> Floats:
+    if not len(parts):
+        return np.full((len(tokens.places), len(PARTS)), np.nan)
+    limit = np.array(grid[::-1])
+    marked = np.zeros((*limit, len(PARTS)))
+    x, y = np.clip(parts[:, :2] * limit, 0, limit - 1).astype(int).T
+    marked[x, y, parts[:, 2].astype(int)] = 1
+    marks = marked[tuple((tokens.places[:, :2] * limit).astype(int).T)]
+    marks[0] = 0
+    return marks
+
+
+def make_page(pool: Pool, rng: Rng) -> Example:
+    layout = make_layout(rng, pool.draw_person, pool.draw_other)
+    area = int(finder.AREA * rng.uniform(0.85, 1.15))
+    # A page is made small to save time, but stands for a full-size one more often than not.
+    picture = layout.picture if rng.random() < 0.3 else layout.picture.repeat(2, 0).repeat(2, 1)
+    tokens = load_backbone().look(picture, area)
+    return _pack(pool.fold, tokens, _describe_layout(layout, tokens))
+
+
+def _describe_layout(layout: Layout, tokens: Tokens) -> dict[str, Floats]:
+    scale = np.tile(layout.size, 2)
+    whole = np.reshape([*layout.people, *layout.others], (-1, 4)) / scale
+    boxes, patch = whole.clip(0, 1), np.tile(tokens.places[0, 2:], 2)
+    shown = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1) / (whole[:, 2:] - whole[:, :2]).prod(axis=1)
+    people = len(layout.people)
+    reach = (np.tile(tokens.places[:, None, :2], 2) - boxes) * (1, 1, -1, -1) / patch
+    inside = (reach.min(axis=2) > -0.3) & (shown > 0)
+    own = np.full((len(reach), 4), np.nan)
+    for index in reversed(range(people)):
+        own[inside[:, index]] = reach[inside[:, index], index].clip(min=0)
+    drawn = np.where(inside.any(axis=1), 1, 0 if layout.known else np.nan)
+    sizes = np.sort(((boxes[:people, 2:] - boxes[:people, :2]) / patch[:2]).max(axis=1))
+    cut = np.nan if people != 1 else 1 if shown[0] < 0.88 else 0 if layout.whole else np.nan
+    several = 0 if people < 2 else 1 if sizes[-2] > 2 else np.nan
+    return {
+        "kinds": np.array([len(boxes) > 0, people > 0, several, cut], float),
+        "turns": np.eye(4)[layout.turns] * (1 if people else np.nan),
+        "marks": np.column_stack([drawn, inside[:, :people].any(axis=1)]),
+        "reach": np.log1p(own),
     }
-    if sample is not None:
-        targets["kinds"][0] = unknown if view.kind == "cut" else sample.is_person
-        if sample.is_person < 1:
-            targets["turns"][:] = unknown
-            targets["kinds"][1] = 1 if sample.source == "objects" else min(sample.score, 1)
-            targets["kinds"][2:] = unknown
-        elif view.kind in ("plain", "altered", "coloured"):
-            targets.update(items=sample.items, checklist=sample.checklist)
-        if view.kind == "coloured":  # colour on a bare trunk may or may not pass for clothing
-            targets["items"] = np.where(_CLOTHING & (sample.items < 1), unknown, targets["items"])
-    elif view.kind == "doodle":
-        targets["turns"][:] = unknown
-    elif view.kind == "generated" and saved["items"].nansum() < 2:  # no more than a ring
-        targets["kinds"][0] = 0
-    tensors = {name: torch.tensor(value, dtype=torch.float32) for name, value in targets.items()}
-    return Example(view, sample, tensors | saved)
 
 
-def thin_out(batch: dict[str, Tensor], share: float) -> dict[str, Tensor]:
-    """Keep row 0 and about `share` of the patches, chosen at random."""
-    real = batch["places"][..., 2] > 0
-    order = torch.rand_like(real, dtype=torch.float32) - real.float()
-    order[:, 0] = -2
-    kept = order.argsort(1)[:, : 1 + int(share * real.sum() / len(real))]
-    each = torch.arange(len(real), device=real.device)[:, None]
-    return batch | {name: batch[name][each, kept] for name in _BY_PATCH}
+def _pack(fold: int, tokens: Tokens, targets: dict[str, Floats]) -> Example:
+    arrays = {"places": tokens.places, "log_counts": tokens.log_counts, **targets}
+    tensors = {name: torch.tensor(array, dtype=torch.float32) for name, array in arrays.items()}
+    return Example(fold, tensors | {"features": torch.from_numpy(tokens.features).half()})
 
 
-def collate(examples: list[Example], device: torch.device) -> dict[str, Tensor]:
-    batch = {}
-    for name in examples[0].tensors:
-        column = [example.tensors[name] for example in examples]
-        joined = (
-            pad_sequence(column, batch_first=True) if name in _BY_PATCH else torch.stack(column)
-        )
-        batch[name] = joined.to(device).float()
-    return batch
+def gather_examples(
+    make: Callable[[Pool, Rng], Example],
+    samples: list[Sample],
+    work: Path,
+    *,
+    generated: int,
+    real: int,
+) -> list[Example]:
+    """About so many examples of each sort, made now unless `work` has them already."""
+    chunks = [(GENERATED, number) for number in range(generated // _CHUNK)]
+    chunks += [(fold, number) for number in range(real // _CHUNK // len(FOLDS)) for fold in FOLDS]
+    examples = []
+    for fold, number in tqdm(chunks, make.__name__, mininterval=30):
+        path = work / f"{make.__name__}-{fold}-{number}.pt"
+        if not path.exists():
+            rng = np.random.default_rng([len(make.__name__), fold + 1, number])
+            draw = partial(make, Pool(samples, fold, rng), rng)
+            made = [draw().tensors for _ in range(_CHUNK)]
+            with replacing(path) as scratch:
+                torch.save(made, scratch)
+        examples += [Example(fold, tensors) for tensors in torch.load(path, mmap=True)]
+    return examples

@@ -1,121 +1,170 @@
-"""Train a head: first on generated figures alone, then on real drawings mixed with them."""
+"""Train a network on examples: first on generated ones alone, then on real ones mixed with them."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.optim.lr_scheduler import LambdaLR
 from tqdm import tqdm
 
-from scribblescope.core.arrays import Floats
-from scribblescope.figures.network import OUTPUTS
-from training.figures.examples import Example, collate, thin_out
-from training.figures.head import Head
-from training.figures.muon import Muon
+from training.figures.examples import BY_PATCH, GENERATED, Example
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-_BATCH = 24
-_GENERATED_SHARE = 0.3
-_DECAY = 0.1
-_FEWEST_PATCHES = 0.65  # leaving some out curbs learning by heart, and is faster
+Batch = dict[str, Tensor]
+
+# Where a processor can only emulate bfloat16, it is many times slower than 32 bits.
+_BFLOAT16 = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+_SORTED = 24  # batches that are sorted by length together
 
 
-def start_head(generated: list[Example]) -> Head:
-    features = torch.cat([example.tensors["features"] for example in generated[:300]]).float()
-    return Head(features.mean(0), features.std(0).clamp(min=0.25)).to(DEVICE)
+@dataclass(frozen=True)
+class Plan:
+    """`rate` is for the head and `tuning` for the hub's blocks. `generated` is their share of the
+    examples, and a batch keeps at least `fewest` of its patches and at most `most` of them.
+    """
+
+    steps: int
+    batch: int
+    rate: float
+    tuning: float = 0
+    generated: float = 0.25
+    fewest: float = 1
+    most: int = 400
 
 
-def fit(start: Head, examples: list[Example], *, steps: int, rate: float, seed: int) -> Head:
+def fit(
+    start: nn.Module,
+    examples: list[Example],
+    loss: Callable[[Batch, Batch], Tensor],
+    plan: Plan,
+    seed: int,
+) -> nn.Module:
     """Train a copy of `start`."""
     torch.manual_seed(seed)
-    head = copy.deepcopy(start).train()
-    # Items are commoner among generated figures, and must not seem so among real ones.
-    shift = torch.zeros_like(
-        examples[0].tensors["items"], dtype=torch.float32, device=DEVICE, requires_grad=True
+    model = copy.deepcopy(start).to(DEVICE).train()
+    groups: dict[tuple[bool, float], list[Tensor]] = {}
+    for name, value in model.named_parameters():
+        rate = plan.tuning if name.startswith("blocks.") else plan.rate
+        groups.setdefault((value.ndim == 2 and min(value.shape) >= 96, rate), []).append(value)
+    matrices, others = (
+        [
+            {"params": values, "lr": rate}
+            for (is_matrix, rate), values in groups.items()
+            if is_matrix == kind
+        ]
+        for kind in (True, False)
     )
-    inner = torch.nn.ModuleList([head.project, head.blocks, head.whole[0]])
-    matrices = [p for p in inner.parameters() if p.ndim == 2]
-    others = [p for p in head.parameters() if all(p is not matrix for matrix in matrices)]
-    groups = [{"params": others}, {"params": [shift], "lr": 0.01}]
     optimisers = (
-        Muon(matrices, rate, _DECAY),
-        torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), weight_decay=0, fused=True),
+        torch.optim.Muon(
+            matrices, weight_decay=0.05, momentum=0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"
+        ),
+        torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
     )
+    steps = plan.steps
     schedules = [
         LambdaLR(optimiser, lambda step: min((step + 1) / 0.05, (steps - step) / 0.95) / steps)
         for optimiser in optimisers
     ]
-    rng = np.random.default_rng(seed)
-    for drawn in tqdm(islice(_draw_batches(examples, rng), steps), total=steps, mininterval=20):
-        batch = thin_out(collate(drawn, DEVICE), rng.uniform(_FEWEST_PATCHES, 1))
-        outputs = head(batch["features"], batch["places"])
-        outputs["items"] = outputs["items"] + batch["generated"] * shift
-        _compute_loss(outputs, batch).backward()
-        torch.nn.utils.clip_grad_norm_(head.parameters(), 5, foreach=True)
+    batches = _draw_batches(examples, plan, np.random.default_rng(seed))
+    for batch in tqdm(islice(batches, steps), total=steps, mininterval=60):
+        loss(predict(model, batch), batch).backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 5, foreach=True)
         for optimiser, schedule in zip(optimisers, schedules, strict=True):
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
-    return head.eval()
+    return model.cpu().eval()
 
 
-@torch.no_grad()
-def predict(head: Head, examples: list[Example]) -> dict[str, Floats]:
-    """The log-odds of each output that is not by patch, a row for each example."""
-    batches = (collate(examples[i : i + _BATCH], DEVICE) for i in range(0, len(examples), _BATCH))
-    answers = [head(batch["features"], batch["places"]) for batch in batches]
-    return {n: torch.cat([a[n] for a in answers]).cpu().numpy() for n in OUTPUTS if n != "parts"}
+def predict(model: nn.Module, batch: Batch) -> Batch:
+    with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_BFLOAT16):
+        outputs = model(batch["features"], batch["places"], batch["log_counts"])
+    return {name: output.float() for name, output in zip(model.names, outputs, strict=False)}
 
 
-def _draw_batches(examples: list[Example], rng: np.random.Generator) -> Iterator[list[Example]]:
-    """Batches of about one length each, so that little work goes on padding."""
-    weights = np.array([_weigh(example) for example in examples])
-    generated = weights == 0
-    weights = (
-        weights / max(weights.sum(), 1) * (1 - _GENERATED_SHARE)
-        + generated / generated.sum() * _GENERATED_SHARE
+def average(models: list[nn.Module]) -> nn.Module:
+    """One network with the mean weights of several that were tuned from one start."""
+    mean, states = copy.deepcopy(models[0]), [model.state_dict() for model in models]
+    mean.load_state_dict(
+        {k: torch.stack([state[k] for state in states]).mean(0) for k in states[0]}
     )
+    return mean
+
+
+def _draw_batches(examples: list[Example], plan: Plan, rng: np.random.Generator) -> Iterator[Batch]:
+    """Batches of about one length each, cut to the shortest, so that none needs padding."""
+
+    def cycle(pool: list[Example]) -> Iterator[Example]:
+        while pool:
+            yield from (pool[index] for index in rng.permutation(len(pool)))
+
+    generated = cycle([example for example in examples if example.fold == GENERATED])
+    real = cycle([example for example in examples if example.fold != GENERATED])
+    count = plan.batch * _SORTED
     while True:
-        drawn = rng.choice(len(examples), _BATCH * 6, p=weights / weights.sum())
-        ordered = sorted((examples[index] for index in drawn), key=lambda example: example.rows)
-        for start in rng.permutation(6) * _BATCH:
-            yield ordered[start : start + _BATCH]
+        drawn = list(islice(real, round(count * (1 - plan.generated))))
+        drawn = sorted([*drawn, *islice(generated, count - len(drawn))], key=lambda one: one.rows)
+        for start in rng.permutation(_SORTED) * plan.batch:
+            rows = min(int(drawn[start].rows * rng.uniform(plan.fewest, 1)), plan.most)
+            yield _collate(drawn[start : start + plan.batch], max(rows, 2))
 
 
-def _weigh(example: Example) -> float:
-    """How often a real drawing's view is drawn. Crude people and class A are easily confused."""
-    if example.sample is None:
-        return 0
-    if example.sample.source == "objects":
-        return 0.6
-    if example.view.kind in ("turned", "cut", "several"):
-        return 0.8 if example.view.kind == "turned" else 1.3
-    return 1.4 if example.sample.score < 6 else 1
+def _collate(examples: list[Example], rows: int) -> Batch:
+    kept = [
+        functional.pad(torch.randperm(one.rows - 1)[: rows - 1] + 1, (1, 0)) for one in examples
+    ]
+    return {
+        name: torch.stack(
+            [
+                one.tensors[name][chosen] if name in BY_PATCH else one.tensors[name]
+                for one, chosen in zip(examples, kept, strict=True)
+            ]
+        ).to(DEVICE, torch.float32)
+        for name in examples[0].tensors
+    }
 
 
-def _compute_loss(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> Tensor:
-    known = {name: ~batch[name].isnan() for name in outputs}
-    truth = {name: batch[name].nan_to_num() for name in outputs}
+def _compare(outputs: Batch, batch: Batch, name: str) -> Tensor:
+    """The log loss of each output whose target is known."""
+    truth = batch[name]
+    losses = functional.binary_cross_entropy_with_logits(
+        outputs[name], truth.nan_to_num(), reduction="none"
+    )
+    return losses * ~truth.isnan()
 
-    def binary(name: str) -> Tensor:
-        losses = functional.binary_cross_entropy_with_logits(
-            outputs[name], truth[name], reduction="none"
-        )
-        return losses * known[name]
 
-    miss = ((outputs["items"].sigmoid() - truth["items"]) * known["items"]).sum(1)
-    real = batch["places"][..., 2:] > 0
+def _miss(guess: Tensor, truth: Tensor) -> Tensor:
+    return (guess - truth.nan_to_num()) * ~truth.isnan()
+
+
+def compute_item_loss(outputs: Batch, batch: Batch) -> Tensor:
+    lenient = batch["generated"] * (batch["generated"].min() == 0)  # only beside real ones
+    outputs = outputs | {"items": outputs["items"] + lenient * outputs["leniency"]}
+    total = _miss(outputs["items"].sigmoid(), batch["items"]).sum(1)
     losses = [
-        binary("items").sum(1),
-        0.5 * functional.smooth_l1_loss(miss, torch.zeros_like(miss), reduction="none"),
-        binary("kinds") @ miss.new_tensor([3, 0.7, 1.5, 1.5]),
-        -1.5 * (outputs["turns"].log_softmax(1) * truth["turns"]).sum(1),
-        0.3 * binary("checklist").sum(1),
-        2 * ((outputs["ratios"] - truth["ratios"]).abs() * known["ratios"]).sum(1),
-        6 * (binary("parts") * real).sum((1, 2)) / real.sum((1, 2)),
+        _compare(outputs, batch, "items").sum(1),
+        0.5 * functional.smooth_l1_loss(total, torch.zeros_like(total), reduction="none"),
+        _compare(outputs, batch, "kinds") @ total.new_tensor([4, 0.7, 2, 1.5]),
+        0.3 * _compare(outputs, batch, "checklist").sum(1),
+        2 * _miss(outputs["ratios"], batch["ratios"]).abs().sum(1),
+        10 * _compare(outputs, batch, "parts").sum(2).mean(1),
+    ]
+    return torch.stack(losses).sum(0).mean()
+
+
+def compute_finder_loss(outputs: Batch, batch: Batch) -> Tensor:
+    on_people = batch["marks"][:, 1:, 1].sum(1).clamp(min=4)
+    marks = _compare(outputs, batch, "marks")[:, 1:].sum((1, 2))
+    losses = [
+        _compare(outputs, batch, "kinds").sum(1),
+        -(outputs["turns"].log_softmax(1) * batch["turns"].nan_to_num()).sum(1),
+        # A small figure matters as much as a large one.
+        2 * marks / (batch["marks"].shape[1] * on_people.clamp(min=20)).sqrt(),
+        1.5 * _miss(outputs["reach"], batch["reach"])[:, 1:].abs().sum((1, 2)) / on_people,
     ]
     return torch.stack(losses).sum(0).mean()

@@ -14,10 +14,10 @@ from scribblescope.figures.goodenough import CODES, ITEMS
 from scribblescope.pages.model import Pixels
 from training.figures.heads import draw_head
 from training.figures.limbs import draw_arms, draw_legs
-from training.figures.pen import Pen, render, rounded
+from training.figures.pen import Pen, arc, render, rounded
 
 RATIOS = ("4b", "5b", "12a", "12b", "12c", "12d", "17a")  # items decided by a measurement
-_FILLS = ("", "", "", "", "solid", "grey", "hatched", "checked")
+_FILLS = (*[""] * 12, "solid", "grey", "hatched", "checked")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Generated:
 
 def generate_figure(rng: np.random.Generator, kind: str | None = None) -> Generated:
     """Draw one figure: a "face", "tadpole", "stick", "simple" or "dressed" one."""
-    kinds = {"face": 0.07, "tadpole": 0.09, "stick": 0.2, "simple": 0.39, "dressed": 0.25}
+    kinds = {"face": 0.04, "tadpole": 0.06, "stick": 0.11, "simple": 0.34, "dressed": 0.45}
     kind = kind or str(rng.choice(list(kinds), p=list(kinds.values())))
     lowest, highest = {
         "face": (0, 0.9),
@@ -55,7 +55,7 @@ def generate_figure(rng: np.random.Generator, kind: str | None = None) -> Genera
         if any(need is not None and not need for need in needed):
             facts[item.code] = False
     return Generated(
-        *render(pen),
+        *render(pen, 560),
         np.array([facts.get(code, False) for code in CODES], float),
         np.array([facts.get(f"ratio_{code}") for code in RATIOS], float),
     )
@@ -76,7 +76,7 @@ def _draw_body(pen: Pen, skill: float, kind: str) -> None:
     """The trunk runs from (0, 0) down to (0, 1)."""
     facts = pen.facts
     dressed, stick = kind == "dressed", kind == "stick"
-    profile = dressed and pen.chance(0.2)
+    profile = dressed and pen.chance(0.08)
     shape = (
         pen.pick("tailored", "tailored", "tailored", "box", "dress")
         if dressed
@@ -102,7 +102,7 @@ def _draw_body(pen: Pen, skill: float, kind: str) -> None:
     shirt = pen.pick(*_FILLS) if dressed else pen.pick(*[""] * 9, "hatched", "solid")
     sleeves = shirt if dressed and pen.chance(0.75) else None
     slip = pen.between(0.07, 0.16) if not dressed and pen.chance(0.12) else 0  # limbs left loose
-    if pen.chance(0.92):
+    if pen.chance(0.92 + 0.04 * dressed):
         hem = max(edge(0.97), half * 0.6)
         leg_width = leg_width if trousers is None else hem / 2.15
         gap = hem * (pen.between(0.3, 0.8) if trousers is None else 0.5)
@@ -114,8 +114,8 @@ def _draw_body(pen: Pen, skill: float, kind: str) -> None:
         facts["12c"] = None if stick and facts["12c"] else facts["12c"]
     if not stick:
         pen.draw(outline, "trunk", opaque=skill > 0.3, fill=shirt)
-    neck = pen.between(0.07, 0.28) if not stick and pen.chance(0.1 + 0.85 * skill) else 0
-    radius = pen.between(0.2, 0.45) if dressed else float(np.exp(pen.between(-1.55, -0.2)))
+    neck = pen.between(0.07, 0.22) if not stick and pen.chance(0.1 + 0.8 * skill) else 0
+    radius = pen.between(0.22, 0.55) if dressed else float(np.exp(pen.between(-1.55, -0.2)))
     size = radius * np.array([pen.between(0.85, 1.1), pen.between(0.9, 1.25)])
     if pen.chance(0.88 + 0.1 * dressed):
         height = pen.between(0.07, 0.17) if dressed or pen.chance(0.35) else pen.between(0.15, 0.62)
@@ -216,6 +216,12 @@ def _dress(pen: Pen, edge: Callable[[float], float], shape: str, dressed: bool) 
         pen.draw([(-0.16, 0), (-0.1, 0.16), (0, 0.06), (0.1, 0.16), (0.16, 0)], "clothes")
         if pen.chance(0.4):
             pen.draw([(0, 0.06), (-0.06, 0.5), (0, 0.6), (0.06, 0.5), (0, 0.06)], "clothes")
+    if dressed and pen.chance(0.4):  # a neckline
+        pen.draw(arc((0, 0), 0.14, pen.between(0.05, 0.16), 0, np.pi), "clothes")
+    if dressed and pen.chance(0.35):  # a pocket or a badge
+        x, y = pen.between(-0.15, 0.2), pen.between(0.25, 0.45)
+        badge = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * pen.between(0.04, 0.09)
+        pen.draw(np.add(rounded(badge, pen.pick(0, 1, 2)), (x, y)), "clothes")
     if shape == "dress":
         pen.draw([(-edge(0.97), 1), (edge(0.97), 1)], "clothes", visible=False)
     pen.facts["9a"] = buttons or shape == "dress"

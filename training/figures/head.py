@@ -1,152 +1,157 @@
-"""The trained network: a small transformer over the backbone's patches, and a pool per item."""
+"""The networks that are trained: the finder, and the item network with its tuned blocks."""
 
 from pathlib import Path
 
-import numpy as np
-import onnx
+import safetensors.numpy
 import torch
-from onnx import helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 
+from scribblescope.figures import finder, network
 from scribblescope.figures.evidence import PART_OF_ITEM, PARTS
 from scribblescope.figures.goodenough import CODES
-from scribblescope.figures.network import KINDS, OUTPUTS
-from scribblescope.pages.backbone import FEATURES
+from scribblescope.pages.backbone import FROZEN_BLOCKS, WIDTH, read_block
+from training.figures.blocks import HEADS, Block
 from training.figures.data import CHECKLIST
 from training.figures.generator import RATIOS
 
-_WIDTH = 96
-_HEADS = 4
+_ALL_BLOCKS = 12
+_LOCALITY = (0.0, 4, 20, 80)  # how near at hand each head of attention looks
 _POOLED = {
     "items": len(CODES),
-    "kinds": len(KINDS),
-    "turns": 4,
+    "kinds": len(network.KINDS),
     "checklist": len(CHECKLIST),
     "ratios": len(RATIOS),
 }
 
 
-class Block(nn.Module):
-    def __init__(self) -> None:
+class Mixer(nn.Module):
+    """A small transformer over the patches, which knows where each lies and how near an edge."""
+
+    def __init__(self, inputs: int, width: int, depth: int) -> None:
         super().__init__()
-        self.attend = nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 3 * _WIDTH))
-        self.mix = nn.Linear(_WIDTH, _WIDTH)
-        self.think = nn.Sequential(
-            nn.LayerNorm(_WIDTH),
-            nn.Linear(_WIDTH, 2 * _WIDTH),
-            nn.GELU(),
-            nn.Linear(2 * _WIDTH, _WIDTH),
+        self.register_buffer("locality", torch.tensor(_LOCALITY)[:, None, None])
+        self.project = nn.Linear(inputs, width)
+        self.place = nn.Sequential(nn.Linear(8, 48), nn.GELU(), nn.Linear(48, width))
+        self.blocks = nn.ModuleList(Block(width, len(_LOCALITY), 2 * width) for _ in range(depth))
+        self.norm = nn.LayerNorm(width)
+
+    def forward(self, features: Tensor, places: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Give each patch's state, its x and y in picture lengths, and whether it has marks."""
+        patch = places[:, :1, 2:]
+        step = patch.amin(-1, keepdim=True)
+        xy, marked = (places[..., :2] - 0.5) / patch * step, (places[..., 2:3] > 0).float()
+        edges = torch.cat([places[..., :2] / patch, (1 - places[..., :2]) / patch], -1)
+        where = torch.cat([4 * xy, 2 * (-edges / 1.5).exp(), marked, 40 * step * marked - 1.5], -1)
+        weight = self.project.weight
+        if self.training:  # dropping whole channels costs far less than dropping single values
+            weight = weight * functional.dropout(torch.ones_like(weight[0]), 0.1)
+        state = functional.linear(features, weight, self.project.bias).float() + self.place(where)
+        x, y = xy[:, None].unbind(-1)
+        apart = (x[..., None] - x[..., None, :]).square() + (
+            y[..., None] - y[..., None, :]
+        ).square()
+        bias = apart * -self.locality
+        for block in self.blocks:
+            state = block(state, bias)
+        return self.norm(state), xy, marked
+
+
+class Finder(nn.Module):
+    names = finder.OUTPUTS
+
+    def __init__(self, width: int = 128) -> None:
+        super().__init__()
+        self.mixer = Mixer(WIDTH, width, 3)
+        self.local = nn.Linear(width, 6)
+        self.look = nn.Linear(width, 4)
+        self.whole = nn.Sequential(
+            nn.Linear(5 * width, 192), nn.GELU(), nn.Linear(192, len(finder.KINDS) + 4)
         )
 
-    def forward(self, state: Tensor, bias: Tensor) -> Tensor:
-        query, key, value = self.attend(state).unflatten(-1, (3, _HEADS, -1)).permute(2, 0, 3, 1, 4)
-        seen = functional.scaled_dot_product_attention(query, key, value, bias)
-        state = state + self.mix(seen.transpose(1, 2).flatten(2))
-        return state + self.think(state)
+    def forward(self, features: Tensor, places: Tensor, log_counts: Tensor) -> tuple[Tensor, ...]:
+        state, _, _ = self.mixer(_standardise(features), places)
+        attention = (self.look(state) - log_counts[..., None]).softmax(1)
+        pooled = (attention.transpose(1, 2) @ state).flatten(1)
+        whole = self.whole(torch.cat([state[:, 0], pooled], -1))
+        return *whole.split([len(finder.KINDS), 4], -1), *self.local(state).split([2, 4], -1)
 
 
-class Head(nn.Module):
-    """Takes (batch, rows, FEATURES) and (batch, rows, 3); a padding row's places are all 0."""
+class ItemHead(nn.Module):
+    """Marks the parts of the body, and judges each item by looking at its own part."""
 
-    def __init__(self, mean: Tensor, deviation: Tensor) -> None:
+    def __init__(self, width: int = 128) -> None:
         super().__init__()
         outputs = sum(_POOLED.values())
-        self.register_buffer("mean", mean)
-        self.register_buffer("scale", 1 / deviation)
-        self.register_buffer("locality", torch.tensor([0.0, 4, 20, 80])[:, None, None])
         own_part = [[PART_OF_ITEM.get(code) == part for code in CODES] for part in PARTS]
         self.guide = nn.Parameter(
             functional.pad(torch.tensor(own_part).float(), (0, outputs - len(CODES)))
         )
-        self.project = nn.Linear(FEATURES, _WIDTH)
-        self.place = nn.Sequential(nn.Linear(3, 32), nn.GELU(), nn.Linear(32, _WIDTH))
-        self.blocks = nn.ModuleList([Block(), Block()])
-        self.norm = nn.LayerNorm(_WIDTH)
-        self.parts = nn.Linear(_WIDTH, len(PARTS))
-        self.look = nn.Linear(_WIDTH, outputs)
-        self.vote = nn.Linear(_WIDTH, outputs)
+        self.mixer = Mixer(2 * WIDTH, width, 1)
+        self.parts = nn.Linear(width, len(PARTS))
+        self.look = nn.Linear(width, outputs)
+        self.vote = nn.Linear(width, outputs)
         self.whole = nn.Sequential(
-            nn.Linear(2 * _WIDTH + 5 * len(PARTS), 192),
+            nn.Linear(2 * width + 5 * len(PARTS), 192),
             nn.GELU(),
             nn.Dropout(0.1),
             nn.Linear(192, outputs),
         )
         nn.init.constant_(self.parts.bias, -3)
 
-    def forward(self, features: Tensor, places: Tensor) -> dict[str, Tensor]:
-        real = (places[..., 2:] > 0).float()
-        hidden = (real - 1) * 1e4
-        xy = places[..., :2] - 0.5
-        weight = self.project.weight * self.scale
-        if self.training:  # dropping whole channels costs far less than dropping single values
-            weight = weight * functional.dropout(torch.ones_like(self.scale), 0.2)
-        state = functional.linear(features, weight, self.project.bias - weight @ self.mean)
-        state = functional.dropout(state, 0.1, self.training)
-        state = state + self.place(torch.cat([4 * xy, 40 * places[..., 2:] - 2], -1))
-        apart = (xy[:, :, None] - xy[:, None]).square().sum(-1)
-        bias = hidden.transpose(1, 2)[:, None] - self.locality * apart[:, None]
+    def forward(
+        self, features: Tensor, places: Tensor, _: Tensor, tuned: Tensor
+    ) -> tuple[Tensor, ...]:
+        both = torch.cat([_standardise(features), _standardise(tuned)], -1)
+        state, xy, marked = self.mixer(both, places)
+        with torch.autocast(state.device.type, enabled=False):
+            parts = self.parts(state)
+            attention = self.look(state) + functional.logsigmoid(parts) @ self.guide
+            pooled = ((attention + (marked - 1) * 1e4).softmax(1) * self.vote(state)).sum(1)
+            summary = [
+                state[:, 0],
+                (state * marked).sum(1) / marked.sum(1),
+                _measure_parts(parts.sigmoid() * marked, xy, places[:, :1, 2:].amin(-1, True)),
+            ]
+            whole = pooled + self.whole(torch.cat(summary, -1))
+        items, kinds, *others = whole.split(list(_POOLED.values()), -1)
+        return items, kinds, parts, *(others if self.training else ())
+
+
+class ItemNetwork(nn.Module):
+    """The hub's last blocks, to be tuned, under an `ItemHead`."""
+
+    names = (*network.OUTPUTS, "checklist", "ratios", "leniency")
+
+    def __init__(self, weights_file: Path) -> None:
+        super().__init__()
+        weights = safetensors.numpy.load_file(weights_file)
+        self.blocks = nn.ModuleList()
+        for number in range(FROZEN_BLOCKS, _ALL_BLOCKS):
+            own = {name: torch.tensor(value) for name, value in read_block(weights, number).items()}
+            self.blocks.append(Block(WIDTH, HEADS, 4 * WIDTH))
+            self.blocks[-1].load_state_dict(own)
+        self.head = ItemHead()
+        # The generator passes items more readily than the labels of real drawings do.
+        self.leniency = nn.Parameter(torch.zeros(len(CODES)))
+
+    def forward(self, features: Tensor, places: Tensor, log_counts: Tensor) -> tuple[Tensor, ...]:
+        tuned = features
         for block in self.blocks:
-            state = block(state, bias)
-        state = self.norm(state)
-        parts = self.parts(state)
-        attention = self.look(state) + functional.logsigmoid(parts) @ self.guide + hidden
-        pooled = (attention.softmax(1) * self.vote(state)).sum(1)
-        summary = [
-            state[:, 0],
-            (state * real).sum(1) / real.sum(1),
-            _measure_parts(parts.sigmoid() * real, places),
-        ]
-        outputs = (pooled + self.whole(torch.cat(summary, -1))).split(list(_POOLED.values()), -1)
-        return {**dict(zip(_POOLED, outputs, strict=True)), "parts": parts}
+            tuned = block(tuned, log_counts[:, None, None])
+        outputs = self.head(features, places, log_counts, tuned)
+        return (*outputs, 10 * self.leniency) if self.training else outputs
 
 
-def _measure_parts(parts: Tensor, places: Tensor) -> Tensor:
+def _standardise(features: Tensor) -> Tensor:
+    return functional.layer_norm(features, (WIDTH,))
+
+
+def _measure_parts(parts: Tensor, xy: Tensor, step: Tensor) -> Tensor:
     """Each part's amount, centre and spread, from which the items on proportion can be judged."""
     weights = parts.square().transpose(1, 2)
     amount = weights.sum(2, keepdim=True) + 0.05
-    xy = places[..., :2] - 0.5
     centre = weights @ xy / amount
     spread = (weights @ xy.square() / amount - centre.square()).clamp(min=0) + 4e-4
-    length = amount * places[:, :1, 2:]
-    return torch.cat([0.7 * length.log() + 1.5, 4 * centre, 0.7 * spread.log() + 3.5], -1).flatten(
-        1
-    )
-
-
-class Ensemble(nn.Module):
-    def __init__(self, heads: list[Head]) -> None:
-        super().__init__()
-        self.heads = nn.ModuleList(heads)
-
-    def forward(self, features: Tensor, places: Tensor) -> tuple[Tensor, ...]:
-        answers = [head(features, places) for head in self.heads]
-        return tuple(torch.stack([answer[name] for answer in answers]).mean(0) for name in OUTPUTS)
-
-
-def export_heads(heads: list[Head], path: Path) -> None:
-    """Write the heads' mean as one ONNX file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    torch.onnx.export(
-        Ensemble(heads).cpu().eval(),
-        (torch.zeros(1, 9, FEATURES), torch.full((1, 9, 3), 0.1)),
-        path,
-        input_names=["features", "places"],
-        output_names=list(OUTPUTS),
-        dynamic_axes={name: {1: "rows"} for name in ("features", "places", "parts")},
-        opset_version=17,
-        dynamo=False,  # the newer exporter writes this computer's paths into the file
-    )
-    _halve_weights(path)
-
-
-def _halve_weights(path: Path) -> None:
-    """Store the large weights in 16 bits. They are widened once, when the file is loaded."""
-    model = onnx.load(path)
-    for tensor in model.graph.initializer:
-        if tensor.data_type == onnx.TensorProto.FLOAT and np.prod(tensor.dims) > 2000:
-            name, values = tensor.name, numpy_helper.to_array(tensor)
-            tensor.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
-            widen = helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
-            model.graph.node.insert(0, widen)
-    onnx.save(model, path)
+    measures = [0.7 * (amount * step).log() + 1.5, 4 * centre, 0.7 * spread.log() + 3.5]
+    return torch.cat(measures, -1).flatten(1)

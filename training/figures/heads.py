@@ -19,7 +19,7 @@ def draw_head(pen: Pen, centre: Floats, size: Floats, skill: float, *, profile: 
     """Draw a head whose half-width and half-height are `size`."""
     facts = pen.facts
     facts["1"] = skill > 0.3 or pen.chance(0.97)
-    facts["14c"] = pen.chance(0.7 if profile else 0.9 * skill - 0.4)
+    facts["14c"] = pen.chance(0.7 if profile else 1.2 * skill - 0.4)
     if profile:
         facts["17b"] = facts["14c"] and pen.chance(0.7)
         chin = [(1, 1.05), (0.4, 1.05)] if facts["17b"] else [(0.5, 0.9)]
@@ -35,11 +35,11 @@ def draw_head(pen: Pen, centre: Floats, size: Floats, skill: float, *, profile: 
     if not facts["1"] or pen.chance(0.9):
         _draw_face(pen, centre, size, skill, profile)
     if facts["1"]:
-        if pen.chance(0.08 + 0.35 * skill):
+        if pen.chance(0.08 + 0.55 * skill):
             _draw_ears(pen, centre, size, skill, profile)
         if pen.chance(0.35 + 0.5 * skill):
             _draw_hair(pen, centre, size, skill)
-        if pen.chance(0.03 + 0.3 * skill**2):
+        if pen.chance(0.03 + 0.12 * skill**2):
             _draw_hat(pen, centre, size)
 
 
@@ -57,7 +57,7 @@ def _draw_face(pen: Pen, centre: Floats, size: Floats, skill: float, profile: bo
         at = centre + (pen.between(-0.08, 0.08), eye_y + (mouth_y - eye_y) * 0.5) * size
         _draw_nose(pen, nose, at, size[0] * pen.between(0.09, 0.2))
     mouth = pen.pick(
-        "smile", "smile", "smile", "smile", "flat", "open", "ring", *["lips"] * int(3 * skill)
+        "smile", "smile", "smile", "smile", "flat", "open", "ring", *["lips"] * int(3.5 * skill)
     )
     if pen.chance(0.88):
         half = size[0] * pen.between(0.2, 0.55)
@@ -74,7 +74,7 @@ def _draw_face(pen: Pen, centre: Floats, size: Floats, skill: float, profile: bo
 
 def _draw_eyes(pen: Pen, places: list[Floats], unit: float, skill: float) -> float:
     kind = pen.pick("dot", "dot", "dot", "tick", "tick", "ring", "ring", "pupil", "dash")
-    if pen.chance(0.1 + 0.6 * skill**2):
+    if pen.chance(0.15 + 0.8 * skill**2):
         kind = pen.pick("pupil", "pupil", "pupil", "ring")
     outlined = kind in ("ring", "pupil")
     width = unit * (
@@ -82,20 +82,26 @@ def _draw_eyes(pen: Pen, places: list[Floats], unit: float, skill: float) -> flo
     )
     wide = outlined and pen.chance(0.2 + 0.5 * skill)
     height = width * (pen.between(0.45, 0.68) if wide else pen.between(0.95, 1.4))
-    brows, lashes = pen.chance(0.03 + 0.45 * skill**2), pen.chance(0.04 + 0.1 * skill)
+    brows, lashes = pen.chance(0.08 + 0.7 * skill**2), pen.chance(0.06 + 0.1 * skill)
+    almond, arch, rise = pen.chance(0.6), pen.between(-0.01, 0.09), pen.between(0.08, 0.2)
+    pupil, bushy = min(width, height) * pen.between(0.15, 0.9 if wide else 0.6), pen.chance(0.25)
     for place in places:
         at = place + pen.rng.normal(0, 0.07 * pen.tremor * unit, 2)
         if kind == "tick":
             pen.draw([at - (0, 0.12 * unit), np.add(at, (0, 0.12 * unit))], "eye")
         elif kind == "dash":
             pen.draw(arc(at, width, width * 0.35, np.pi, 2 * np.pi), "eye")
+        elif wide and almond:
+            across = np.linspace(-1, 1, 12)
+            lid = np.column_stack([across * width * 1.15, (1 - across**2) * height])
+            pen.draw(at + np.vstack([lid * (1, 0.7), -lid]), "eye")
         else:
             pen.ring(at, width, height, "eye", fill="" if outlined else "solid")
         if kind == "pupil":
-            pupil = min(width, height) * pen.between(0.1, 0.45)
             pen.ring(at + pen.rng.normal(0, 0.15 * height, 2), pupil, pupil, "eye", fill="solid")
-        if brows:
-            pen.draw(arc(at - (0, height + 0.11 * unit), 0.2 * unit, 0.06 * unit, 3.3, 6.1), "brow")
+        for lift in (rise, rise + 0.03)[: brows + (brows and bushy)]:
+            brow = arc(at - (0, height + lift * unit), 0.2 * unit, arch * unit, 3.3, 6.1)
+            pen.draw(brow, "brow")
         for angle in (-2.2, -1.6, -1) if lashes else ():
             root = at + toward(angle) * (width, height)
             pen.draw([root, root + toward(angle) * 0.15 * unit], "brow")
@@ -149,7 +155,7 @@ def _draw_ears(pen: Pen, centre: Floats, size: Floats, skill: float, profile: bo
 
 
 def _draw_hair(pen: Pen, centre: Floats, size: Floats, skill: float) -> None:
-    full = pen.chance(0.75 * skill - 0.2)
+    full = pen.chance(0.95 * skill - 0.15)
     pen.facts.update({"8a": True, "8b": full})
     kind = pen.pick("spikes", "long", "long", "scribble", "curls", "bunches")
     if full:
@@ -157,9 +163,16 @@ def _draw_hair(pen: Pen, centre: Floats, size: Floats, skill: float) -> None:
         fringe = [
             (x, -0.62 + 0.3 * x**2 + pen.between(-0.1, 0.1)) for x in np.linspace(0.8, -0.8, 7)
         ]
-        outline = [(-thick, drop), *arc((0, 0), thick, thick, 3.3, 6.1), (thick, drop), (0.9, drop)]
+        crown = arc((0, 0), thick, thick, 3.3, 6.1)
+        crown[::2] *= pen.pick(1, 1, pen.between(1.05, 1.25))  # tufts
+        outline = [(-thick, drop), *crown, (thick, drop), (0.9, drop)]
         points = centre + np.array([*outline, *fringe, (-0.9, drop), (-thick, drop)]) * size
-        pen.draw(points, "hair", opaque=True, fill=pen.pick("", "solid", "hatched", "grey"))
+        pen.draw(
+            points,
+            "hair",
+            opaque=True,
+            fill=pen.pick("", "", "solid", "hatched", "hatched", "grey"),
+        )
     elif kind == "spikes":
         length, spread = pen.between(0.2, 0.7), pen.between(0.5, 1.4)
         for angle in np.linspace(-spread, spread, pen.rng.integers(3, 14)) - np.pi / 2:

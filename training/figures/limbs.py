@@ -13,14 +13,22 @@ def draw_arms(
     facts = pen.facts
     length = pen.between(0.8, 1.35) if pen.chance(0.15 + 0.5 * skill) else pen.between(0.35, 1.1)
     length *= 1.6 if pen.chance(0.08) else 1
-    hanging = pen.chance(0.9 * skill - 0.15)
-    angle = pen.between(1.05, 1.45) if hanging else pen.between(-0.7, 0.75)
+    hanging = pen.chance(1.15 * skill - 0.2)
+    angle = pen.between(1.05, 1.5) if hanging else pen.between(-0.7, 0.75)
     bend = pen.pick(1, -1) * pen.between(0.9, 1.6) if pen.chance(0.03 + 0.17 * skill) else 0
     palm, fingers = pen.chance(0.1 + 0.6 * skill), pen.chance(0.17 + 0.7 * skill)
     count = 5 if pen.chance(0.7 * skill) else int(pen.pick(2, 3, 3, 3, 4, 4, 7))
     outlined = pen.chance(0.1 + 0.7 * skill)
     thumb = count == 5 and outlined and palm and pen.chance(0.4)
     hand, sleeve = pen.between(0.06, 0.13), pen.pick(5, 10)
+    glove = bool(width) and fingers and pen.chance(0.7 * skill)  # one outline round the whole hand
+    if glove:
+        palm, outlined, thumb = True, True, count > 3 and pen.chance(0.3)
+        hand = width * pen.between(0.9, 1.4)
+    slim = pen.between(1.1, 2) if pen.chance(0.65) else pen.between(0.35, 0.6)  # fingers, in palms
+    if width and skill > 0.5 and pen.chance(0.13):  # hands in pockets, or behind the back
+        palm = fingers = glove = False
+        hanging, angle, bend, length = True, 1.05, 1.35, pen.between(0.8, 1.05)
     for root, side in roots:
         heading = angle + pen.rng.normal(0, 0.05 + 0.2 * pen.tremor)
         flip = np.array([side, 1])
@@ -37,6 +45,9 @@ def draw_arms(
             pen.draw(points, "arm", "clothes", opaque=True, fill=cloth)
         pen.mark(root, "shoulder")
         middle = spine[-1] + toward(heading) * hand * palm
+        if glove:
+            _draw_glove(pen, spine[-1], heading, np.array([hand, hand * side]), count, slim, thumb)
+            continue
         if fingers:
             _draw_fingers(
                 pen, middle, heading, hand * (0.9 if palm else 0.1), count, outlined, thumb
@@ -47,10 +58,33 @@ def draw_arms(
             pen.ring(middle, hand, hand, "hand", opaque=True)
     facts.update({"3": True, "10a": fingers, "10e": palm and (fingers or None)})
     facts.update(
-        {"10b": fingers and count == 5, "10c": fingers and outlined, "10d": fingers and thumb}
+        {
+            "10b": fingers and count == 5,
+            "10c": fingers and outlined and (slim > 1 or not glove),
+            "10d": fingers and thumb,
+        }
     )
     facts["11a"] = bool(bend) or (hanging and (width > 0 or None))
     return length + 0.6 * hand * (palm + fingers)
+
+
+def _draw_glove(
+    pen: Pen, wrist: Floats, heading: float, size: Floats, count: int, reach: float, thumb: bool
+) -> None:
+    """A hand in one line, which goes out and back for each finger. `reach` is their length."""
+    spread = pen.between(0.1, 0.75)
+    path, tips = [np.array([0, -0.7])], []
+    for index, across in enumerate(np.linspace(-1, 1, count)):
+        apart = thumb and index == 0
+        root = np.array([0.7 if apart else 1.6 - 0.3 * across**2, 0.9 * across])
+        way = toward(across * spread - 0.7 * apart)
+        tips.append(root + way * reach * pen.between(0.8, 1.1) * (1 - 0.2 * across**2))
+        edge = way[::-1] * (1, -1) * 0.85 / count
+        path += [root + edge, tips[-1] + edge, tips[-1] - edge, root - edge]
+    turn = np.array([toward(heading), toward(heading + np.pi / 2)])
+    pen.draw(wrist + rounded([*path, (0, 0.7)], 1) * size @ turn, "hand", opaque=True)
+    for tip in tips:
+        pen.mark(wrist + tip * size @ turn, "finger")
 
 
 def _draw_fingers(

@@ -4,9 +4,8 @@ Each file goes down the whole of the product's path, to the model of its own fol
 `training.figures.train`. The tables are printed as Markdown.
 """
 
-import argparse
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,22 +14,26 @@ from scipy.stats import spearmanr
 from scribblescope.core.arrays import Bools, Floats
 from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.result import FigureScore
-from scribblescope.figures.scorer import Scorer
-from training.figures.calibration import BANDS
-from training.figures.data import Sample, load_samples
+from training.figures.data import Sample, parse_folders
+from training.figures.held_out import score_held_out
 
 COMMON = "1 2 3 4a 4b 5a 5b 6a 6b 7a 7b 7c 8a 9a 10a 11a 11b 12a 12b 12c 12e 14a 16b 16c 17a"
+STATUSES = ("scored", "review", "not_a_person", "blank")
 
+_BANDS = ((0, 4), (4, 8), (8, 12), (12, 20), (20, 28), (28, 34), (34, 52))
+_FIGURES = ("kiddraw", "jensen", "goodenough1926")
+_SOURCES: dict[str, Callable[[Sample], bool]] = {
+    "Photos: pencil": lambda sample: sample.source == "pencil",
+    "Photos: home": lambda sample: sample.source == "home",
+    "Photos: felt-tip": lambda sample: sample.source == "felt-tip",
+    "Scans and screens": lambda sample: sample.source in _FIGURES,
+    "Of those, on paper": lambda sample: sample.medium == "paper",
+    "Of those, kiddraw": lambda sample: sample.source == "kiddraw",
+    "Of those, jensen": lambda sample: sample.source == "jensen",
+    "Of those, goodenough1926": lambda sample: sample.source == "goodenough1926",
+}
 
-def load_folds(description: str | None) -> tuple[list[Sample], dict[int, Scorer]]:
-    """The samples and each fold's scorer, from the command line."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    options = parser.parse_args()
-    samples = load_samples(options.data)
-    folds = {sample.fold for sample in samples}
-    return samples, {fold: Scorer(model=options.work / f"fold-{fold}") for fold in folds}
+Pairs = list[tuple[Sample, FigureScore]]
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -39,97 +42,139 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
-def report(samples: list[Sample], results: list[FigureScore]) -> None:
-    scored = [(s, r) for s, r in zip(samples, results, strict=True) if s.source != "objects"]
-    _report_totals(*map(list, zip(*scored, strict=True)))
-    _report_items(*map(list, zip(*scored, strict=True)))
-    groups = {
-        "Objects": [s.source == "objects" for s in samples],
-        "Class A": [s.source != "objects" and s.is_person == 0 for s in samples],
-        "Class B": [s.is_person == 1 for s in samples],
-        "Class B on paper": [s.is_person == 1 and s.medium == "paper" for s in samples],
-    }
-    statuses = ("scored", "review", "not_a_person", "blank")
-    given = np.array([result.status for result in results])
+def count_statuses(results: Iterable[FigureScore]) -> list[object]:
+    counts = Counter(result.status for result in results)
+    return [counts.total(), *(f"{counts[status] / counts.total():.1%}" for status in STATUSES)]
+
+
+def report(samples: list[Sample], work: Path) -> None:
+    pairs = list(zip(samples, score_held_out(samples, work, "all"), strict=True))
+    labelled = [pair for pair in pairs if pair[0].kind == "person"]
+    _report_totals(labelled)
+    _report_statuses(pairs)
+    _report_items(labelled)
+    _report_checks(labelled)
+
+
+def _report_totals(pairs: Pairs) -> None:
+    truth = np.array([sample.score for sample, _ in pairs])
+    given = np.array([(r.score, r.score_low, r.score_high) for _, r in pairs], float)
+    score, low, high = np.nan_to_num(given).T
+    scored = np.array([result.status == "scored" for _, result in pairs])
+    error, covered = score - truth, (low <= truth) & (truth <= high)
+    sources = {name: np.array([test(s) for s, _ in pairs]) for name, test in _SOURCES.items()}
+
+    def describe_error(own: Bools) -> list[object]:
+        sizes = np.abs(error[own])
+        return [
+            f"{sizes.mean():.2f} ± {sizes.std() / len(sizes) ** 0.5:.2f}",
+            f"{np.abs(truth[own] - np.median(truth[own])).mean():.2f}",
+            f"{error[own].mean():+.1f}",
+        ]
+
+    def describe_range(own: Bools) -> list[object]:
+        far = np.abs(error[own]) > 5
+        return [
+            f"{covered[own].mean():.0%}",
+            f"{(high - low)[own].mean():.1f}",
+            f"{far.mean():.1%}",
+        ]
+
+    ranges = "Range covers", "Range width", "Over 5 off"
     print_table(
-        ("Drawings", "Count", *(f"`{status}`" for status in statuses)),
+        ("Drawings", "Count", "Mean error", "Always their median", "Bias", *ranges),
         [
-            (name, sum(own), *(f"{np.mean(given[own] == s):.1%}" for s in statuses))
-            for name, own in groups.items()
+            (name, own.sum(), *describe_error(own), *describe_range(own & scored))
+            for name, own in sources.items()
         ],
     )
-    reviewed = [r for s, r in scored if s.is_person == 1 and r.status == "review"]
-    print_table(("Reason, class B", "Count"), Counter(r.reason for r in reviewed).most_common())
-
-
-def _report_totals(samples: list[Sample], results: list[FigureScore]) -> None:
-    truth = np.array([sample.score for sample in samples])
-    score, low, high = np.nan_to_num(
-        np.array([(r.score, r.score_low, r.score_high) for r in results], float)
-    ).T
-    source, medium, fold = (
-        np.array([getattr(s, n) for s in samples]) for n in ("source", "medium", "fold")
-    )
-    median = np.array([np.median(truth[fold != own]) for own in fold])
-    groups = {"All": np.full(len(truth), True)}
-    groups |= {str(name): source == name for name in np.unique(source)}
-    groups |= {"jensen and goodenough1926": source != "kiddraw", "On paper": medium == "paper"}
-    groups["Status `scored`"] = np.array([result.status == "scored" for result in results])
-    groups |= {f"True score {a} to {b - 1}": (a <= truth) & (truth < b) for a, b in BANDS}
-    groups |= {f"Given score {a} to {b - 1}": (a <= score) & (score < b) for a, b in BANDS}
-
-    def describe(own: Bools) -> list[object]:
-        error = (score - truth)[own]
-        covered = ((low <= truth) & (truth <= high))[own]
-        baseline = np.abs(median - truth)[own].mean()
-        figures = f"{np.abs(error).mean():.2f}", f"{baseline:.2f}", f"{error.mean():+.1f}"
-        return [own.sum(), *figures, f"{covered.mean():.0%}", f"{(high - low)[own].mean():.1f}"]
-
+    bands = {f"{a} to {b - 1}": scored & (a <= score) & (score < b) for a, b in _BANDS}
     print_table(
-        (
-            "Drawings",
-            "Count",
-            "Mean error",
-            "Always the median",
-            "Bias",
-            "Range covers",
-            "Range width",
-        ),
-        [(name, *describe(own)) for name, own in groups.items() if own.any()],
+        ("Score given", "Count", "Bias", *ranges),
+        [
+            (name, own.sum(), describe_error(own)[2], *describe_range(own))
+            for name, own in bands.items()
+            if own.any()
+        ],
     )
-    checklist = np.array([sample.checklist.sum() for sample in samples])
-    checked = ~np.isnan(checklist)
+    checklist = np.array([sample.checklist.sum() for sample, _ in pairs])
+    checked, own = ~np.isnan(checklist), sources["Scans and screens"]
 
-    def four_classes(given: Floats) -> str:
-        said, true = np.clip((np.array([given, truth]) - 4) // 8, 0, 3)
-        return f"{np.mean((said == true)[truth >= 4]):.1%}"
+    def four_classes(said: Floats) -> str:
+        classes = np.clip((np.array([said, truth]) - 4) // 8, 0, 3)
+        return f"{np.mean((classes[0] == classes[1])[own & (truth >= 4)]):.1%}"
 
-    errors = np.abs(score - truth)
-    print(f"\nStandard error of the mean error: {errors.std() / len(errors) ** 0.5:.2f}")
-    print(f"Four classes: {four_classes(score)}; always the median: {four_classes(median)}")
+    median = np.full_like(truth, np.median(truth[own]))
+    print(f"\nFour classes: {four_classes(score)}; always the median: {four_classes(median)}")
     print(f"Spearman with the checklist: {spearmanr(score[checked], checklist[checked])[0]:.3f}")
 
 
-def _report_items(samples: list[Sample], results: list[FigureScore]) -> None:
-    truth = np.array([sample.items for sample in samples])
-    passed = np.array([[code in result.passed for code in CODES] for result in results])
-    passed &= truth != 0.5
-    examples = (truth == 1).sum(axis=0)
-    hits = (passed & (truth == 1)).sum(axis=0)
-    f1 = 2 * hits / np.maximum(passed.sum(axis=0) + examples, 1)
-    always = 2 * examples / ((truth != 0.5).sum(axis=0) + examples)
-    own, trivial = (each[np.isin(CODES, COMMON.split())].mean() for each in (f1, always))
-    print(f"Macro-F1 of the common items: {own:.3f}; always a pass: {trivial:.3f}")
-    cells = [
-        (code, count, f"{value:.2f}")
-        for code, count, value in zip(CODES, examples, f1, strict=True)
-    ]
+def _report_statuses(pairs: Pairs) -> None:
+    groups: dict[str, Callable[[Sample], bool]] = {
+        "Photos: pencil": _SOURCES["Photos: pencil"],
+        "Photos: home": _SOURCES["Photos: home"],
+        "Photos: felt-tip, a person": lambda s: s.source == "felt-tip" and s.kind == "person",
+        "Photos: felt-tip, a face": lambda s: s.kind == "face",
+        "Photos: felt-tip, several figures": lambda s: s.kind == "several",
+        "Photos: felt-tip, no person": lambda s: s.source == "felt-tip" and s.kind == "other",
+        "Class B": lambda s: s.source in _FIGURES and s.is_person == 1,
+        "Class A": lambda s: s.source in _FIGURES and s.is_person == 0,
+        "Objects": lambda s: s.source == "objects",
+        "Scribbles, objects and animals": lambda s: s.source == "stages",
+    }
+    print_table(
+        ("Drawings", "Count", *(f"`{status}`" for status in STATUSES)),
+        [(name, *count_statuses(r for s, r in pairs if test(s))) for name, test in groups.items()],
+    )
+    reviewed = [r for s, r in pairs if s.is_person == 1 and r.status == "review"]
+    counts = Counter(reason for result in reviewed for reason in result.reasons)
+    print_table(("Why a person got `review`", "Count"), counts.most_common())
+
+
+def _report_items(pairs: Pairs) -> None:
+    def measure(own: Pairs) -> tuple[Floats, Floats, Floats]:
+        truth = np.array([sample.items for sample, _ in own])
+        passed = np.array([np.isin(CODES, result.passed) for _, result in own]) & (truth != 0.5)
+        examples = (truth == 1).sum(axis=0)
+        f1 = 2 * (passed & (truth == 1)).sum(axis=0) / np.maximum(passed.sum(axis=0) + examples, 1)
+        return examples, f1, 2 * examples / ((truth != 0.5).sum(axis=0) + examples)
+
+    common = np.isin(CODES, COMMON.split())
+    print()
+    for name in ("Photos: pencil", "Photos: home", "Scans and screens"):
+        _, f1, always = measure([pair for pair in pairs if _SOURCES[name](pair[0])])
+        print(
+            f"{name}: macro-F1 {f1[common].mean():.3f}; always a pass {always[common].mean():.3f}"
+        )
+    cells = [(code, n, f"{f1:.2f}") for code, n, f1, _ in zip(CODES, *measure(pairs), strict=True)]
     print_table(
         ("Item", "Passes", "F1") * 3,
         [(*cells[i], *cells[i + 17], *cells[i + 34]) for i in range(17)],
     )
 
 
+def _report_checks(pairs: Pairs) -> None:
+    """What is left of the error once `items_to_check` have been answered rightly."""
+
+    def check(sample: Sample, result: FigureScore) -> tuple[int, float]:
+        if not result.items_to_check:
+            return 0, abs((result.score or 0) - sample.score)
+        asked = np.isin(CODES, result.items_to_check)
+        total = np.where(asked, sample.items, list(result.items.values())).sum()
+        return asked.sum(), abs(total - sample.score)
+
+    groups = {
+        "Pencil and home photos": lambda sample: sample.source in ("pencil", "home"),
+        "Scans and screens": _SOURCES["Scans and screens"],
+    }
+    print_table(
+        ("Drawings", "Items to check", "Error left"),
+        [
+            (name, *np.mean([check(*pair) for pair in pairs if test(pair[0])], axis=0).round(2))
+            for name, test in groups.items()
+        ],
+    )
+
+
 if __name__ == "__main__":
-    _samples, _scorers = load_folds(__doc__)
-    report(_samples, [_scorers[sample.fold].score_page(sample.read()) for sample in _samples])
+    report(*parse_folders(__doc__))

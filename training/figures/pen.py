@@ -119,16 +119,21 @@ def render(pen: Pen, side: int = 480) -> tuple[Pixels, Floats]:
     low, high = everything.min(axis=0), everything.max(axis=0)
     scale = 0.86 * side / (high - low).max()
     page = np.full((side, side), 255, np.uint8)
-    width = int(pen.pick(2, 2, 3, 3, 4, 5, 6) if pen.tremor > 0.25 else pen.pick(1, 2, 2, 3, 4))
-    places = []
+    width = int(pen.pick(1, 1, 2, 2, 3, 4, 6) if pen.tremor > 0.4 else pen.pick(1, 1, 1, 2, 2, 3))
+    sketchy = width == 1 and pen.chance(0.5)
+    places = [np.empty((0, 3))]
     for line, path in zip(pen.lines, paths, strict=True):
         points = (path - (low + high) / 2) * scale + side / 2
         fixed = [np.rint(points * 16).astype(np.int32)]
         if line.opaque or line.fill:
             inside = cv2.fillPoly(np.zeros_like(page), fixed, (1,), shift=4) > 0
-            page[inside] = _texture(line.fill, side, pen)[inside]
+            np.copyto(page, _texture(line.fill, side, pen), where=inside)
         if line.visible:
             cv2.polylines(page, fixed, False, (0,), width, cv2.LINE_AA, 4)
+        if line.visible and sketchy and np.ptp(points, axis=0).max() > side / 8:
+            for start in range(0, len(points) - 2, 3):  # a pencil that goes over its line again
+                again = fixed[0][start : start + 5] + pen.rng.integers(-26, 27, (1, 2), np.int32)
+                cv2.polylines(page, [again], False, (pen.between(0, 190),), 1, cv2.LINE_AA, 4)
         for part in line.parts:
             places.append(np.column_stack([points, np.full(len(points), PARTS.index(part))]))
     return page, np.concatenate(places)
@@ -137,9 +142,8 @@ def render(pen: Pen, side: int = 480) -> tuple[Pixels, Floats]:
 def _texture(fill: str, side: int, pen: Pen) -> Pixels:
     page = np.full((side, side), {"solid": 0, "grey": 150}.get(fill, 255), np.uint8)
     if fill in ("hatched", "checked"):
-        step, slant = pen.between(5, 16), pen.between(-side, side)
+        step, slant = pen.between(3, 12), pen.between(-side, side)
         for start in np.arange(-side, 2 * side, step):
-            cv2.line(
-                page, (int(start), 0), (int(start + slant + pen.between(-25, 25)), side), (0,), 2
-            )
+            end = int(start + slant + pen.between(-25, 25)), side
+            cv2.line(page, (int(start), 0), end, (pen.between(0, 130),), 1, cv2.LINE_AA)
     return np.minimum(page, page.T) if fill == "checked" else page

@@ -1,4 +1,4 @@
-"""Simulated paper and phone photos, for training and for measuring how well pages are cleaned."""
+"""Simulated sheets and phone photos of them, for examples, tests and benchmarks."""
 
 import cv2
 import numpy as np
@@ -6,8 +6,7 @@ import numpy as np
 from scribblescope.core.arrays import Floats
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import to_grey
-
-Rng = np.random.Generator
+from training.figures.media import Rng, smooth_noise
 
 INKS = {
     "pen": (35, 35, 60),
@@ -21,18 +20,6 @@ TABLES = {
     "grey": (150, 150, 150),
     "pale": (215, 205, 185),
 }
-_CRAYONS = (
-    (245, 195, 160),
-    (250, 225, 90),
-    (245, 160, 70),
-    (225, 80, 80),
-    (245, 160, 195),
-    (90, 135, 220),
-    (150, 205, 240),
-    (95, 185, 105),
-    (160, 110, 75),
-    (165, 110, 200),
-)
 _NAMES = ("Name 12", "Class 3B", "AGE 6", "me", "12 May")
 
 
@@ -74,41 +61,6 @@ def add_clutter(sheet: Pixels, rng: Rng) -> Pixels:
     return np.where(clear, np.minimum(sheet, clutter), sheet)
 
 
-def add_erased_lines(sheet: Pixels, rng: Rng) -> Pixels:
-    """Leave a pale, smudged first attempt beside the drawing."""
-    shift = tuple(int(length * rng.uniform(0.04, 0.1)) for length in sheet.shape)
-    ghost = cv2.GaussianBlur(np.roll(255 - sheet, shift, axis=(0, 1)), (0, 0), 1.5)
-    return np.minimum(sheet, 255 - (ghost * 0.16).astype(np.uint8))
-
-
-def add_ground(sheet: Pixels, rng: Rng) -> Pixels:
-    """Stand the figure on a wavy line, sometimes with grass, that runs well out to both sides."""
-    left, top, width, height = cv2.boundingRect((sheet < 200).view(np.uint8))
-    reach = max(width, height) * rng.uniform(0.4, 0.7)
-    x = left + width / 2 + np.linspace(-reach, reach, 50)
-    y = top + height + rng.normal(0, 0.003 * height, 50).cumsum()
-    y -= y[25] - top - height
-    if rng.random() < 0.5:
-        y[::2] += rng.uniform(0.02, 0.06, 25) * height
-    line = np.column_stack([x, y]).astype(np.int32)
-    return cv2.polylines(sheet.copy(), [line], False, (0,), max(2, height // 180), cv2.LINE_AA)
-
-
-def colour_in(sheet: Pixels, rng: Rng) -> Pixels:
-    """Fill most enclosed areas with strokes of crayon that stray over the lines."""
-    size, side = np.array(sheet.shape[::-1]), max(sheet.shape)
-    lines = cv2.dilate((sheet < 150).view(np.uint8), np.ones((side // 140 | 1,) * 2, np.uint8))
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(1 - lines, connectivity=4)
-    chosen = (stats[:, cv2.CC_STAT_AREA] > (side / 40) ** 2) & (rng.random(count) < 0.8)
-    chosen[[0, labels[0, 0], labels[-1, -1]]] = False
-    pressure = chosen * rng.uniform(0.45, 1, count)
-    taken = (255 - rng.choice(_CRAYONS, count)) * pressure[:, None]
-    wax = cv2.dilate(taken.astype(np.uint8)[labels], np.ones((side // 90 | 1,) * 2, np.uint8))
-    strokes = _smooth_noise(rng, size, (side // 4, 14) if rng.random() < 0.5 else (14, side // 4))
-    cover = np.clip(0.85 + rng.uniform(0.05, 0.35) * strokes, 0, 1)[..., None]
-    return ((255 - wax * cover) * (sheet[..., None] / np.float32(290) + 0.12)).astype(np.uint8)
-
-
 def colour_sheet(sheet: Pixels, rng: Rng, *, ink: str = "pencil", ruling: str = "") -> Pixels:
     """Give a sheet a tint, its lines a colour and a grain, and it "lines" or a "grid"."""
     paper = np.empty((*sheet.shape, 3), np.uint8)
@@ -140,7 +92,7 @@ def photograph(sheet: Pixels, rng: Rng, *, table: str = "wood", side: int = 1400
     placed = (corners - corners[2] / 2) @ turn * scale + frame / 2
     placed += rng.uniform(-1, 1, (4, 2)) * side * (0.035 if table else 0.012)
     matrix = cv2.getPerspectiveTransform(corners, placed.astype(np.float32))
-    grain = _smooth_noise(rng, frame, (3, 90) if table == "wood" else (60, 60))
+    grain = smooth_noise(rng, tuple(frame[::-1]), (90, 3) if table == "wood" else (60, 60))
     ground = np.float32(TABLES.get(table, (240, 238, 225))) * (
         1 + grain[..., None] * (0.09 if table == "wood" else 0.01)
     )
@@ -171,8 +123,3 @@ def _light(rng: Rng, frame: Floats) -> Floats:
     )
     light = shadow * (1 - rng.uniform(0, 0.1) * (x**2 + y**2)) * rng.uniform(0.7, 1)
     return np.asarray(cv2.resize(light.astype(np.float32), frame))
-
-
-def _smooth_noise(rng: Rng, size: Floats, cells: tuple[int, int]) -> Floats:
-    noise = rng.standard_normal(cells[::-1], np.float32)
-    return np.asarray(cv2.resize(noise, size, interpolation=cv2.INTER_CUBIC))

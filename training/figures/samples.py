@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from scribblescope.pages.cleaning import rotate
+from scribblescope.pages.framing import rotate
 from scribblescope.pages.model import Pixels
 from training.figures import photos
 from training.figures.generator import generate_figure

@@ -1,93 +1,123 @@
-"""Rebuild the shipped figure model: python -m training.figures.train DATA WORK
+"""Rebuild the figure model: python -m training.figures.train DATA WORK
 
-One head is trained for each fold, on the other folds. Each is saved under WORK with a calibration
-that never saw its fold, for `training.figures.measure`. The shipped model is their mean.
+Each network learns from generated drawings first. Five copies of it then learn from real ones,
+each leaving out a fold, and their mean weights are shipped. Every step is kept in WORK, so a run
+that is stopped goes on from where it was.
 """
 
-import argparse
-import hashlib
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
-import numpy as np
-import orjson
 import torch
+from torch import Tensor, nn
 
-from scribblescope.core.arrays import Floats
-from scribblescope.figures.scorer import MODEL_FOLDER
-from scribblescope.pages.backbone import GRAPH, Backbone
+from scribblescope.core.files import replacing
+from scribblescope.figures import finder, network
+from scribblescope.figures.scorer import MODEL_FILES, MODEL_FOLDER
+from scribblescope.pages.backbone import GRAPH
 from scribblescope.pages.download import download_backbone
-from training.figures.cache import fill_cache, plan_views
-from training.figures.calibration import fit_calibration
-from training.figures.data import Sample, load_samples
-from training.figures.examples import Example, load_example
-from training.figures.fitting import fit, predict, start_head
-from training.figures.graph import write_backbone_graph
-from training.figures.head import Head, export_heads
+from training.figures.calibration import calibrate
+from training.figures.data import FOLDS, Sample, parse_folders
+from training.figures.examples import (
+    GENERATED,
+    Example,
+    Pool,
+    gather_examples,
+    make_closeup,
+    make_page,
+)
+from training.figures.fitting import (
+    Batch,
+    Plan,
+    average,
+    compute_finder_loss,
+    compute_item_loss,
+    fit,
+)
+from training.figures.graph import write_backbone_graph, write_network
+from training.figures.head import Finder, ItemNetwork
+from training.figures.media import Rng
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with person.csv and not_person.csv")
-    parser.add_argument(
-        "work", type=Path, help="a folder for features (2 GB) and the folds' models"
+@dataclass(frozen=True)
+class Course:
+    """How one network is taught. `generated` and `real` count its examples."""
+
+    name: str
+    build: Callable[[], nn.Module]
+    make: Callable[[Pool, Rng], Example]
+    loss: Callable[[Batch, Batch], Tensor]
+    generated: int
+    real: int
+    first: Plan
+    then: Plan
+
+
+FINDER = Course(
+    "finder",
+    Finder,
+    make_page,
+    compute_finder_loss,
+    generated=3000,
+    real=10000,
+    first=Plan(steps=700, batch=24, rate=2e-3),
+    then=Plan(steps=1200, batch=24, rate=1.2e-3, generated=0.15),
+)
+ITEMS = Course(
+    "items",
+    lambda: ItemNetwork(download_backbone()),
+    make_closeup,
+    compute_item_loss,
+    generated=6000,
+    real=12500,
+    first=Plan(steps=450, batch=24, rate=2e-3, tuning=2e-4, fewest=0.8, most=280),
+    then=Plan(steps=450, batch=24, rate=1e-3, tuning=2e-4, generated=0.15, fewest=0.8, most=280),
+)
+
+
+def teach(course: Course, samples: list[Sample], work: Path, folds: range = FOLDS) -> None:
+    """Write a network for each fold, and their mean, into a folder of `work` each."""
+    examples = gather_examples(
+        course.make, samples, work, generated=course.generated, real=course.real
     )
-    parser.add_argument("--output", type=Path, default=MODEL_FOLDER)
-    parser.add_argument("--rounds", type=int, default=2, help="helpings of altered drawings")
-    parser.add_argument("--first-steps", type=int, default=500, help="on generated figures")
-    parser.add_argument("--steps", type=int, default=550, help="for each fold")
-    parser.add_argument(
-        "--threads", type=int, default=1, help="more are faster, but round differently"
-    )
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    torch.set_num_threads(options.threads)
-    torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
 
-    weights = download_backbone()
-    write_backbone_graph(weights, GRAPH)
-    samples = load_samples(options.data)
-    views = list(plan_views(samples, options.rounds))
-    cache = options.work / f"views-{options.seed}"
-    fill_cache(views, samples, Backbone(weights), cache, seed=options.seed, threads=options.threads)
-    examples = [load_example(view, samples, cache) for view in views]
+    def learn(start: nn.Module, fold: int, lessons: list[Example], plan: Plan) -> nn.Module:
+        path, model = work / f"{course.name}-{fold}.pt", course.build()
+        if not path.exists():
+            with replacing(path) as scratch:
+                torch.save(fit(start, lessons, course.loss, plan, fold + 1).state_dict(), scratch)
+        model.load_state_dict(torch.load(path))
+        return model
 
-    generated = [example for example in examples if example.sample is None]
-    torch.manual_seed(options.seed)
-    first = fit(
-        start_head(generated), generated, steps=options.first_steps, rate=4e-3, seed=options.seed
-    )
-    heads = {}
-    for fold in sorted({sample.fold for sample in samples}):
-        known = [e for e in examples if e.sample is None or e.sample.fold != fold]
-        heads[fold] = fit(first, known, steps=options.steps, rate=3e-3, seed=options.seed + fold)
-    save_models(heads, examples, options.work, options.output)
-
-
-def save_models(heads: dict[int, Head], examples: list[Example], work: Path, output: Path) -> None:
-    """Calibrate and write each fold's model, and the shipped one."""
-    held_out: dict[int, tuple[dict[str, Floats], list[Sample]]] = {}
-    for fold, head in heads.items():
-        own = [e for e in examples if e.view.kind == "plain" and e.sample and e.sample.fold == fold]
-        held_out[fold] = predict(head, own), [e.sample for e in own if e.sample]
-
-    def save(members: list[Head], folds: list[int], folder: Path) -> None:
-        export_heads(members, folder / "head.onnx")
-        version = hashlib.sha256((folder / "head.onnx").read_bytes()).hexdigest()[:8]
-        answers, samples = zip(*(held_out[fold] for fold in folds), strict=True)
-        outputs = {name: np.concatenate([a[name] for a in answers]) for name in answers[0]}
-        calibration = fit_calibration(
-            outputs, [s for own in samples for s in own], f"figures-{version}"
+    torch.manual_seed(0)
+    generated = [example for example in examples if example.fold == GENERATED]
+    start = learn(course.build(), GENERATED, generated, course.first)
+    models = []
+    for fold in folds:
+        models.append(
+            learn(start, fold, [one for one in examples if one.fold != fold], course.then)
         )
-        (folder / "calibration.json").write_bytes(
-            orjson.dumps(calibration, option=orjson.OPT_APPEND_NEWLINE)
-        )
+        export(models[-1], work / str(fold))
+    export(average(models), work / "mean")
 
-    for fold, head in heads.items():
-        save([head], [other for other in heads if other != fold], work / f"fold-{fold}")
-    save(list(heads.values()), list(heads), output)
+
+def export(model: nn.Module, folder: Path) -> None:
+    if isinstance(model, ItemNetwork):
+        write_network(model.head, network.OUTPUTS, folder / "items.onnx", model.blocks)
+    else:
+        write_network(model, finder.OUTPUTS, folder / "finder.onnx")
+
+
+def rebuild(samples: list[Sample], work: Path) -> None:
+    write_backbone_graph(download_backbone(), GRAPH)
+    for course in (FINDER, ITEMS):
+        teach(course, samples, work)
+    calibrate(samples, work)
+    for name in MODEL_FILES:
+        shutil.copyfile(work / "mean" / name, MODEL_FOLDER / name)
 
 
 if __name__ == "__main__":
-    main()
+    rebuild(*parse_folders(__doc__))

@@ -15,7 +15,7 @@ from scribblescope.core.errors import InputError
 from scribblescope.core.signatures import picture_type
 from scribblescope.figures.inputs import Source, list_sources, read_bytes, read_file, to_page
 from scribblescope.figures.result import FigureScore, FigureScores
-from scribblescope.figures.scorer import MODEL_FOLDER, load_scorer
+from scribblescope.figures.scorer import load_scorer, name_version
 from scribblescope.ink.options import ReadOptions
 from scribblescope.pages.model import Page
 from scribblescope.pages.reading import read_page_bytes
@@ -33,6 +33,7 @@ def score(
     *,
     model: Any = None,
     backbone: str | os.PathLike[str] | None = None,
+    paper: bool = False,
 ) -> FigureScores:
     """Score Draw-a-Person pages on Goodenough's 51 items, on all cores.
 
@@ -42,6 +43,8 @@ def score(
         model: Your own model, whose score and range replace the shipped ones: a fitted
             classifier of age classes, a model file's path, or what `load_figure_model` gave.
         backbone: A folder with the backbone's weights. Without one, the first use downloads them.
+        paper: Says that the pictures are of paper. Without it, only those in which paper shows get
+            an age equivalent, and a scan that was bleached white does not.
 
     Returns:
         A `FigureScore` for each page, in order. An input that cannot be read raises `InputError`.
@@ -53,7 +56,7 @@ def score(
         from scribblescope.figures.methods.trained import as_figure_model
 
         model = as_figure_model(model)
-    job = ScoreJob(model, None if backbone is None else Path(backbone))
+    job = ScoreJob(model, None if backbone is None else Path(backbone), paper=paper)
     outcomes = Batch(job, expand_folders(list_sources(images))).run()
     return FigureScores(result for outcome in outcomes for result in outcome.results)
 
@@ -65,16 +68,16 @@ class ScoreJob:
 
     backbone: Path | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
+    paper: bool = False
 
     columns = FigureScore.columns
 
     def version(self) -> str:
         """The backbone waits for the first readable page, since it may have to be downloaded."""
-        files = sorted(MODEL_FOLDER.iterdir())
-        if isinstance(self.model, Path):
-            self._own_model()
-            files.append(self.model)
-        return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+        if not isinstance(self.model, Path):
+            return name_version()
+        self._own_model()
+        return name_version() + sha256(self.model.read_bytes()).hexdigest()
 
     def split(self, source: Any) -> Iterator[Piece]:
         """A photo goes as it is, for a worker to decode. Other files go a page at a time."""
@@ -114,7 +117,7 @@ class ScoreJob:
             outcome.notes |= {note: str(file) for page in pages for note in page.notes}
             with _loading:
                 scorer, own = load_scorer(self.backbone), self._own_model()
-            for result in map(scorer.score_page, pages):
+            for result in (scorer.score_page(page, paper=self.paper) for page in pages):
                 outcome.results.append(replace(own.rescore(result) if own else result, file=file))
 
     def _own_model(self) -> "FigureModel | None":

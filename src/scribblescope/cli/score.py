@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scribblescope.cli import ink, rows
-from scribblescope.cli.console import align
+from scribblescope.cli.console import align, say
 from scribblescope.figures.goodenough import LIMITS
 from scribblescope.ink.options import ReadOptions
 
@@ -24,6 +24,21 @@ BackboneOption = Annotated[
         help="A folder with the backbone's model.safetensors, in place of the 88 MB download.",
     ),
 ]
+PaperOption = Annotated[
+    bool,
+    typer.Option(
+        "--paper",
+        help="The pictures are of paper, so give an age equivalent even where no paper shows.",
+    ),
+]
+_CHECKING = (
+    "'To check' counts the items that a person should look at. --plot DIR shows them, and a CSV "
+    "lists them."
+)
+_NO_PAPER = (
+    "An age equivalent is given only for a drawing on paper. If a picture is of paper but a "
+    "scanner has made it pure white, say so with --paper."
+)
 
 
 @ink.reads_ink
@@ -36,6 +51,7 @@ def score(
     scheduler: rows.SchedulerOption = None,
     overwrite: rows.OverwriteOption = False,
     backbone: BackboneOption = None,
+    paper: PaperOption = False,
     *,
     options: ReadOptions,
 ) -> None:
@@ -44,28 +60,30 @@ def score(
 
     # Remarks on a photo's metadata are nothing that the user can act on.
     warnings.filterwarnings("ignore", module=r"PIL\.")
-    job = ScoreJob(model and model.resolve(), backbone and backbone.resolve(), options)
+    warnings.showwarning = lambda message, *_, **__: say(f"Note: {message}")
+    job = ScoreJob(model and model.resolve(), backbone and backbone.resolve(), options, paper)
     rows.run(job, paths, rows.Output(form, output, plot, overwrite), scheduler, _to_text)
 
 
 def _to_text(results: Iterable["FigureScore"]) -> Iterator[str]:
-    table = [["file", "page", "status", "score", "90% range", "age equivalent, or reason"]]
-    needs_eye: tuple[str, ...] = ()
+    table = [
+        ["file", "page", "status", "score", "90% range", "to check", "age equivalent, or reason"]
+    ]
+    notes: dict[str, bool] = {_CHECKING: False, _NO_PAPER: False, " ".join(LIMITS): False}
     for result in results:
         numbers = [str(result.score), f"{result.score_low} to {result.score_high}"]
+        count = len(result.items_to_check)
         table.append(
             [
                 *(result.file or "", str(result.page), result.status),
                 *(("", "") if result.score is None else numbers),
+                str(count or ""),
                 result.describe_age() or result.reason,
             ]
         )
-        needs_eye = needs_eye or result.needs_eye
+        ageless = result.status == "scored" and result.age_equivalent_months is None
+        for note, holds in zip(notes, (count, ageless, result.items), strict=True):
+            notes[note] |= bool(holds)
     if len(table) > 1:
-        yield from align(table, {1, 3})
-    if needs_eye:
-        rare = (
-            f"Items {', '.join(needs_eye)} need a person's eye: the model saw too few examples, "
-            "so they count at their estimated chance. See every item with --plot DIR."
-        )
-        yield from (f"\n{textwrap.fill(note, 96)}" for note in (rare, " ".join(LIMITS)))
+        yield from align(table, {1, 3, 5})
+    yield from (f"\n{textwrap.fill(note, 96)}" for note, holds in notes.items() if holds)

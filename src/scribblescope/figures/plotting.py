@@ -1,4 +1,4 @@
-"""A picture of one score: the cleaned figure, the items passed and where each was seen."""
+"""A picture of one score: the drawing, the items passed and where each was seen."""
 
 import textwrap
 from collections import defaultdict
@@ -24,8 +24,10 @@ def plot_score(result: FigureScore, title: str) -> Plot:
     note = f"Age equivalent {age}" if age else result.reason[:1].upper() + result.reason[1:]
     figure.text(0.02, 0.905, textwrap.fill(note, 140), size=11, va="top")
     axes = figure.add_axes((0.01, 0.1, 0.56, 0.75))
-    axes.imshow(result.picture, cmap="gray", vmin=0, vmax=255, extent=(0, 1, 1, 0))
-    axes.set(xlim=(-0.17, 1.17), ylim=(1.03, -0.03))
+    height, width = result.picture.shape[:2]
+    axes.imshow(result.picture, extent=(0, 1, 1, 0), aspect=height / width)
+    margin = 0.22 * max(height / width, 1)
+    axes.set(xlim=(-margin, 1 + margin), ylim=(1.03, -0.03))
     axes.set_axis_off()
     _point_at_evidence(axes, result)
     if result.items:
@@ -79,10 +81,10 @@ def _list_items(figure: Figure, result: FigureScore) -> None:
         chance = result.items[item.code]
         passed = item.code in result.passed
         sign, colour = ("✓", _PASSED) if passed else ("", _FAILED)
-        if item.code in result.needs_eye:
-            sign, colour = f"{sign}*", _UNLEARNED
-        elif item.code in result.doubtful:
+        if item.code in result.items_to_check:
             sign, colour = f"{sign}?", _DOUBTFUL
+        elif item.code in result.needs_eye:
+            sign, colour = f"{sign}*", _UNLEARNED
         x, y = 0.585 + 0.208 * (index // _ROWS), 0.825 - 0.028 * (index % _ROWS)
         for offset, text, side in (
             (0, sign, "left"),
@@ -91,5 +93,5 @@ def _list_items(figure: Figure, result: FigureScore) -> None:
         ):
             weight = "bold" if passed else "normal"
             figure.text(x + offset, y, text, size=8.5, color=colour, ha=side, weight=weight)
-    key = "✓ likely passed    ? doubtful    * too rare to learn: needs a person's eye"
+    key = "✓ likely passed    ? for a person to check    * too rare for the model to learn"
     figure.text(0.585, 0.085, f"{key}\nThe score adds up the chances.", size=9, va="top")

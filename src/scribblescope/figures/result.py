@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
@@ -38,19 +39,23 @@ ITEM_COLUMNS = tuple(
     Column(f"item_{item.code}", float, f"{item.name}: the probability that it passes.")
     for item in ITEMS
 )
+CHECK_COLUMN = Column(
+    "items_to_check", str, "The items for a person to look at, most doubtful first, with spaces."
+)
 
 
-@dataclass(frozen=True, slots=True, eq=False, kw_only=True, repr=False)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class FigureScore(Plotted):
     """One page's score. A blank page has no score, range or items.
 
     `items` maps each code to the probability that it passes; they add up to a person's `score`.
-    `needs_eye` are the items that the model had too few examples to learn. `picture` is the
-    cleaned figure, black on white, after a clockwise turn of `rotation` degrees, and `evidence`
-    gives an (x, y) in fractions of it for each item whose part of the body was found.
+    `items_to_check` are those that a person should look at, most doubtful first, and `needs_eye`
+    those that the model had too few examples to learn. `source` is the figure as it was taken,
+    cropped and turned clockwise by `rotation` degrees, and `evidence` gives an (x, y) in fractions
+    of it for each item whose part of the body was found.
     """
 
-    columns = (*PAGE_PLACE, *SCORE_COLUMNS, *ITEM_COLUMNS)
+    columns = (*PAGE_PLACE, *SCORE_COLUMNS, *ITEM_COLUMNS, CHECK_COLUMN)
 
     status: Status
     reasons: tuple[Reason, ...] = ()
@@ -59,13 +64,21 @@ class FigureScore(Plotted):
     score_high: int | None = None
     age_equivalent_months: int | None = None
     items: Mapping[str, float] = field(default_factory=dict)
+    items_to_check: tuple[str, ...] = ()
     needs_eye: tuple[str, ...] = ()
-    picture: Pixels
+    source: Pixels
     evidence: Mapping[str, Point | None] = field(default_factory=dict)
     rotation: int = 0
     page: int = 1
     file: str | None = None
     model_version: str
+
+    @cached_property
+    def picture(self) -> Pixels:
+        """The child's own drawing (rows, columns, RGB): `source`, brightened and on white."""
+        from scribblescope.pages.tones import brighten
+
+        return brighten(self.source)
 
     @property
     def reason(self) -> str:
@@ -96,10 +109,11 @@ class FigureScore(Plotted):
 
     def records(self) -> Iterator[Cells]:
         own = {column.name: getattr(self, column.name) for column in (*PAGE_PLACE, *SCORE_COLUMNS)}
-        yield own | {f"item_{code}": self.items.get(code) for code in CODES}
+        items = {f"item_{code}": self.items.get(code) for code in CODES}
+        yield own | items | {CHECK_COLUMN.name: " ".join(self.items_to_check)}
 
     def plot(self, title: str | None = None) -> "Plot":
-        """A Matplotlib figure of the cleaned drawing, with its items and where each was seen."""
+        """A Matplotlib figure of the drawing, with its items and where each was seen."""
         from scribblescope.figures.plotting import plot_score
 
         return plot_score(self, title or self._title())

@@ -1,36 +1,94 @@
-"""When a score must not be taken as it stands, and why."""
+"""Judge what was seen on a page: its score, and whether that may be taken as it stands."""
 
-from scribblescope.figures.network import Reading
+from dataclasses import replace
+
+from scribblescope.figures.evidence import locate_items
+from scribblescope.figures.goodenough import CODES, MAX_SCORE, age_equivalent_months
+from scribblescope.figures.locating import Figure, Sighting
 from scribblescope.figures.reasons import Reason
-from scribblescope.figures.totals import CLEARLY_A_PERSON, Total
-from scribblescope.pages.cleaning import SMALL, CleanPage, Figure
+from scribblescope.figures.result import FigureScore, Status
+from scribblescope.figures.totals import (
+    CLEARLY_A_PERSON,
+    Calibration,
+    choose_items_to_check,
+    compute_total,
+)
 
-_CUT_DOUBT = (1, 0.3, 0.03, 0.005)  # by the most lines that cross one edge
+_DARKEST_PAPER = 40  # grey level
+_SMALLEST = 40  # pixels along a figure
+_MOST_BLUR = 0.0075  # of a figure's longer side
+_PIXEL_BLUR = 2.5  # pixels; a small picture's edges are this soft through no fault of the focus
+# The share of the light that marks must take. Real pencil takes more than this, and takes twice as
+# much where a scanner or an app has made the paper white.
+_FAINTEST = 0.1
+_WHITE_PAPER = 235
 
 
-def find_reasons(
-    page: CleanPage, figure: Figure, reading: Reading, total: Total, *, people: int, highest: int
-) -> list[Reason]:
-    """Every reason for a person to look; none for an ordinary page."""
-    # A speck of scribble is no reason to ask for a larger picture.
-    reasons = [
-        page.problem or (figure.problem if total.is_person or figure.problem != SMALL else "")
-    ]
+def judge(seen: Sighting, calibration: Calibration, version: str, *, paper: bool) -> FigureScore:
+    """`paper` is the user's word that it was drawn on paper."""
+    view, figure = seen.view, seen.figure
+    result = FigureScore(
+        status="blank",
+        source=figure.pixels if figure else view.pixels,
+        rotation=view.rotation or (figure.rotation if figure else 0),
+        page=view.page.number,
+        model_version=version,
+    )
+    if figure is None:
+        if seen.quality.paper >= _DARKEST_PAPER:
+            return result
+        unknown = replace(result, score=0, score_low=0, score_high=MAX_SCORE)
+        return replace(unknown, status="review", reasons=(Reason.DARK,))
+    reading = figure.reading
+    total = compute_total(reading.items, seen.person, reading.shape, calibration)
+    checks = _check_picture(seen)
     if total.is_person:
-        checks = {
-            Reason.SEVERAL: people > 1 or reading.several > 0.5,
-            Reason.CUT_OFF: _is_cut_off(figure, reading),
-            Reason.UNSURE: reading.person < CLEARLY_A_PERSON,
-            Reason.UPRIGHT: reading.turns[0] < 0.3,
-            Reason.BEYOND: total.score > highest,
-        }
-        reasons += [reason for reason, holds in checks.items() if holds]
-    return [Reason(reason) for reason in reasons if reason]
+        checks |= _check_figure(seen, figure) | {Reason.BEYOND: total.score > calibration.highest}
+    reasons = [reason for reason, holds in checks.items() if holds]
+    status: Status = "review" if reasons else "scored" if total.is_person else "not_a_person"
+    if status == "review" and not total.is_person:  # a bad picture may hide any drawing
+        total = replace(total, high=MAX_SCORE)
+    if status == "not_a_person":
+        reasons = [Reason.SHAPES if total.score else Reason.SCRIBBLE]
+    has_age = status == "scored" and not view.page.recorded and (paper or seen.shows_paper)
+    return replace(
+        result,
+        status=status,
+        reasons=tuple(reasons),
+        score=total.score,
+        score_low=total.low,
+        score_high=total.high,
+        age_equivalent_months=age_equivalent_months(total.score) if has_age else None,
+        items=dict(zip(CODES, total.items.round(3).tolist(), strict=True)),
+        items_to_check=choose_items_to_check(total.items) if total.is_person else (),
+        needs_eye=tuple(calibration.unlearned),
+        evidence=locate_items(reading.parts * total.is_person, reading.places),
+    )
 
 
-def _is_cut_off(figure: Figure, reading: Reading) -> bool:
-    """A tightly cropped figure touches the edges too, so the network must have some doubt.
+def _check_picture(seen: Sighting) -> dict[Reason, bool]:
+    """What may be wrong with the picture itself, whatever it shows."""
+    quality = seen.quality
+    dark = quality.paper < _DARKEST_PAPER
+    faint = quality.contrast < _FAINTEST * (2 if quality.paper > _WHITE_PAPER else 1)
+    blurred = quality.blur > max(_MOST_BLUR * quality.side, _PIXEL_BLUR)
+    return {
+        Reason.DARK: dark,
+        Reason.BLURRED: blurred and not dark,
+        Reason.SHOW_THROUGH: faint and not (dark or blurred),
+        Reason.INVERTED: seen.view.inverted,
+        Reason.SHEETS: seen.sheets > 1,
+        Reason.INTO_MARK: seen.view.drawn_into_mark,
+    }
 
-    Little is asked of it, because many of the figures that it learned from ran to the edge.
-    """
-    return reading.cut > _CUT_DOUBT[min(max(figure.crossings), 3)]
+
+def _check_figure(seen: Sighting, figure: Figure) -> dict[Reason, bool]:
+    """What may be wrong with a figure that was taken for a person."""
+    return {
+        Reason.SMALL: seen.quality.side < _SMALLEST,
+        Reason.SEVERAL: seen.finding.several > 0.3 and seen.sheets == 1,
+        # A tightly cropped figure touches the edge too, so the networks must have some doubt.
+        Reason.CUT_OFF: figure.at_edge and max(seen.finding.cut, figure.reading.cut) > 0.3,
+        Reason.UNSURE: seen.person < CLEARLY_A_PERSON,
+        Reason.UPRIGHT: figure.reading.upright < 0.3,
+    }

@@ -77,6 +77,10 @@ class Method(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """(samples, classes), higher for likelier."""
         raise NotImplementedError
 
+    def fed_by(self) -> str | None:
+        """The version of the shipped model, if any, that makes its samples from users' files."""
+        return None
+
     def candidates(self) -> list[dict[str, Any]]:
         """The settings that `search` tries."""
         return []

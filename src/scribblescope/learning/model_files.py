@@ -45,6 +45,7 @@ def save_model(path: Path, task: str, method: Method, data: dict[str, Any]) -> N
         "settings": method.get_params() | method.chosen_,
         "classes": method.classes_.tolist(),
         "temperature": method.temperature_,
+        "fed_by": method.fed_by(),
         "holds_samples": method.holds_samples,
         "data": data,
     }

@@ -21,3 +21,8 @@ def fit_temperature(scores: Floats, labels: Ints) -> float:
     candidates = np.geomspace(1e-3, 1e2, 400) * (scores.std() or 1)
     losses = [-(targets * np.log(softmax(scores / value) + 1e-300)).sum() for value in candidates]
     return float(candidates[np.argmin(losses)])
+
+
+def to_probability(log_odds: Floats) -> Floats:
+    """The logistic function, in a form that cannot overflow."""
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))

@@ -43,7 +43,7 @@ def trim_margins(pixels: Pixels) -> Pixels:
     spans = []
     for share in tinted.mean(axis=1), tinted.mean(axis=0):
         full = np.flatnonzero(share > 0.8 * share.max())
-        if len(full) < 0.25 * len(share):
+        if len(full) < max(0.25 * len(share), 3):
             return pixels
         spans.append(slice(full[0], full[-1] + 1))
     rows, columns = spans
@@ -61,7 +61,7 @@ def trim_margins(pixels: Pixels) -> Pixels:
 def find_extent(pixels: Pixels) -> Box:
     """A generous box round a page's clearer marks, for when no model can find the figure."""
     scale = min(1, 320 / max(pixels.shape))
-    small = resize(pixels, *(max(1, round(scale * n)) for n in pixels.shape[1::-1]))
+    small = resize(pixels, *(round(scale * n) for n in pixels.shape[1::-1]))
     layers = split_layers(small)
     marks = (layers.strength > max(0.15 * layers.peak, 6 * layers.grain)).view(np.uint8)
     # Marks are joined over small gaps. What is then still slight is a speck, a crease or a name.

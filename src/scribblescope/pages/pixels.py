@@ -134,6 +134,7 @@ def shrink(picture: NDArray[Any], side: int) -> NDArray[Any]:
 
 def resize(picture: Pixels, width: int, height: int) -> Pixels:
     """Scale a picture to a size, so that no thin line is skipped or broken."""
+    width, height = max(width, 1), max(height, 1)
     while picture.shape[0] >= 2 * height and picture.shape[1] >= 2 * width:
         # Halving has a fast path of its own, which makes two steps quicker than one.
         even = picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1]

@@ -28,7 +28,7 @@ def measure_quality(figure: Pixels) -> Quality:
     """Measure a figure, cropped from its page as it was taken."""
     side = max(figure.shape[:2])
     factor = -(-side // _SIDE)
-    small = resize(figure, *(max(1, length // factor) for length in figure.shape[1::-1]))
+    small = resize(figure, *(length // factor for length in figure.shape[1::-1]))
     red, green, blue = cv2.split(to_rgb(small))
     grey = cv2.min(cv2.min(red, green), blue)  # so that yellow counts
     paper = float(np.quantile(to_grey(small)[::5, ::5], 0.75))

@@ -1,8 +1,8 @@
-"""Find the sheet of paper in a photo, and undo the camera's tilt.
+"""Find the sheets of paper in a photo, and undo the camera's tilt.
 
 Outlines are proposed by brightness, colour and edges. One is accepted only if a real edge runs
 along each side that is not the photo's own border, so that neither a shadow nor a shape in the
-drawing is taken for the sheet. With no such outline the picture is left whole.
+drawing is taken for the sheet.
 """
 
 from collections.abc import Iterator
@@ -10,10 +10,9 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from scribblescope.core.arrays import Floats
-from scribblescope.pages.light import could_be_shadow
+from scribblescope.core.arrays import Bools, Floats
 from scribblescope.pages.model import Pixels
-from scribblescope.pages.pixels import shrink, square, to_grey
+from scribblescope.pages.pixels import resize, square, to_grey, to_rgb
 
 _SIDE = 256
 _MIN_AREA = 0.12  # of the photo
@@ -21,27 +20,29 @@ _MIN_STEP = 7  # grey levels across the sheet's edge
 _TRIM = 0.016  # of each side, to lose the edge's own thin shadow
 
 
-def extract_sheet(pixels: Pixels) -> Pixels:
-    """Return the sheet seen square on, or the same picture if no sheet's edge shows."""
-    small = shrink(pixels, _SIDE)
-    if min(small.shape[:2]) < 48:
-        return pixels
+def find_sheets(pixels: Pixels) -> list[Floats]:
+    """The corners (4, 2) of each sheet whose edge shows, in pixels, with the largest first."""
+    scale = min(1, _SIDE / max(pixels.shape))
+    if scale * min(pixels.shape[:2]) < 48:
+        return []
+    small = resize(pixels, *(round(scale * length) for length in pixels.shape[1::-1]))
     closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(5))
     surface = np.asarray(cv2.medianBlur(closed, 5), np.uint8)
     rim = np.concatenate([surface[1], surface[-2], surface[:, 1], surface[:, -2]])
     if np.quantile(rim, 0.2) > 250:
-        return pixels  # white out to the border: a scan
-    if surface.ndim == 2:
-        surface = np.dstack([surface] * 3)
-    outlines = [quad for mask in _propose(surface) if (quad := _fit_corners(mask)) is not None]
+        return []  # white out to the border: a scan
+    surface = to_rgb(surface)
+    outlines = [corners for mask in _propose(surface) for corners in _fit_corners(mask)]
+    sheets: list[Floats] = []
     for corners in sorted(outlines, key=cv2.contourArea, reverse=True):
-        if _is_sheet(corners, surface):
-            return _rectify(pixels, (corners + 0.5) * max(pixels.shape) / max(small.shape[:2]))
-    return pixels
+        shared = sum(cv2.intersectConvexConvex(corners, sheet)[0] for sheet in sheets)
+        if shared < 0.1 * cv2.contourArea(corners) and _is_sheet(corners, surface):
+            sheets.append(corners)
+    return [(corners + 0.5) / scale for corners in sheets]
 
 
 def _propose(surface: Pixels) -> Iterator[Pixels]:
-    """Yield masks whose largest region may be the sheet."""
+    """Yield masks whose large regions may be sheets."""
     red, green, blue = cv2.split(surface)
     whiteness = cv2.min(cv2.min(red, green), blue)
     tint = cv2.divide(whiteness, cv2.max(cv2.max(red, green), blue), scale=255)  # shadow-proof
@@ -58,23 +59,21 @@ def _propose(surface: Pixels) -> Iterator[Pixels]:
     yield np.asarray(cv2.erode(enclosed, square(3)), np.uint8)
 
 
-def _fit_corners(mask: Pixels) -> Floats | None:
-    """The corners of the largest region, clockwise from top left, if it is four-sided."""
+def _fit_corners(mask: Pixels) -> Iterator[Floats]:
+    """The corners of each large, four-sided region, clockwise from top left."""
     opened = cv2.morphologyEx(mask, cv2.MORPH_OPEN, square(7))
     contours, _ = cv2.findContours(opened, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    if not contours:
-        return None
-    region = max(contours, key=cv2.contourArea)
-    hull = cv2.convexHull(region)
-    if len(hull) < 4 or cv2.contourArea(region) < _MIN_AREA * mask.size:
-        return None
-    corners = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2).astype(np.float32)
-    if len(corners) != 4 or cv2.contourArea(region) < 0.85 * cv2.contourArea(corners):
-        return None
-    offsets = corners - corners.mean(axis=0)
-    corners = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
-    top = np.argmax((np.roll(corners, -1, axis=0) - corners)[:, 0] / _side_lengths(corners))
-    return np.roll(corners, -top, axis=0)
+    for region in contours:
+        hull = cv2.convexHull(region)
+        if len(hull) < 4 or cv2.contourArea(region) < _MIN_AREA * mask.size:
+            continue
+        corners = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2).astype(np.float32)
+        if len(corners) != 4 or cv2.contourArea(region) < 0.85 * cv2.contourArea(corners):
+            continue
+        offsets = corners - corners.mean(axis=0)
+        corners = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
+        top = np.argmax((np.roll(corners, -1, axis=0) - corners)[:, 0] / _side_lengths(corners))
+        yield np.roll(corners, -top, axis=0)
 
 
 def _side_lengths(corners: Floats) -> Floats:
@@ -101,12 +100,12 @@ def _is_sheet(corners: Floats, surface: Pixels) -> bool:
         if np.mean((inside - outside)[seen].max(axis=1) > _MIN_STEP) < 0.8:
             return False
         edges += 1
-        shadows += bool(could_be_shadow(np.median((outside / inside)[seen], axis=0), 0.25))
+        shadows += bool(_could_be_shadow(np.median((outside / inside)[seen], axis=0), 0.25))
     middle = np.quantile(
         sample(np.random.default_rng(0).dirichlet([2] * 4, 60) @ corners), 0.7, axis=0
     )
     paper = max([middle, *rims], key=np.min)
-    if not could_be_shadow(np.array(rims) / paper, 0.55).all():
+    if not _could_be_shadow(np.array(rims) / paper, 0.55).all():
         return False  # the table shows inside this outline
     if shadows == 0:
         return edges > 0
@@ -116,7 +115,18 @@ def _is_sheet(corners: Floats, surface: Pixels) -> bool:
     return edges >= 3 + (shadows < 3) and bool((shape < np.log([1.35, 1.35, 1.8])).all())
 
 
-def _rectify(pixels: Pixels, corners: Floats) -> Pixels:
+def _could_be_shadow(ratio: Floats, tint: float) -> Bools:
+    """Whether colours (..., channels), over the lit paper's, could be that paper in shade.
+
+    A shadow leaves some light, and changes the channels' balance by less than `tint`.
+    """
+    return np.asarray(
+        (ratio.max(axis=-1) > 0.25) & (np.ptp(ratio, axis=-1) < tint * ratio.mean(axis=-1))
+    )
+
+
+def straighten_sheet(pixels: Pixels, corners: Floats) -> Pixels:
+    """The sheet with these corners, seen square on."""
     top, right, bottom, left = _side_lengths(corners)
     size = np.array([top + bottom, left + right]) / 2
     target = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size - _TRIM * size

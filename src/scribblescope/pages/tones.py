@@ -16,7 +16,8 @@ from scribblescope.pages.pixels import to_grey, to_rgb
 
 _FLARE = 10  # grey levels of stray light, which keep black from being infinitely dense
 _DENSITY = np.log((255 + _FLARE) / (np.arange(256) + _FLARE)).astype(np.float32)
-_BROAD = 0.05  # of the longer side: a mark under half as wide is a line, not an area
+_COARSE_SIDE = 200  # at which the broad areas are found
+_BROAD = 11  # pixels at that size: a mark under half as wide is a line, not an area
 _SURVEY = 24  # points a side, at which the paper is fitted
 _FINEST = 0.004  # one grey level on white
 _BLOTCH = 0.07  # JPEG stores colour so coarsely that plain paper has blotches near this strong
@@ -47,13 +48,12 @@ def split_layers(pixels: Pixels) -> Layers:
     pixels = to_rgb(pixels)
     size = pixels.shape[1::-1]
     # A median keeps the edge of a shirt or a shadow sharp, where a blur would leave a halo.
-    scale = 5 / _BROAD / max(size)
-    coarse = [max(1, round(length * scale)) for length in size]
-    small = cv2.resize(pixels, [2 * n for n in coarse], interpolation=cv2.INTER_LINEAR)
-    broad = cv2.LUT(cv2.medianBlur(np.ascontiguousarray(small), 11), _DENSITY)
-    paper = _fit_paper(cv2.resize(broad, (_SURVEY, _SURVEY), interpolation=cv2.INTER_NEAREST))
+    coarse = [2 * max(1, round(length * _COARSE_SIDE / 2 / max(size))) for length in size]
+    broad = cv2.LUT(cv2.medianBlur(cv2.resize(pixels, coarse), _BROAD), _DENSITY)
+    survey = cv2.resize(broad, (_SURVEY, _SURVEY), interpolation=cv2.INTER_NEAREST)
+    paper = _fit_paper(np.asarray(survey))
     lines = _calm_colour(cv2.LUT(pixels, _DENSITY) - cv2.resize(broad, size))
-    areas = cv2.resize(broad - cv2.resize(paper, broad.shape[1::-1]), size)
+    areas = np.asarray(cv2.resize(broad - cv2.resize(paper, broad.shape[1::-1]), size), np.float32)
     strength = _strongest(np.abs(lines))
     sample = np.sort(strength[::2, ::3], axis=None)
     grain, peak = (float(sample[int(share * sample.size)]) for share in (0.4, 0.996))

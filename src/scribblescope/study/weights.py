@@ -16,7 +16,7 @@ import orjson
 
 from scribblescope.core.tasks import Task
 from scribblescope.figures.result import FigureScore
-from scribblescope.figures.scorer import MODEL_FOLDER, Scorer
+from scribblescope.figures.scorer import MODEL_FILES, MODEL_FOLDER, Scorer
 from scribblescope.ink.model import Drawing, Stroke
 from scribblescope.pages.model import Page
 from scribblescope.scribbles import classifier
@@ -30,7 +30,7 @@ TUNED_FILE = "tuned.model"
 
 _INSTALLED = {
     "scribbles": (classifier.MODEL_FOLDER, classifier.MODEL_FILES),
-    "figures": (MODEL_FOLDER, ("head.onnx", "calibration.json")),
+    "figures": (MODEL_FOLDER, MODEL_FILES),
 }
 # Summed over the probe's probabilities. Processors differ a little in their rounding.
 _DRIFT = {"scribbles": 0.2, "figures": 2.0}

@@ -17,7 +17,7 @@ def stripes(gap):
 
 @pytest.fixture
 def model(tmp_path):
-    samples = [FigureSample(stripes(gap)) for gap in (30, 32, 34, 36, 3, 4, 5, 6)]
+    samples = [FigureSample.from_score(shipped(gap, 10)) for gap in (30, 32, 34, 36, 3, 4, 5, 6)]
     method = make_method("figures", "ink").fit(samples, np.repeat([4, 6], 4))
     save_model(tmp_path / "model", "figures", method, {"age_classes": 4})
     return load_figure_model(tmp_path / "model")
@@ -26,7 +26,7 @@ def model(tmp_path):
 def shipped(gap, score):
     numbers = {"score": score, "score_low": score - 2, "score_high": score + 2}
     return FigureScore(
-        status="scored", picture=stripes(gap), model_version="", age_equivalent_months=66, **numbers
+        status="scored", source=stripes(gap), model_version="", age_equivalent_months=66, **numbers
     )
 
 

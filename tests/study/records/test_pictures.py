@@ -194,7 +194,7 @@ def test_stick_figures_of_one_build_are_not_one_page(study):
     found = []
     for figure in [*map(stick_figure, range(6)), stick_figure(2).rotate(4, fillcolor=255)]:
         drawing = make.photograph(study, None)
-        answer = replace(make.model_answer(), picture=np.asarray(figure))
+        answer = replace(make.model_answer(), source=np.asarray(figure))
         save_model_score(study, drawing, answer)
         found.append(get_drawing(study, drawing["id"])["twin_id"])
     assert found == [None] * 6 + [3]

@@ -17,8 +17,8 @@ from scribblescope.evaluation.datasets.seen import fingerprint_file, was_seen
 from scribblescope.figures.goodenough import MAX_SCORE
 from scribblescope.figures.inputs import read_file
 from scribblescope.figures.methods.age_classes import YEARS, year_of_score
-from scribblescope.figures.methods.base import FigureSample
-from scribblescope.figures.scorer import clean_picture
+from scribblescope.figures.methods.base import FigureSample, as_sample
+from scribblescope.figures.scorer import load_scorer
 from scribblescope.ink.options import ReadOptions
 
 
@@ -48,7 +48,7 @@ def from_listing(listing: Listing, options: ReadOptions) -> list[Example]:
         samples = {}
         for page in read_file(file, options):
             if wanted & {None, page.number}:
-                samples[page.number] = FigureSample(clean_picture(page))
+                samples[page.number] = as_sample(page)
                 listing.notes += page.notes
         return [list(_pick(entry, samples, seen)) for entry in entries]
 
@@ -65,14 +65,13 @@ def _pick(entry: Entry, samples: dict[int, FigureSample], seen: bool) -> Iterato
 
 def from_study(path: Path) -> Iterator[Example]:
     """The drawings whose score a person has reviewed."""
-    from scribblescope.study.records.pictures import framing, load_page
-    from scribblescope.study.records.scores import list_reviewed
+    from scribblescope.study.records.scores import list_reviewed, read_figure
     from scribblescope.study.store.database import Study
 
     with Study(path) as study:
         rows = list_reviewed(study)
         for row in track(rows, "Reading", len(rows)):
-            sample = FigureSample(clean_picture(load_page(study, row), **framing(row)))
+            sample = FigureSample.from_score(read_figure(study, load_scorer(None), row))
             name = f"{row['code'] or 'unmatched'}, drawing {row['id']}"
             yield Example(
                 sample, year_of_score(row["reviewed_score"] or 0), name, name, row["code"]

@@ -166,9 +166,7 @@ def _tune_figures(study: Study, tests: list[Case], apart: set[int]) -> Tuned:
     for drawing in list_reviewed(study):
         year = year_of_score(drawing["reviewed_score"] or 0)
         if drawing["child_id"] and drawing["child_id"] not in apart and year in YEARS:
-            result = read_figure(study, base, drawing)
-            samples.append(sample := FigureSample(result.picture))
-            sample.shipped = result
+            samples.append(FigureSample.from_score(read_figure(study, base, drawing)))
             years.append(year)
             children.append(drawing["child_id"])
     if len(set(years)) < 2:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from scribblescope.core.arrays import Floats, Ints
-from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.methods.base import FigureMethod, FigureSample
 from scribblescope.learning.learners import learn_linear, linear_scores
 from scribblescope.learning.method import State, estimator
@@ -17,9 +16,8 @@ class Refitted(FigureMethod):
     gives_probabilities = True
 
     def _describe(self, sample: FigureSample) -> Floats:
-        items = np.array([sample.shipped.items.get(code, 0) for code in CODES])
         # At this scale the penalty leaves the total free, and the items only adjust it.
-        return np.append((sample.shipped.score or 0) - 12.0, 0.3 * items)
+        return np.append(sample.score - 12.0, 0.3 * sample.items)
 
     def _learn(self, samples: list[Floats], labels: Ints) -> State:
         return learn_linear(np.array(samples), labels, c=1)

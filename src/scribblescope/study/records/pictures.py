@@ -9,7 +9,7 @@ from PIL import Image
 
 from scribblescope.figures.scorer import clean_picture
 from scribblescope.ink.formats.svg.writing import write_svg
-from scribblescope.pages.cleaning import crop_pixels, rotate
+from scribblescope.pages.framing import crop_pixels, rotate
 from scribblescope.pages.marks import Area, wipe_marks
 from scribblescope.pages.model import Box, Page, Pixels
 from scribblescope.pages.rendering import render_drawing

@@ -112,7 +112,7 @@ def save_model_score(study: Study, drawing: DrawingRow, result: FigureScore) -> 
     details = {
         "rotation": result.rotation,
         "passed": result.passed,
-        "doubtful": result.doubtful,
+        "doubtful": result.items_to_check,
         "by_eye": result.needs_eye,
         "places": {code: [point] for code, point in result.evidence.items() if point},
     }
