@@ -41,6 +41,7 @@ class ChildSummary(ChildRow):
     """
 
     age_months: int | None
+    age_in_years: bool
     drawings: int
     strokes: int | None
     kinds: int | None
@@ -183,6 +184,7 @@ def _summarise(child: ChildRow, drawings: list[_Marked], tried: set[int]) -> Chi
     return {
         **child,
         "age_months": drawings[-1]["age_months"] if drawings else None,
+        "age_in_years": bool(drawings and drawings[-1]["age_in_years"]),
         "drawings": len(drawings),
         "strokes": int(tally.sum()) or None,
         "kinds": _kinds(tally) if tally.any() else None,
