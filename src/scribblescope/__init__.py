@@ -31,6 +31,9 @@ if TYPE_CHECKING:
     from scribblescope.scribbles.dtw.distances import dtw_neighbours as dtw_neighbours
     from scribblescope.scribbles.segmentation import segment as segment
     from scribblescope.scribbles.trained import load_stroke_model as load_stroke_model
+    from scribblescope.study.importing.calls import import_drawings as import_drawings
+    from scribblescope.study.importing.calls import undo_import as undo_import
+    from scribblescope.study.roster.reading import RosterOptions as RosterOptions
 
 _HOMES = {
     "compare": "evaluation.comparison.comparing",
@@ -56,6 +59,9 @@ _HOMES = {
     "open_study": "export.tables",
     "summarise": "export.summary.result",
     "read_ink": "ink.reading",
+    "import_drawings": "study.importing.calls",
+    "undo_import": "study.importing.calls",
+    "RosterOptions": "study.roster.reading",
     "score": "batch.score_job",
 }
 __all__ = list(_HOMES)

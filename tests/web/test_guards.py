@@ -21,7 +21,7 @@ ADDRESS = "127.0.0.1"
 STAGES = ("sample", "agreement", "disputes", "accuracy", "model")
 PAGES = [
     *("/", "/scoring", "/groups", "/collect", "/devices", "/export", "/guide", "/sheets"),
-    *("/children", "/research"),
+    *("/children", "/import", "/research"),
     *(f"/validate/{task}/{stage}" for task in ("scribbles", "figures") for stage in STAGES),
 ]
 

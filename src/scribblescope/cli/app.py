@@ -11,6 +11,7 @@ from scribblescope.cli import (
     classify,
     compare,
     export,
+    importing,
     measure,
     score,
     serve,
@@ -33,6 +34,7 @@ for _command in (
     audit.audit,
 ):
     app.command()(_command)
+app.command("import")(importing.import_files)
 
 
 def _show_version(asked: bool) -> None:

@@ -12,6 +12,7 @@ from scribblescope.ink.movement.motion import CUTOFF_HZ, RATE_HZ
 from scribblescope.pages import download
 from scribblescope.scribbles.results import UNSURE_BELOW
 from scribblescope.study import models
+from scribblescope.study.importing.history import describe_imports
 from scribblescope.study.models import SOFTWARE
 from scribblescope.study.rating.agreement import Comparison
 from scribblescope.study.rating.cases import count_withdrawn
@@ -42,7 +43,7 @@ def describe_export(source: Disclosure) -> Facts:
         "identifying": int(source.identifying),
         "own_columns_held_back": len(source.own.held_back),
     }
-    sentences = [text("methods.software", version=SOFTWARE)]
+    sentences = [text("methods.software", version=SOFTWARE), *describe_imports(study)]
     for task in TASKS:
         used = list_answering_models(study, task)
         names = ", ".join(text("methods.run_by", **model._asdict()) for model in used)

@@ -21,6 +21,7 @@ from scribblescope.web.viewer import address_for, rater_of
 # The pages that a counsellor never needs, each with its name in the catalogue's [research].
 _RESEARCH_PAGES = (
     ("/children", "record"),
+    ("/import", "import"),
     ("/results", "results"),
     ("/groups", "groups"),
     ("/validate", "validate"),

@@ -17,7 +17,8 @@ MAX_EVENT_BYTES = 16_000_000
 MAX_FORM_BYTES = 1_000_000
 COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
 
-_UPLOADS = re.compile(r"/api/(pictures|roster|children/\d+/ink)")
+_UPLOADS = re.compile(r"/api/(pictures|roster|children/\d+/ink|staging/\w+/table)")
+_STREAMED = re.compile(r"/api/(restore|staging/\w+/files)")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; "
     "img-src 'self' data:; form-action 'self'; frame-ancestors 'self'",
@@ -92,7 +93,7 @@ def _oversized(request: HTTPConnection) -> Response | None:
     limit = MAX_EVENT_BYTES if path.endswith("/events") else MAX_FORM_BYTES
     if _UPLOADS.fullmatch(path):
         limit = MAX_UPLOAD_BYTES
-    elif path == "/api/restore" and not request.scope.get("device"):
+    elif _STREAMED.fullmatch(path) and not request.scope.get("device"):
         limit = MAX_BACKUP_BYTES
     if int(request.headers.get("content-length", 0)) > limit:
         return refusal(413, "error.too_large", megabytes=limit // 10**6)

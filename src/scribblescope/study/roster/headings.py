@@ -24,13 +24,13 @@ Meaning = Role | Literal["who", "age", "serial", "file", "task"]
 """`who` is a code or a name, and `age` is in years or months, as the cells will show."""
 
 _LINK = "(?:of|the|in|at|s|d|l|del?|des|d[ao]s?|du|la|le|em|en)*"
-_WHO = f"(?:{'|'.join(dict.fromkeys(map(plain_letters, WHO)))}|alumn[ao]a?|alun[ao]a?|nina)s?"
+WHO_WORDS = f"(?:{'|'.join(dict.fromkeys(map(plain_letters, WHO)))}|alumn[ao]a?|alun[ao]a?|nina)s?"
 _NUMBER = "(?:number|num|numero|nro|no|nr|n)"
 _BIRTH = "(?:birth|nacimiento|nascimento|naissance|nac|nasc|naiss)"
 _DATE = "(?:date|fecha|data)"
 _AGE = "(?:age|edad|idade)"
 _TEST = "(?:test|testing|visit|session|assessment|drawing|prueba|evaluacion|teste|avaliacao)"
-_ROUND = (
+ROUND_WORDS = (
     "(?:round|wave|session|ses|visit|timepoint|occasion|ronda|sesion|visita|ola|rodada|sessao|onda"
     "|vague|seance|visite|passation)"
 )
@@ -42,8 +42,11 @@ _SURNAME = "(?:apellidos?|sobrenome|apelidos?)"
 
 # The most telling come first. Each may have "of the pupil" and the like before or after it.
 _PATTERNS: tuple[tuple[Meaning, str], ...] = (
-    ("code", f"(?:code|codigo|cod){_LINK}{_WHO}|{_WHO}{_LINK}(?:code|codigo)|code|codigo|cod"),
-    ("code", f"(?:id|{_NUMBER}){_LINK}{_WHO}|{_WHO}{_LINK}(?:id|{_NUMBER})"),
+    (
+        "code",
+        f"(?:code|codigo|cod){_LINK}{WHO_WORDS}|{WHO_WORDS}{_LINK}(?:code|codigo)|code|codigo|cod",
+    ),
+    ("code", f"(?:id|{_NUMBER}){_LINK}{WHO_WORDS}|{WHO_WORDS}{_LINK}(?:id|{_NUMBER})"),
     ("code", "id|identifier|identifiant|identificador|pid|subj|subjid|sub|upn|ine|nia|ra"),
     (
         "code",
@@ -76,15 +79,15 @@ _PATTERNS: tuple[tuple[Meaning, str], ...] = (
     ("age", f"{_AGE}(?:at{_TEST})?"),
     ("group_name", f"(?:reg|registration|tutor|form)?{_GROUP}(?:name)?"),
     ("group_name", f"{_GRADE}|yeargroup"),
-    ("round", f"{_ROUND}(?:id|name|{_NUMBER})?"),
+    ("round", f"{ROUND_WORDS}(?:id|name|{_NUMBER})?"),
     ("date", f"{_TEST}?date|{_DATE}{_LINK}{_TEST}?|datetested|tested"),
-    ("who", _WHO),
+    ("who", WHO_WORDS),
     ("serial", f"(?:s|sr|sl|serial|roll)?{_NUMBER}(?:{_LINK}(?:lista|chamada|ordem|ordre))?|roll"),
     ("file", "file(?:name|path)?|path|image|picture|fichier|archivo|arquivo|ficheiro"),
     ("task", "task(?:id|name)?|prompt|tarea|tarefa|tache"),
 )
 _COMPILED = [
-    (meaning, re.compile(f"(?:{_WHO}{_LINK})?(?:{pattern})(?:{_LINK}{_WHO})?"))
+    (meaning, re.compile(f"(?:{WHO_WORDS}{_LINK})?(?:{pattern})(?:{_LINK}{WHO_WORDS})?"))
     for meaning, pattern in _PATTERNS
 ]
 _BRACKETS = re.compile(r"[(\[].*?[)\]]")
@@ -96,9 +99,9 @@ _GROUP_LINE = re.compile(
 )
 _TOTAL_LINE = re.compile(
     rf"(?:grand |sub-?)?tot(?:al|als|ales|ais|aux)\b.*|n ?[:=] ?\d+|(?:sum|count|mean|average|media"
-    rf"|moyenne|effectif|promedio|sd)(?:[ :=]+\d*)?|\d+ {_WHO}(?:ren)?"
+    rf"|moyenne|effectif|promedio|sd)(?:[ :=]+\d*)?|\d+ {WHO_WORDS}(?:ren)?"
 )
-_ROUND_NUMBER = re.compile(rf"(?:{_ROUND}|time|tp|[tvw])?[-_ .]?0*(\d{{1,2}})")
+_ROUND_NUMBER = re.compile(rf"(?:{ROUND_WORDS}|time|tp|[stvw])?[-_ .]?0*(\d{{1,2}})")
 
 
 def read_heading(heading: str) -> tuple[int, Meaning] | None:

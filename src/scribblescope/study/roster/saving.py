@@ -1,6 +1,5 @@
 """What a list of children would change in a study, and making those changes."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -41,6 +40,11 @@ class Step:
     sittings: list[Sitting]
     change: Change
     made_code: bool = False
+    revived: bool = False
+
+    @property
+    def saves(self) -> bool:
+        return self.change in ("new", "updated")
 
     @property
     def label(self) -> str:
@@ -49,13 +53,18 @@ class Step:
 
 
 def plan_roster(
-    study: Study, roster: Roster, *, correct: bool = False, moved: bool | None = None
+    study: Study,
+    roster: Roster,
+    *,
+    correct: bool | None = False,
+    moved: bool | None = None,
+    revive: bool | None = False,
 ) -> list[Step]:
     """Say what the import would do with each child, and change nothing.
 
     A list adds children, fills gaps, and changes groups, ages and the user's own columns. Another
     name or birth date raises `ConflictError`, unless the list is to `correct` the study. For
-    `moved`, see `match_by_name`. A child who was erased is neither new nor updated, but "erased".
+    `moved`, see `match_by_name`. A child who was erased is added again only with `revive`.
     """
     entries = roster.entries
     children = {c["code"].casefold(): c for c in study.select(ChildRow, "SELECT * FROM children")}
@@ -69,7 +78,7 @@ def plan_roster(
         code, sittings = entry.details.code, [_respell(s, spellings) for s in entry.sittings]
         given = entry.details.columns() | {"group_name": entry.group_name}
         if known := children.get(code.casefold()) if code else by_name.get(at):
-            child = _update(known, given, entry, correct)
+            child = _update(known, given, entry, bool(correct))
             same = child == Child.model_validate(known) and not any(
                 _adds_to(study, known["id"], sitting) for sitting in sittings
             )
@@ -78,37 +87,30 @@ def plan_roster(
         offered = make_codes(study, entry.details.name or "")
         made = code or next(each for each in offered if each.casefold() not in taken)
         taken.add(made.casefold())
-        change: Change = "erased" if was_erased(study, made) else "new"
+        erased = was_erased(study, made)
+        change: Change = "erased" if erased and not revive else "new"
         child = Child.model_validate(given | {"code": made})
-        plan.append(Step(None, child, sittings, change, made_code=not code))
+        plan.append(
+            Step(None, child, sittings, change, made_code=not code, revived=erased and bool(revive))
+        )
     return plan
 
 
-def save_plan(
-    study: Study, plan: list[Step], *, revive: bool = False
-) -> Iterator[tuple[Step, int]]:
-    """Carry a plan out inside the caller's transaction, yielding each changed child's id."""
-    for step in plan:
-        if step.change == "unchanged" or (step.change == "erased" and not revive):
-            continue
+def save_step(study: Study, step: Step) -> int:
+    """Carry out one step of a plan, and give the child's id."""
+    with study.transaction():
         child_id = save_child(study, step.child, step.child_id)
         for sitting in step.sittings:
             _save_sitting(study, child_id, sitting)
-        yield step, child_id
+    return child_id
 
 
-def import_roster(
-    study: Study,
-    roster: Roster,
-    *,
-    revive: bool = False,
-    correct: bool = False,
-    moved: bool | None = None,
-) -> None:
-    """Save all of a list's children, or none. Erased ones are added again only with `revive`."""
+def import_roster(study: Study, roster: Roster, **choices: bool | None) -> None:
+    """Save all of a list's children, or none. The `choices` are those of `plan_roster`."""
     with study.transaction():
-        plan = plan_roster(study, roster, correct=correct, moved=moved)
-        list(save_plan(study, plan, revive=revive))
+        for step in plan_roster(study, roster, **choices):
+            if step.saves:
+                save_step(study, step)
 
 
 def recognise_round(study: Study, name: str) -> int | None:

@@ -41,8 +41,7 @@ class NewCollection(Form):
     each: Annotated[int, Field(ge=1, le=1000)]
 
 
-class InkUpload(visits.Visit):
-    name: str
+class InkChoices(Form):
     svc_order: Literal["xy", "yx"] | None = None
     time_unit: Line | None = None
     y_axis: Literal["down", "up"] | None = None
@@ -52,6 +51,21 @@ class InkUpload(visits.Visit):
     x: Line | None = None
     y: Line | None = None
     t: Line | None = None
+
+    def to_read_options(self) -> ReadOptions:
+        return ReadOptions(
+            columns=self.model_dump(include={"x", "y", "t"}, exclude_none=True)
+            | parse_columns(self.other_columns or ""),
+            lifts=parse_lifts(self.lifts),
+            y_axis=self.y_axis,
+            svc_order=self.svc_order,
+            time_unit=self.time_unit,
+            units=self.units,
+        )
+
+
+class InkUpload(visits.Visit, InkChoices):
+    name: str
 
 
 @router.get("/children")
@@ -126,15 +140,7 @@ def record(studio: CurrentStudio, child_id: int, form: NewRecording) -> Json:
 def upload_ink(
     study: CurrentStudy, child_id: int, data: FileBody, form: Annotated[InkUpload, Query()]
 ) -> Json:
-    options = ReadOptions(
-        columns=form.model_dump(include={"x", "y", "t"}, exclude_none=True)
-        | parse_columns(form.other_columns or ""),
-        lifts=parse_lifts(form.lifts),
-        y_axis=form.y_axis,
-        svc_order=form.svc_order,
-        time_unit=form.time_unit,
-        units=form.units,
-    )
+    options = form.to_read_options()
     return take_upload(data, form.name, partial(import_ink, study, child_id, form, options=options))
 
 

@@ -85,7 +85,11 @@ async def restore_dated(studio: CurrentStudio, day: str) -> Json:
 
 
 async def _restore(studio: Studio, backup: Path, revive: bool) -> Json:
-    if studio.live.recording or studio.tuner.task:
+    if (
+        studio.live.recording
+        or studio.tuner.task
+        or (studio.staging and studio.staging.busy.locked())
+    ):
         raise InputError(text("backup.in_use"))
     restored = await run_in_threadpool(restore, studio.study, backup, revive=revive)
     studio.recall_pages()

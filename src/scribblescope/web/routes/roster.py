@@ -37,6 +37,10 @@ class RosterChoices(Form):
     revive: bool = False
     save: bool = False
 
+    @property
+    def for_plan(self) -> dict[str, bool | None]:
+        return {"correct": self.correct, "moved": self.moved, "revive": self.revive}
+
     def to_options(self, request: Request) -> RosterOptions:
         chosen = {k[5:]: v for k, v in request.query_params.items() if k.startswith("role:")}
         return RosterOptions(
@@ -71,7 +75,7 @@ def upload_roster(
     if form.ages is None and "age_months" not in roster.roles.values():
         roster.options = replace(options, ages_on=date.today())
     if form.save:
-        import_roster(study, roster, revive=form.revive, correct=form.correct, moved=form.moved)
+        import_roster(study, roster, **form.for_plan)
         return {"go": "/"}
     preview = preview_roster(study, roster, form)
     return {"preview": preview.html, "ready": preview.plan is not None}
@@ -87,7 +91,7 @@ def preview_roster(study: Study, roster: Roster, form: RosterChoices) -> Preview
     """Show how a list was read, with each choice that it leaves open."""
     shown: dict[str, Any] = dict.fromkeys(("plan", "doubt", "namesakes", "conflict", "fault"))
     try:
-        shown["plan"] = plan_roster(study, roster, correct=form.correct, moved=form.moved)
+        shown["plan"] = plan_roster(study, roster, **form.for_plan)
     except AmbiguousDatesError as error:
         shown["doubt"] = error
     except NamesakesError as error:
