@@ -78,7 +78,8 @@ def test_what_matches_no_child_or_two_is_listed_and_left_out(study, load):
     assert fates(report) == {
         **dict.fromkeys(("N9.csv", "free.csv"), "unmatched"),
         **dict.fromkeys(("N2_N3.csv", "bo wu.csv", "N1.csv", "N2.csv"), "ambiguous"),
-        "N3.csv": "refused", "N3_b.csv": "new",
+        "N3.csv": "refused",
+        "N3_b.csv": "new",
     }
     assert filed(study, "code") == [("N3",)]
     assert fates(load())["N9.csv"] == "unmatched"  # the study keeps a list by now
@@ -139,7 +140,10 @@ def test_importing_again_adds_only_what_is_new(study, load, tmp_path):
     assert len(list_imports(study)) == 1
     more = {"again/N2.csv": files["N2.csv"], "N2.csv": ink(), "N3.csv": ink()}
     assert fates(load(more)) == {
-        "again/N2.csv": "repeat", "N1.csv": "repeat", "N2.csv": "refused", "N3.csv": "new"
+        "again/N2.csv": "repeat",
+        "N1.csv": "repeat",
+        "N2.csv": "refused",
+        "N3.csv": "new",
     }
     erase_child(study, 3)
     assert "deleted" in load().left_out[-1].reason

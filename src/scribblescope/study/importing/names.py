@@ -24,10 +24,10 @@ _SHORT_ROUND = re.compile(r"(?i)[tw]\d\d?")
 # These count or describe files, so the number beside one is no child's.
 _GENERIC = (
     "img|image|dsc[nf]?|pxl|scan|photo|foto|picture|pic|page|file|drawing|dibujo|desenho|dessin"
-    "|trial|run|rep|take|attempt|copy|data|raw|ink|export|recording|screenshot|site|group|class"
+    "|trial|run|rep|take|attempt|data|raw|ink|export|recording|screenshot|site|group|class"
     "|batch|year|study|lab|task|sheet|part"
 )
-_COUNTER = re.compile(rf"(?i){_EDGE}(?:{_GENERIC})s?(?:[-_ ]?\d+)*{_END}|\(\d+\)")
+_COUNTER = re.compile(rf"(?i){_EDGE}(?:{_GENERIC})s?(?:[-_ ]?\d+)*{_END}|\(\d+\)|(?<= )copy\b")
 _NUMBERED_TASK = re.compile(rf"(?i){_EDGE}task[_ ]?\d+{_END}")
 _CODE = re.compile(r"[^\W\d_]{1,8}-?\d+[^\W_]{0,6}")
 _WORDY = re.compile(r"[^\W\d_]{5}")  # spiral2 is a code only for want of a likelier one
@@ -142,7 +142,7 @@ class _Reader:
                 self._blank(at, start, end)
 
     def _may_be_number(self, at: int, start: int, words: str) -> bool:
-        """A bare number is a child's only where no code or other number comes before it."""
+        """A bare number is no child's after a code, or after a number that is nobody's."""
         if not words.isdecimal():
             return True
         if any(not code.isdecimal() for code in self._named.children) or self._named.written:
@@ -168,7 +168,7 @@ class _Reader:
                 self._named.round, self._names[at] = name, ""
 
     def _find_new_code(self) -> None:
-        """Take the one word that looks like a code, or else a number that comes first."""
+        """Take the one word that looks like a code, or else the one number that begins a name."""
         levels = range(1, len(self._names))
         coded = [(at, m) for at in levels for m in _find_words(_CODE, self._names[at])]
         coded = [entry for entry in coded if not _WORDY.match(entry[1][0])] or coded
@@ -178,8 +178,9 @@ class _Reader:
             if (match := _WORD.match(self._names[at])) and match[0].isdecimal()
             if not _is_time(match[0])
         ]
-        for at, match in coded or numbers[:1]:
-            if len({plain_letters(other[0]) for _, other in coded}) <= 1:
+        found = coded or numbers
+        for at, match in found:
+            if len({plain_letters(other[0]) for _, other in found}) == 1:
                 self._level = min(self._level, at) if self._named.written else at
                 self._named.written = match[0]
                 self._blank(at, *match.span())

@@ -190,4 +190,6 @@ class _Sorter:
         }
         for key, names in lists.items():
             shown = ", ".join(names[:10]) + ", …" * (len(names) > 10)
-            report.notes += [text(f"imported.{key}", count=len(names), names=shown)] if names else []
+            report.notes += (
+                [text(f"imported.{key}", count=len(names), names=shown)] if names else []
+            )

@@ -33,7 +33,8 @@ function inTurn(work) {
 }
 
 async function following(work) {
-  const follow = () => request("GET", url).then(({ share }) => Object.assign(meter, { value: share }));
+  const follow = () =>
+    request("GET", url).then(({ share }) => Object.assign(meter, { value: share }));
   const timer = setInterval(() => follow().catch(() => {}), FOLLOW_MS);
   stop.hidden = false;
   try {
@@ -102,7 +103,8 @@ addEventListener("drop", (event) => {
   if (importing || find("#intake").hidden || !entries.some(Boolean)) return;
   inTurn(async () => {
     const files = [];
-    for (const entry of entries.filter(Boolean)) for await (const file of walk(entry)) files.push(file);
+    for (const entry of entries.filter(Boolean))
+      for await (const file of walk(entry)) files.push(file);
     await sendFiles(files);
   });
 });
