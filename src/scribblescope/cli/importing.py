@@ -37,13 +37,14 @@ def import_files(
         _table("A row for each child, or each child and round: ages, and your columns."),
     ] = None,
     manifest: Annotated[
-        Path | None, _table("A row for each file, with its child, round, task or date.")
+        Path | None, _table("A row for each file, with its child, round, task, date or device.")
     ] = None,
     pattern: Annotated[
         str | None, _option("What the names mean, such as '{round}/{child}_{task}'.")
     ] = None,
     round: Annotated[str | None, _option("The round of files that name none.", "NAME")] = None,
     task: Annotated[str | None, _option("The task of files that name none.", "NAME")] = None,
+    device: Annotated[str | None, _option("The device of files that name none.", "NAME")] = None,
     add_children: Annotated[
         bool | None, _option("Take an unknown code for a new child. Usual while there is no table.")
     ] = None,
@@ -96,6 +97,7 @@ def import_files(
                 pattern=pattern,
                 round=round,
                 task=task,
+                device=device,
                 add_children=add_children,
                 on_paper=paper,
                 correct=correct,

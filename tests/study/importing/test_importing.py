@@ -92,11 +92,11 @@ def test_columns_a_manifest_and_a_pattern_say_whose_a_drawing_is(study, load):
     files = {
         "all.csv": first + second.partition("\n")[2],
         "lines.ndjson": orjson.dumps(line),
-        "list.csv": "file;child;date\nscans\\N5.csv;D;2024-05-03\ngone.csv;E;\n",
+        "list.csv": "file;child;date;device\nscans\\N5.csv;D;2024-05-03;pen\ngone.csv;E;\n",
         "scans/N5.csv": ink(),
         "spring/tree by eve.csv": ink(),
     }
-    report = load(files, pattern="{round}/{task} by {child}")
+    report = load(files, pattern="{round}/{task} by {child}", device="pad")
     assert filed(study, "code", "round_name", "task", "date") == [
         ("A", "1", "x", None),
         ("B", "1", "x", None),
@@ -104,6 +104,7 @@ def test_columns_a_manifest_and_a_pattern_say_whose_a_drawing_is(study, load):
         ("D", "May 2024", None, "2024-05-03"),
         ("eve", "spring", "tree", None),
     ]
+    assert [device for (device,) in filed(study, "device")] == [*["pad"] * 3, "pen", "pad"]
     assert any("gone.csv" in note for note in report.notes)
 
 

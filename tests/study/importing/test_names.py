@@ -27,6 +27,7 @@ def read(path, people):
         ("N07/2/house/page 4.png", CODED, ("N07", "2", "house")),
         ("May 2027/SILVA, Zoe da (2).jpg", CODED, ("K-3", "May 2027", None)),
         ("post/k-3.pdf", CODED, ("K-3", "post", None)),
+        ("N07/copy - Copy.csv", CODED, ("N07", None, "copy")),
         ("N077.csv", CODED, ("?N077", None, None)),
         ("N07/N70.csv", CODED, ("N07|N70", None, None)),
         ("sub-07/ses-2/beh/sub-07_ses-2_task-free_run-1.csv", NUMBERED, ("007", "2", "free")),

@@ -39,6 +39,7 @@ def import_drawings(
     pattern: str | None = None,
     round: str | None = None,
     task: str | None = None,
+    device: str | None = None,
     add_children: bool | None = None,
     on_paper: bool | None = None,
     correct: bool = False,
@@ -53,10 +54,11 @@ def import_drawings(
         study: The study file, which is made if it is new. The studio may have it open.
         paths: One or several files, folders or ZIPs.
         children: A table with a row for each child, or each child and round.
-        manifest: A table with a column `file`, and any of `child`, `round`, `task` and `date`.
+        manifest: A table with a column `file`, and its child, round, task, date or device.
         pattern: What the names mean, such as "{round}/{child}_{task}". A * skips some text.
         round: The round of each drawing for which no table, column or pattern gives one.
         task: Likewise its task.
+        device: Likewise what it was drawn on. Summaries keep devices' movement apart.
         add_children: Whether an unknown code is a new child. Without a word it is, unless the
             study has had a table of children, or children added by hand.
         on_paper: Whether pictures are of paper. Without a word each picture shows it.
@@ -95,6 +97,7 @@ def import_drawings(
         pattern=pattern,
         round=round,
         task=task,
+        device=device,
         order=roster.order if roster else None,
         add_children=add_children,
         on_paper=on_paper,

@@ -14,10 +14,10 @@ from scribblescope.study.roster.layout import lay_out
 from scribblescope.tables.children import fold_name
 from scribblescope.tables.reading import column_key, read_tables
 
-FIELDS = ("child", "round", "task", "date")
+FIELDS = ("child", "round", "task", "date", "device")
 
 _FIELD_OF: dict[Meaning, str] = {"code": "child", "who": "child", "name": "child"}
-_FIELD_OF |= {"round": "round", "task": "task", "date": "date", "file": "file"}
+_FIELD_OF |= {"round": "round", "task": "task", "date": "date", "device": "device", "file": "file"}
 _PAGES = ("page", "página", "pagina")
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,5}$")
 _PLACEHOLDER = re.compile(r"(\{[^{}]*\}|\*)")
@@ -31,6 +31,7 @@ class Labels:
     round: str | None = None
     task: str | None = None
     date: str | None = None
+    device: str | None = None
 
     def __or__(self, other: "Labels") -> "Labels":
         """Fill the gaps from `other`."""
@@ -58,7 +59,7 @@ class Pattern:
     """The end of a path, with fields in braces and * for anything within one name.
 
     >>> Pattern("{round}/*-{child}").read(("lab", "may", "scan-N07.png"))
-    Labels(child='N07', round='may', task=None, date=None)
+    Labels(child='N07', round='may', task=None, date=None, device=None)
     """
 
     def __init__(self, pattern: str) -> None:

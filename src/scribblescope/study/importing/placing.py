@@ -124,12 +124,12 @@ class Placer:
         born = (child := self._people.by_code.get(code)) and child.birth_date
         if day and born and day < born:
             raise _DoubtError("refused", "before_birth", code=code, day=day)
-        visit = Visit(date=day, task=labels.task)
+        visit = Visit(date=day, task=labels.task, device=labels.device)
         task = visit.task and self._tasks.setdefault(fold_name(visit.task), visit.task)
         if not child:
             self._people.add(Child(code=code))
             self.added.append(code)
-        when = {"round": round_name, "date": visit.columns()["date"]}
+        when = {"round": round_name, "date": visit.columns()["date"], "device": visit.device}
         return replace(placement, child=code, task=task, matched_by=means, **when)
 
     def _find_child(

@@ -28,6 +28,7 @@ class Placement:
     strokes: int | None = None
     matched_by: Means | None = None
     reason: str | None = None
+    device: str | None = None
 
 
 @dataclass
@@ -47,6 +48,7 @@ class ImportReport(Result):
         Column("round", str, "The round's name."),
         Column("task", str, "What the child was asked to do."),
         Column("date", str, "The day on which it was drawn."),
+        Column("device", str, "What it was drawn on."),
         Column("strokes", int, "The number of strokes. A picture has none."),
         Column("matched_by", str, "What told the child: manifest, pattern, column, mark or name."),
         Column("reason", str, "Why it was left out."),
@@ -82,7 +84,7 @@ class ImportReport(Result):
         lines = [
             text(f"imported.{key}", count=n) for key, n in figures.items() if n or key == "drawings"
         ]
-        for key in ("round", "task"):
+        for key in ("round", "task", "device"):
             if names := list(dict.fromkeys(filter(None, (getattr(each, key) for each in new)))):
                 shown = spell_list(names) if len(names) <= 12 else f"{', '.join(names[:12])}, …"
                 lines.append(text(f"imported.{key}s", count=len(names), names=shown))

@@ -38,6 +38,7 @@ class Choices:
     pattern: str | None = None
     round: str | None = None
     task: str | None = None
+    device: str | None = None
     order: Order | None = None
     add_children: bool | None = None
     on_paper: bool | None = None
@@ -114,7 +115,7 @@ def run_import(
         batches = sorter.batches(delivery.read(choices.options, progress))
         for batch, version in map_in_threads(classify, batches):
             writer.write(batch, version)
-        store_measures(study)
+        store_measures(study, kinds=["movement"])  # no summary needs the far costlier segments
         writer.finish(len(sorter.report.left_out))
     return sorter.report
 
@@ -145,7 +146,7 @@ class _Sorter:
         if adds is None:
             adds = choices.plan is None and history.has_only_found_children(study)
         pattern = Pattern(choices.pattern) if choices.pattern else None
-        defaults = Labels(round=choices.round, task=choices.task)
+        defaults = Labels(round=choices.round, task=choices.task, device=choices.device)
         self._guides = Guides(tuple(manifests), pattern, defaults, choices.order, adds)
         self._placer = Placer(study, self._plan, self._guides, delivery.paths)
         self._holdings = Holdings(study)

@@ -67,7 +67,14 @@ class Writer:
         with self._recording() as (import_id, earlier):
             for placement, content in batch.entries:
                 own = content.visit if isinstance(content, Arrival) else Visit()
-                key = (placement.child, placement.round, placement.task, placement.date, own)
+                key = (
+                    placement.child,
+                    placement.round,
+                    placement.task,
+                    placement.date,
+                    placement.device,
+                    own,
+                )
                 if key not in visits:
                     visits[key] = self._open_visit(placement, own, earlier)
                 if isinstance(content, Arrival):
@@ -113,5 +120,6 @@ class Writer:
         if child_id not in earlier:
             earlier[child_id] = history.describe_child(study, child_id) if child else None
         round_id = open_round(study, placement.round) if placement.round else None
-        placed = {"round_id": round_id, "date": placement.date, "task": placement.task}
+        placed = {name: getattr(placement, name) for name in ("date", "task", "device")}
+        placed["round_id"] = round_id
         return open_visit(study, child_id, Visit.model_validate(own.model_dump() | placed))

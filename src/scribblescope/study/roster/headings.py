@@ -20,7 +20,7 @@ Role = Literal[
     "own",
     "skip",
 ]
-Meaning = Role | Literal["who", "age", "serial", "file", "task"]
+Meaning = Role | Literal["who", "age", "serial", "file", "task", "device"]
 """`who` is a code or a name, and `age` is in years or months, as the cells will show."""
 
 _LINK = "(?:of|the|in|at|s|d|l|del?|des|d[ao]s?|du|la|le|em|en)*"
@@ -84,6 +84,7 @@ _PATTERNS: tuple[tuple[Meaning, str], ...] = (
     ("who", WHO_WORDS),
     ("serial", f"(?:s|sr|sl|serial|roll)?{_NUMBER}(?:{_LINK}(?:lista|chamada|ordem|ordre))?|roll"),
     ("file", "file(?:name|path)?|path|image|picture|fichier|archivo|arquivo|ficheiro"),
+    ("device", "device|dispositivo|appareil"),
     ("task", "task(?:id|name)?|prompt|tarea|tarefa|tache"),
 )
 _COMPILED = [

@@ -130,6 +130,8 @@ def _settle(
             return "own" if taken & {"age_years", "age_months"} else guess_age_role(cells)
         case "file" | "task":
             return "skip" if files else "own"
+        case "device":
+            return "own"
     return meaning
 
 

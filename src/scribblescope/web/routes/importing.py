@@ -31,10 +31,13 @@ class ImportChoices(RosterChoices, InkChoices):
     pattern: Line | None = None
     round: Line | None = None
     task: Line | None = None
+    device: Line | None = None
     add_children: bool | None = None
 
     def to_choices(self) -> Choices:
-        named = self.model_dump(include={"pattern", "round", "task", "order", "add_children"})
+        named = self.model_dump(
+            include={"pattern", "round", "task", "device", "order", "add_children"}
+        )
         return Choices(**named, options=self.to_read_options())
 
 
