@@ -3,7 +3,7 @@ import io
 import orjson
 import pytest
 
-from scribblescope import InputError, import_drawings, undo_import
+from scribblescope import InputError, ReadOptions, import_drawings, undo_import
 from scribblescope.export.writing import export_study
 from scribblescope.study.importing import running, storing
 from scribblescope.study.importing.history import describe_imports, list_imports
@@ -106,6 +106,29 @@ def test_columns_a_manifest_and_a_pattern_say_whose_a_drawing_is(study, load):
     ]
     assert [device for (device,) in filed(study, "device")] == [*["pad"] * 3, "pen", "pad"]
     assert any("gone.csv" in note for note in report.notes)
+
+
+def test_a_manifest_speaks_only_of_its_own_folder_and_never_of_two_files(load):
+    files = {f"{folder}/a.csv": ink() for folder in ("one", "two", "three")}
+    files |= {
+        "one/list.csv": "file,child\na.csv,A\n",
+        "list.csv": "file,child\na.csv,B\nC:/x/two/a,C",
+    }
+    assert [(each.child, each.status) for each in load(files).placements] == [
+        *(("A", "new"), (None, "unmatched"), ("C", "new"))
+    ]
+
+
+def test_one_table_may_be_the_manifest_and_the_table_of_children(study, load):
+    table = "file,child,task,age_months\na.csv,N1,x,50\nb.csv,N1,y,50\n"
+    load({"a.csv": ink(), "b.csv": ink()}, table)
+    assert filed(study, "code", "task", "age_months") == [("N1", "x", 50), ("N1", "y", 50)]
+
+
+def test_samples_under_odd_headings_are_no_table_of_children(study, load):
+    odd = ink(make.SPIRAL, make.LOOPS, child="N1", age=5).replace("x,y", "across,along")
+    load({"all.csv": odd}, options=ReadOptions(columns={"x": "across", "y": "along"}))
+    assert filed(study, "code", "strokes") == [("N1", 2)]
 
 
 def test_folders_are_tasks_only_if_they_share_a_child(load):

@@ -7,7 +7,7 @@ from scribblescope.study.importing.people import People
 from scribblescope.study.records.children import Child
 
 CODED = People([Child(code="N07"), Child(code="N70"), Child(code="K-3", name="Zoë da Silva")])
-NUMBERED = People([Child(code=code) for code in ("1", "2", "007", "12")])
+NUMBERED = People([Child(code=code) for code in ("1", "2", "007", "12", "20190112")])
 
 
 def read(path, people):
@@ -28,6 +28,9 @@ def read(path, people):
         ("May 2027/SILVA, Zoe da (2).jpg", CODED, ("K-3", "May 2027", None)),
         ("post/k-3.pdf", CODED, ("K-3", "post", None)),
         ("N07/copy - Copy.csv", CODED, ("N07", None, "copy")),
+        ("Zoe\u0308 da Silva person.jpg", CODED, ("K-3", None, "person")),
+        ("Zoë da Silva Lima.jpg", CODED, ("", None, "Zoë da Silva Lima")),
+        ("20190112_a.csv", NUMBERED, ("20190112", None, "a")),
         ("N077.csv", CODED, ("?N077", None, None)),
         ("N07/N70.csv", CODED, ("N07|N70", None, None)),
         ("sub-07/ses-2/beh/sub-07_ses-2_task-free_run-1.csv", NUMBERED, ("007", "2", "free")),

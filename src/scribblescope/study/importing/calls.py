@@ -12,7 +12,7 @@ from scribblescope.core.progress import Meter
 from scribblescope.core.wording import text
 from scribblescope.ink.options import ReadOptions
 from scribblescope.study.importing.history import list_imports, remove_import
-from scribblescope.study.importing.labels import Manifest, Pattern
+from scribblescope.study.importing.labels import Manifest, Pattern, find_fields
 from scribblescope.study.importing.results import ImportReport
 from scribblescope.study.importing.running import (
     Choices,
@@ -83,8 +83,8 @@ def import_drawings(
     notes = [text("importing.found_manifest", file=name) for name in delivery.manifests]
     if manifest:
         with _blaming(manifest):
-            Manifest(data := Path(manifest).read_bytes())
-        delivery.manifests, notes = {str(manifest): data}, []
+            delivery.manifest, notes = Path(manifest).read_bytes(), []
+            Manifest(delivery.manifest)
     if pattern:
         Pattern(pattern)
     found = (str(children), Path(children).read_bytes()) if children else delivery.find_table()
@@ -93,6 +93,10 @@ def import_drawings(
         with _blaming(name):
             table = Roster(found[1], roster)
             notes += _describe_table(table, name)
+        if children and "file" in find_fields(tuple(table.roles)):
+            delivery.manifest = delivery.manifest or found[1]
+        others = [other for other in delivery.tables if other != name]
+        notes += [text("importing.other_table", file=other) for other in others[:20]]
     choices = Choices(
         pattern=pattern,
         round=round,

@@ -11,7 +11,7 @@ from scribblescope.core.signatures import picture_type
 from scribblescope.ink.options import ReadOptions
 from scribblescope.ink.reading import is_ink
 from scribblescope.study.importing.labels import Labels, find_fields, read_labels, stem_of
-from scribblescope.study.importing.sources import Parts, Source
+from scribblescope.study.importing.sources import Parts, Route, Source
 from scribblescope.study.records.arrivals import Arrival, read_arrivals
 from scribblescope.study.records.fields import read_date
 from scribblescope.study.records.picture_import import Picture, read_pictures
@@ -23,6 +23,8 @@ from scribblescope.tables.reading import column_key
 _PICTURE = re.compile(r"\.(jpe?g|png|tiff?|hei[cf]|avif|webp|gif|bmp|pdf|zip)")  # a ZIP if broken
 _TEXT_TABLES, _WORKBOOKS = (".csv", ".tsv", ".txt"), (".xlsx", ".xls", ".ods")
 _NOTES = re.compile(r"(?i)read_?me|licen[cs]e|changes|notes?|dataset_description|participants")
+_AXIS = re.compile(r"(?i)(^|[\W_]|pos|pen)[xy]($|[\W_]|pos)|^\W*strokes\W*$")
+_ROWS_SEEN = 20
 _TABLE_NAMES = {
     "manifest": re.compile(r"(?i).*manifest.*|index|files|metadata"),
     "children": re.compile(
@@ -73,7 +75,7 @@ class Opened:
 class Survey:
     """The files' paths, and by name the tables among them that are no ink."""
 
-    paths: list[tuple[Parts, Parts]]
+    paths: list[Route]
     manifests: dict[str, bytes]
     children: dict[str, bytes]
 
@@ -82,13 +84,15 @@ def survey(sources: Iterable[Source]) -> Survey:
     """Look through the files once, for what has to be known before any is placed."""
     found = Survey([], {}, {})
     for source in sources:
-        kind, data = None, b""
+        kinds, data = set(), b""
         if _suffix(source) in (*_TEXT_TABLES, *_WORKBOOKS):
             with suppress(InputError):
-                kind = _tell_table(source, data := source.read())
-        if kind:
-            (found.manifests if kind == "manifest" else found.children)[source.name] = data
-        else:
+                kinds = _tell_table(source, data := source.read())
+        if "manifest" in kinds:
+            found.manifests[source.name] = data
+        if "children" in kinds:
+            found.children[source.name] = data
+        if not kinds:
             found.paths.append((source.parts, source.above))
     return found
 
@@ -116,25 +120,27 @@ def _suffix(source: Source) -> str:
     return PurePosixPath(source.parts[-1]).suffix.lower()
 
 
-def _tell_table(source: Source, data: bytes) -> str | None:
-    """Go by a text table's first line, and otherwise by the file's name."""
+def _tell_table(source: Source, data: bytes) -> set[str]:
+    """Go by a text table's first lines, or else by the file's name. It may be of both kinds."""
     if len(data) > MAX_ROSTER_BYTES:
-        return None
-    if _suffix(source) in _TEXT_TABLES:
-        first = re.split(rb"[\r\n]", data[:2000].replace(b"\0", b""), maxsplit=1)[0]
-        headings = re.split(r"[,;\t|]", first.decode(errors="ignore"))
-        if any(
-            re.search(r"(?i)(^|[\W_]|pos|pen)[xy]($|[\W_]|pos)|strokes?\b", h) for h in headings
-        ):
-            return None
-        fields = find_fields(tuple(headings))
-        meanings = {found[1] for heading in headings if (found := read_heading(heading))}
-        if "file" in fields and len(fields) > 1:
-            return "manifest"
-        if "child" in fields and meanings & {"birth_date", "age", "age_years", "age_months"}:
-            return "children"
+        return set()
     stem = stem_of(source.parts[-1])
-    return next((kind for kind, names in _TABLE_NAMES.items() if names.fullmatch(stem)), None)
+    named = {kind for kind, names in _TABLE_NAMES.items() if names.fullmatch(stem)}
+    if _suffix(source) not in _TEXT_TABLES:
+        return named
+    lines = data[:20_000].replace(b"\0", b"").decode(errors="ignore").splitlines()[:_ROWS_SEEN]
+    headings, *rows = (re.split(r"[,;\t|]", line) for line in lines or [""])
+    if any(_AXIS.search(heading) for heading in headings):
+        return set()
+    fields = find_fields(tuple(headings))
+    meanings = {found[1] for heading in headings if (found := read_heading(heading))}
+    # Samples under unusual headings may have such columns too, but repeat them row after row.
+    key = headings.index(fields.get("file") or fields.get("child") or headings[0])
+    if len(lines) == _ROWS_SEEN and len({tuple(row[key : key + 1]) for row in rows}) < 3:
+        return named
+    aged = "child" in fields and meanings & {"birth_date", "age", "age_years", "age_months"}
+    told = {"manifest": "file" in fields and len(fields) > 1, "children": aged}
+    return {kind for kind, holds in told.items() if holds} or named
 
 
 def _describe_page(picture: Picture) -> Find:

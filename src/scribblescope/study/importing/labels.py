@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
-from scribblescope.study.importing.sources import Parts
+from scribblescope.study.importing.sources import Parts, Route
 from scribblescope.study.roster.headings import Meaning, read_heading
 from scribblescope.study.roster.layout import lay_out
 from scribblescope.tables.children import fold_name
@@ -88,36 +88,49 @@ class Pattern:
 
 
 class Manifest:
-    """A table with a row for each file, or for each page of one, that says whose it is."""
+    """A table with a row for each file, or for each page of one, that says whose it is.
 
-    def __init__(self, data: bytes) -> None:
+    It speaks only of those `paths` that are in its own `folder`, or below it.
+    """
+
+    def __init__(self, data: bytes, paths: Iterable[Route] = (), folder: Parts = ()) -> None:
         layout = lay_out(read_tables(data, as_shown=True))
         headings = find_fields(tuple(layout.columns))
         if "file" not in headings or len(headings) < 2:
             raise InputError(text("importing.bad_manifest"))
         page = next((key for key in layout.columns if column_key(key) in _PAGES), "")
-        self._rows: dict[str, list[tuple[Parts, str | None, Labels]]] = defaultdict(list)
+        self._rows: dict[Parts, list[tuple[str | None, Labels]]] = defaultdict(list)
         for row in layout.rows:
-            if file := row.cells.get(headings["file"]):
-                parts = tuple(p for p in re.split(r"[/\\]", fold_name(file)) if p not in ("", "."))
-                if parts:
-                    self._rows[parts[-1]].append(
-                        (parts, row.cells.get(page), read_labels(row.cells))
-                    )
-        self._unused = {entry[0] for rows in self._rows.values() for entry in rows}
+            names = re.split(r"[/\\]", fold_name(row.cells.get(headings["file"], "")))
+            if listed := tuple(name for name in names if name not in ("", ".", "..")):
+                self._rows[listed].append((row.cells.get(page), read_labels(row.cells)))
+        self._listed = self._pair([p for p in paths if p[0][: len(folder)] == folder])
 
     def read(self, parts: Parts, page: str | None) -> list[Labels]:
-        """Give the different things that it says of a page, from the rows that fit it best."""
-        own = tuple(map(fold_name, parts))
-        fitting = defaultdict(list)
-        for name in dict.fromkeys((own[-1], stem_of(own[-1]))):
-            for listed, on_page, labels in self._rows.get(name, ()):
-                shared = min(len(listed), len(own))
-                if listed[-shared:-1] == own[-shared:-1] and on_page in (None, page or "1"):
-                    fitting[shared, bool(on_page)].append(labels)
-                    self._unused.discard(listed)
-        return list(dict.fromkeys(fitting[max(fitting)])) if fitting else []
+        """Give the different things that it says of a page. A row for that page comes first."""
+        rows = [row for listed in self._listed.get(parts, ()) for row in self._rows[listed]]
+        own = [labels for on_page, labels in rows if on_page == (page or "1")]
+        return list(dict.fromkeys(own or (labels for on_page, labels in rows if not on_page)))
 
     def list_unused(self) -> list[str]:
-        """Give the files that it lists, and that were never asked about."""
-        return sorted("/".join(parts) for parts in self._unused)
+        """Give the files that it lists, for which there is no file, or several."""
+        used = {listed for own in self._listed.values() for listed in own}
+        return ["/".join(listed) for listed in self._rows if listed not in used]
+
+    def _pair(self, paths: list[Route]) -> dict[Parts, list[Parts]]:
+        """Give each file its rows. A row that fits files in two folders is for neither."""
+        endings: dict[Parts, set[Parts]] = defaultdict(set)
+        for parts, above in paths:
+            *folders, name = map(fold_name, (*above, *parts))
+            for start in range(len(folders) + 1):
+                for last in (name, stem_of(name)):
+                    endings[(*folders[start:], last)].add(parts)
+        pairs = defaultdict(list)
+        for listed in self._rows:
+            # A whole path may begin on another computer, but its last folder must be right.
+            cuts = [listed[start:] for start in range(max(len(listed) - 1, 1))]
+            fitting = next((endings[cut] for cut in cuts if cut in endings), set[Parts]())
+            if len({parts[:-1] for parts in fitting}) == 1:
+                for parts in fitting:
+                    pairs[parts].append(listed)
+        return pairs

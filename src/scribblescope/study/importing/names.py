@@ -8,6 +8,7 @@ from scribblescope.core.alphabet import plain_letters
 from scribblescope.study.importing.labels import stem_of
 from scribblescope.study.importing.people import People
 from scribblescope.study.importing.sources import Parts
+from scribblescope.study.records.fields import one_line
 from scribblescope.study.roster.headings import ROUND_WORDS, WHO_WORDS
 
 _LONGEST_RUN = 5  # words in a name or a code
@@ -69,7 +70,9 @@ class _Reader:
     """What has been understood is blanked out of `_names`, so that positions stay."""
 
     def __init__(self, parts: Parts, people: People, is_round: Callable[[str], bool]) -> None:
-        self._names = [*parts[:-1], stem_of(parts[-1])]
+        self._names = [
+            *map(one_line, (*parts[:-1], stem_of(parts[-1])))
+        ]  # a Mac splits accents off
         self._people, self._is_round = people, is_round
         self._named = Named()
         self._level = len(parts) - 1  # of the name in which the child was found
@@ -131,7 +134,10 @@ class _Reader:
         """A whole name that is a child's own code comes first, whatever else it looks like."""
         for at, start, end in self._runs(range(len(self._names))):
             words = self._names[at][start:end]
-            if whole and (words != self._names[at] or words.isdecimal()):
+            long = words.isdecimal() and len(words) > 5 and start == 0  # though it may look a date
+            if whole and not long and (words != self._names[at] or words.isdecimal()):
+                continue
+            if _is_in_longer_name(self._names[at], start, end):
                 continue
             if words[0].isdecimal() and not self._may_be_number(at, start, words):
                 continue
@@ -184,6 +190,13 @@ class _Reader:
                 self._level = min(self._level, at) if self._named.written else at
                 self._named.written = match[0]
                 self._blank(at, *match.span())
+
+
+def _is_in_longer_name(name: str, start: int, end: int) -> bool:
+    """Ana Paz Lima is not Ana Paz."""
+    beside = re.findall(r"([^\W\d_]+)[- ]$", name[:start])
+    beside += re.findall(r"^[- ]([^\W\d_]+)(?![^\W_])", name[end:])
+    return not re.search(r"\d", name[start:end]) and any(word[0].isupper() for word in beside)
 
 
 def _is_time(word: str) -> bool:

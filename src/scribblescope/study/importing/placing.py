@@ -14,7 +14,7 @@ from scribblescope.study.importing.labels import Labels, Manifest, Pattern
 from scribblescope.study.importing.names import Named, read_names
 from scribblescope.study.importing.people import People
 from scribblescope.study.importing.results import Means, Placement, Status
-from scribblescope.study.importing.sources import Parts
+from scribblescope.study.importing.sources import Route
 from scribblescope.study.records.children import Child
 from scribblescope.study.records.erasure import was_erased
 from scribblescope.study.records.fields import Order, explain, read_date, short_line
@@ -55,7 +55,7 @@ class Placer:
     """
 
     def __init__(
-        self, study: Study, plan: list[Step], guides: Guides, paths: Iterable[tuple[Parts, Parts]]
+        self, study: Study, plan: list[Step], guides: Guides, paths: Iterable[Route]
     ) -> None:
         self._study, self._guides = study, guides
         self.added: list[str] = []
@@ -103,7 +103,7 @@ class Placer:
     def _place(self, placement: Placement, opened: Opened, find: Find, several: bool) -> Placement:
         guides, named = self._guides, self._named.get(opened.parts, Named())
         path = (*opened.above, *opened.parts)
-        rows = [row for each in guides.manifests for row in each.read(path, find.part)]
+        rows = [row for each in guides.manifests for row in each.read(opened.parts, find.part)]
         if several:  # each row of a manifest may be about one of the file's children
             rows = [
                 row for row in rows if not row.child or self._agree(row.child, find.labels.child)

@@ -26,6 +26,11 @@ from scribblescope.study.records.measured import store_measures
 from scribblescope.study.roster.saving import Step
 from scribblescope.study.store.database import Study
 
+_AGELESS = """
+SELECT count(*) FROM drawings d JOIN visit_details v ON v.id = d.visit_id
+WHERE d.import_id NOT NULL AND v.age_months IS NULL
+"""
+
 Progress = Callable[[float], None]
 """Is told the share of the files that has been read. It may raise, to stop the import."""
 
@@ -48,20 +53,34 @@ class Choices:
 class Delivery:
     """The files to import. It remembers a preview's reading of them, so that the next is quick.
 
-    `manifests` holds, by name, those found among the files.
+    `manifests` and `tables` of children hold, by name, those found among the files. A `manifest`
+    that is set takes the place of those found.
     """
 
     def __init__(self, locations: list[Location]) -> None:
         self._locations = locations
         found = survey(walk(locations))
-        self.paths, self.manifests, self._tables = found.paths, found.manifests, found.children
+        self.paths, self.manifests, self.tables = found.paths, found.manifests, found.children
+        self.manifest: bytes | None = None
         self._read: tuple[ReadOptions, list[Opened]] | None = None
 
     def find_table(self) -> tuple[str, bytes] | None:
         """Give the name and content of the table of children among the files, if there is one."""
-        if len(self._tables) > 1:
-            raise InputError(text("importing.two_tables", names=", ".join([*self._tables][:5])))
-        return next(iter(self._tables.items()), None)
+        if len(self.tables) > 1:
+            raise InputError(text("importing.two_tables", names=", ".join([*self.tables][:5])))
+        return next(iter(self.tables.items()), None)
+
+    def read_manifests(self) -> tuple[Manifest, ...]:
+        """Give the manifest that the user chose, or else each of those found."""
+        if self.manifest:
+            return (Manifest(self.manifest, self.paths),)
+        manifests = []
+        for name, data in self.manifests.items():
+            try:
+                manifests.append(Manifest(data, self.paths, tuple(name.split("/")[:-1])))
+            except InputError as error:
+                raise error.at(name) from None
+        return tuple(manifests)
 
     @property
     def digest(self) -> str:
@@ -117,6 +136,8 @@ def run_import(
             writer.write(batch, version)
         store_measures(study, kinds=["movement"])  # no summary needs the far costlier segments
         writer.finish(len(sorter.report.left_out))
+    if ageless := study.value(_AGELESS):
+        sorter.report.notes.append(text("imported.ageless", count=ageless))
     return sorter.report
 
 
@@ -136,18 +157,13 @@ def importing_alone(study: Study) -> Iterator[None]:
 
 class _Sorter:
     def __init__(self, study: Study, delivery: Delivery, choices: Choices) -> None:
-        self._plan, manifests = choices.plan or [], []
-        for name, data in delivery.manifests.items():
-            try:
-                manifests.append(Manifest(data))
-            except InputError as error:
-                raise error.at(name) from None
+        self._plan, manifests = choices.plan or [], delivery.read_manifests()
         adds = choices.add_children
         if adds is None:
             adds = choices.plan is None and history.has_only_found_children(study)
         pattern = Pattern(choices.pattern) if choices.pattern else None
         defaults = Labels(round=choices.round, task=choices.task, device=choices.device)
-        self._guides = Guides(tuple(manifests), pattern, defaults, choices.order, adds)
+        self._guides = Guides(manifests, pattern, defaults, choices.order, adds)
         self._placer = Placer(study, self._plan, self._guides, delivery.paths)
         self._holdings = Holdings(study)
         self.report = ImportReport()

@@ -16,6 +16,8 @@ from scribblescope.core.wording import text
 MAX_FILE_BYTES = 1_000_000_000
 
 Parts = tuple[str, ...]
+Route = tuple[Parts, Parts]
+"""A file's `parts`, and the folders `above` them."""
 
 _ARCHIVE = re.compile(r"(?i)\.zip$")
 
@@ -57,7 +59,8 @@ def locate(paths: Iterable[str | os.PathLike[str]]) -> list[Location]:
     files = dict.fromkeys(file for path in given for file in find_files(path))
     if given and not files:
         raise InputError(text("importing.no_files"), str(given[0]))
-    return [Location(file, file.parts[start:], file.parts[1:start][-2:]) for file in files]
+    names = {f: tuple(os.fsencode(p).decode(errors="replace") for p in f.parts) for f in files}
+    return [Location(file, own[start:], own[1:start][-2:]) for file, own in names.items()]
 
 
 def walk(locations: Iterable[Location]) -> Iterator[Source]:

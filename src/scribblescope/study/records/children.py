@@ -35,7 +35,9 @@ def list_children(study: Study) -> list[ListedChild]:
     """Give every child, with the number of their drawings and the date of their last visit."""
     children = study.select(
         ListedChild,
-        "SELECT c.*, count(d.id) AS drawings, max(v.date) FILTER (WHERE d.id) AS last_visit"
+        "SELECT c.*, count(d.id) AS drawings, max(v.date) FILTER (WHERE d.id) AS last_visit,"
+        " (SELECT min(months) FROM given_visits WHERE child_id = c.id) AS given_months,"
+        " (SELECT max(in_years) FROM given_visits WHERE child_id = c.id) AS given_in_years"
         " FROM children c LEFT JOIN visits v ON v.child_id = c.id"
         " LEFT JOIN drawn d ON d.visit_id = v.id GROUP BY c.id",
     )

@@ -20,6 +20,10 @@ class ChildRow(TypedDict):
 
 
 class ListedChild(ChildRow):
+    """`given_months` is the first age that a list gave them."""
+
+    given_months: int | None
+    given_in_years: int | None
     drawings: int
     last_visit: str | None
 
