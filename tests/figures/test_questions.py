@@ -5,7 +5,13 @@ import pytest
 
 from scribblescope.figures.goodenough import CODES, ITEMS, keep_consistent
 from scribblescope.figures.item_pictures import draw_item_pictures
-from scribblescope.figures.questions import FEWEST_ANSWERS, ErrorTable, settle, weigh_answers
+from scribblescope.figures.questions import (
+    FEWEST_ANSWERS,
+    ErrorTable,
+    may_guide,
+    settle,
+    weigh_answers,
+)
 from training.figures.questions import fit_table
 
 SURE = dict.fromkeys(CODES, 0.001) | dict.fromkeys(CODES[:3], 0.999)
@@ -29,6 +35,11 @@ def test_an_answer_settles_items_through_any_chain_of_needs():
     assert settle({"5b": True}) == dict.fromkeys(["2", "3", "4a", "5a", "5b"], True)
     assert settle({"3": False}) == dict.fromkeys(["3", "5a", "5b"], False)
     assert settle({"3": True, "5b": False}) == {"3": True, "5b": False}
+
+
+def test_only_a_page_with_nothing_amiss_but_its_edge_gets_a_short_review():
+    pages = [("scored", []), ("review", ["cut_off"]), ("review", ["cut_off", "dark"]), (None, [])]
+    assert [may_guide(*page) for page in pages] == [True, True, False, False]
 
 
 def test_even_a_sure_model_has_a_person_look():

@@ -1,37 +1,57 @@
-"""Fit the table behind the review's questions, and measure the review by simulation.
+"""Fit and measure the review's questions: python -m training.figures.questions DATA WORK
 
-    python -m training.figures.questions held_out.npz [--save]
-
-The file has a row for each drawing, from a model that did not learn from it: `source`, `fold`,
-`is_person`, the labels `truth` (51), the chances `items` (51), and `to_check` (51), the fixed list.
-The simulated reviewer gives the labels as answers. Each fold is reviewed with a table fitted on
-the other folds; `--save` then ships one that is fitted on them all.
+Run it after `train`. A simulated reviewer answers with the labels, and each fold is reviewed with a
+table that was fitted on the other folds. The table that is fitted on them all is then shipped.
 """
 
-import argparse
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 import orjson
 from scipy.optimize import minimize
 from scipy.special import log_ndtr, ndtr
 
-from scribblescope.core.arrays import Floats
+from scribblescope.core.arrays import Bools, Floats
+from scribblescope.figures.evidence import PART_OF_ITEM
 from scribblescope.figures.goodenough import CODES, keep_consistent
 from scribblescope.figures.questions import (
+    ALSO_FAIL,
+    ALSO_PASS,
     TABLE_FILE,
     ErrorTable,
     density,
+    may_guide,
     to_normal,
     weigh_answers,
 )
+from scribblescope.figures.result import FigureScore
+from training.figures.data import NEVER_TRAINED_ON, Sample, parse_folders
+from training.figures.held_out import score_held_out
+from training.figures.measure import print_table
 
-FACTORS = 16
-_ITEM_PRIOR = 30.0  # precision that holds each item's offset and gain to those of all items
-_PAIR_PRIOR = 15.0  # and each correlation to zero
+FACTORS = 24
+_ITEM_PRIOR = 100.0  # precision that holds each item's offset and gain to those of all items
+_PAIR_PRIOR = 100.0  # and each correlation to those of its kind
 _MOST_SHARED = 0.85  # of an item's variance
-_PAPER = ("pencil", "home", "felt-tip")
-_GROUPS = {"Scans and screens": (), "Pencil and home photos": _PAPER[:2], "Felt-tip": _PAPER[2:]}
+_GROUPS = {
+    "Scans and screens": ("kiddraw", "jensen", "goodenough1926"),
+    "Pencil and home photos": ("pencil", "home"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """Held-out drawings of people. `chances`, `truth` and `listed` are each (drawings, 51).
+
+    `listed` marks the fixed `items_to_check`, and `trusted` the pages that get a short review.
+    """
+
+    sources: list[str]
+    folds: Floats
+    chances: Floats
+    truth: Floats
+    listed: Bools
+    trusted: Bools
 
 
 def fit_table(chances: Floats, truth: Floats) -> ErrorTable:
@@ -39,10 +59,9 @@ def fit_table(chances: Floats, truth: Floats) -> ErrorTable:
     signs, normal = 2 * truth - 1, to_normal(chances)
     offsets, gains = _calibrate(normal, signs)
     mean = offsets + gains * normal
-    # One step of Fisher scoring from independence gives every pair's correlation at once.
     residuals = signs * density(mean) / ndtr(signs * mean)
     information = density(mean) ** 2 / (ndtr(mean) * ndtr(-mean))
-    correlations = residuals.T @ residuals / (information.T @ information + _PAIR_PRIOR)
+    correlations = _correlate(residuals.T @ residuals, information.T @ information)
     return ErrorTable(offsets, gains, _factorise(correlations.clip(-_MOST_SHARED, _MOST_SHARED)))
 
 
@@ -62,6 +81,22 @@ def _calibrate(normal: Floats, signs: Floats) -> Floats:
     return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B").x.reshape(2, -1))
 
 
+def _correlate(products: Floats, information: Floats) -> Floats:
+    """One step of Fisher scoring from independence, which gives every pair's correlation at once.
+
+    Few drawings leave both items of a pair in doubt, so each is drawn toward the pairs of its
+    kind: those where one item needs the other, those on one part of the body, and the rest.
+    """
+    needs = np.array([np.isin(CODES, ALSO_PASS[code] + ALSO_FAIL[code]) for code in CODES])
+    parts = np.array([PART_OF_ITEM.get(code, code) for code in CODES])
+    kinds = np.where(needs, 2, parts[:, None] == parts)
+    np.fill_diagonal(kinds, 3)
+    pooled = np.bincount(kinds.ravel(), products.ravel()) / np.bincount(
+        kinds.ravel(), information.ravel()
+    )
+    return np.asarray((products + _PAIR_PRIOR * pooled[kinds]) / (information + _PAIR_PRIOR))
+
+
 def _factorise(correlations: Floats) -> Floats:
     """Principal-axis factoring: loadings whose products match all but the diagonal."""
     shared = np.full(len(CODES), 0.3)
@@ -74,47 +109,75 @@ def _factorise(correlations: Floats) -> Floats:
     return np.asarray(loadings * np.sqrt(shared / size.clip(1e-9))[:, None])
 
 
-def simulate(chances: Floats, truth: Floats, table: ErrorTable) -> tuple[int, float]:
+def simulate(chances: Floats | None, truth: Floats, table: ErrorTable) -> tuple[int, float]:
     """Review one drawing. Gives the number of answers, and the error left in points."""
-    by_code = dict(zip(CODES, chances.tolist(), strict=True))
+    by_code = None if chances is None else dict(zip(CODES, chances.tolist(), strict=True))
     answers: dict[str, bool] = {}
     while code := (outlook := weigh_answers(by_code, answers, table)).question:
         answers[code] = bool(truth[CODES.index(code)])
-    return len(answers), len(outlook.passed) - truth.sum()
+    return len(answers), abs(len(outlook.passed) - truth.sum())
 
 
-def check_list(chances: Floats, truth: Floats, listed: Floats) -> Floats:
-    """The error left on each drawing once its `listed` items (drawings, 51) are answered."""
-    return np.asarray(np.where(listed, truth, chances).sum(axis=1).round() - truth.sum(axis=1))
+def check_list(people: People, listed: Bools) -> Floats:
+    """For each drawing, as `simulate`, where just its `listed` items are answered."""
+    totals = np.where(listed, people.truth, people.chances).sum(axis=1).round()
+    return np.column_stack([listed.sum(axis=1), np.abs(totals - people.truth.sum(axis=1))])
 
 
-def report(name: str, rows: dict[str, Floats], reviews: Floats) -> None:
-    """Print a source's row of the table: answers and mean error, for each way to review."""
-    chances, truth, listed = rows["items"], rows["truth"], rows["to_check"]
-    answers, errors = reviews[:, 0], np.abs(reviews[:, 1])
-    places = np.argsort(np.argsort(-chances * (1 - chances), axis=1), axis=1)
-    lists = (np.zeros_like(listed), listed, places < answers[:, None])
-    alone, fixed, as_long = (np.abs(check_list(chances, truth, each)).mean() for each in lists)
-    print(
-        f"| {name} | {len(truth)} | {alone:.2f} | {listed.sum(axis=1).mean():.1f} | {fixed:.2f}"
-        f" | {answers.mean():.1f} | {errors.mean():.2f} ± {errors.std() / len(errors) ** 0.5:.2f}"
-        f" | {(errors <= 1).mean():.0%} | {as_long:.2f} |"
+def fit_without(people: People, fold: int) -> ErrorTable:
+    kept = (people.folds != fold) & (people.folds != NEVER_TRAINED_ON) & people.trusted
+    return fit_table(people.chances[kept], people.truth[kept])
+
+
+def report(people: People) -> None:
+    """Print the answers given and the error left by each way to review, on the same drawings."""
+    tables = {fold: fit_without(people, fold) for fold in set(people.folds)}
+    cases = list(zip(people.chances, people.truth, map(tables.get, people.folds), strict=True))
+    guided = np.array([simulate(*case) for case in cases])
+    full = np.array([simulate(None, *case[1:]) for case in cases])
+    places = np.argsort(np.argsort(-people.chances * (1 - people.chances), axis=1), axis=1)
+    ways = {
+        "The model alone": check_list(people, np.zeros_like(people.listed)),
+        "The fixed `items_to_check`": check_list(people, people.listed),
+        "The review's questions": guided,
+        "As many of the most doubtful items": check_list(people, places < guided[:, :1]),
+        "The studio, which asks all of a doubtful page": np.where(
+            people.trusted[:, None], guided, full
+        ),
+    }
+    for name, sources in _GROUPS.items():
+        own = np.isin(people.sources, sources)
+        title = f"{name} ({own.sum()}, of which {(~people.trusted[own]).sum()} doubtful)"
+        rows = [(way, *_describe(*found[own].T)) for way, found in ways.items()]
+        print_table((title, "Answers", "Mean error", "Within 1 point"), rows)
+
+
+def _describe(answers: Floats, errors: Floats) -> tuple[str, str, str]:
+    error = f"{errors.mean():.2f} ± {errors.std() / len(errors) ** 0.5:.2f}"
+    return f"{answers.mean():.1f}", error, f"{(errors <= 1).mean():.0%}"
+
+
+def decide_labels(labels: Floats) -> Floats:
+    """A reviewer must say yes or no, so a lot decides each 0.5, within the scale's rules."""
+    passes = labels > np.random.default_rng(0).random(labels.shape)
+    kept = (keep_consistent(np.array(CODES)[row].tolist()) for row in passes)
+    return np.array([np.isin(CODES, codes) for codes in kept], float)
+
+
+def gather_people(samples: list[Sample], results: list[FigureScore]) -> People:
+    pairs = [
+        (sample, result)
+        for sample, result in zip(samples, results, strict=True)
+        if sample.is_person == 1 and result.items and not np.isnan(sample.items).any()
+    ]
+    return People(
+        [sample.source for sample, _ in pairs],
+        np.array([sample.fold for sample, _ in pairs]),
+        np.array([list(result.items.values()) for _, result in pairs]),
+        decide_labels(np.array([sample.items for sample, _ in pairs])),
+        np.array([np.isin(CODES, result.items_to_check) for _, result in pairs]),
+        np.array([may_guide(result.status, result.reasons) for _, result in pairs]),
     )
-
-
-def load_people(path: Path) -> dict[str, Floats]:
-    """The rows that show a person, with labels of 0 or 1 that keep the scale's rules.
-
-    A reviewer must say yes or no, so a lot decides each label of 0.5, where the labellers differed.
-    """
-    with np.load(path) as stored:
-        people = stored["is_person"].astype(bool) & (stored["truth"] >= 0).all(axis=1)
-        names = ("source", "fold", "truth", "items", "to_check")
-        rows = {name: stored[name][people] for name in names}
-    passes = rows["truth"] > np.random.default_rng(0).random(rows["truth"].shape)
-    kept = (keep_consistent(np.array(CODES)[labels].tolist()) for labels in passes)
-    truth = np.array([np.isin(CODES, codes) for codes in kept], float)
-    return rows | {"truth": truth, "items": rows["items"].astype(float)}
 
 
 def save_table(table: ErrorTable) -> None:
@@ -126,26 +189,10 @@ def save_table(table: ErrorTable) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("held_out", type=Path)
-    parser.add_argument("--save", action="store_true", help="write the shipped table")
-    options = parser.parse_args()
-    rows = load_people(options.held_out)
-    chances, truth, folds = rows["items"], rows["truth"], rows["fold"]
-    if len(set(folds)) == 1:
-        print("There is one fold, so it is split in five by row.")
-        folds = np.arange(len(folds)) % 5
-    tables = {fold: fit_table(chances[folds != fold], truth[folds != fold]) for fold in set(folds)}
-    reviews = np.array(list(map(simulate, chances, truth, [tables[fold] for fold in folds])))
-    print(
-        "| Source | Drawings | Model's error | Fixed list | Its error | Answers | Their error"
-        " | Within 1 | Error of a fixed list as long |"
-    )
-    for name, sources in _GROUPS.items():
-        own = np.isin(rows["source"], sources) if sources else ~np.isin(rows["source"], _PAPER)
-        report(name, {key: column[own] for key, column in rows.items()}, reviews[own])
-    if options.save:
-        save_table(fit_table(chances, truth))
+    samples, work = parse_folders(__doc__)
+    people = gather_people(samples, score_held_out(samples, work, "all"))
+    report(people)
+    save_table(fit_without(people, NEVER_TRAINED_ON))
 
 
 if __name__ == "__main__":

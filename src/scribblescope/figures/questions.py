@@ -10,7 +10,7 @@ the next question is the one whose answer would move the total most.
     '3'
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -22,13 +22,14 @@ from scipy.special import ndtr, ndtri
 
 from scribblescope.core.arrays import Floats
 from scribblescope.figures.goodenough import CODES, ITEMS
+from scribblescope.figures.reasons import Reason
 
 TABLE_FILE = Path(__file__).with_name("questions.json")
 FEWEST_ANSWERS = 3  # however sure the model is, a person looks before they sign
 
 # Asking stops when the total's standard deviation is under a ceiling, and no answer would take a
-# worthwhile part of a point off it. Doubt of under half a point is mostly lost in rounding.
-_CEILING, _WORTHWHILE, _ROUNDING = 1.3, 0.05, 0.5
+# worthwhile part of a point off it. The last of the doubt is mostly lost in rounding.
+_CEILING, _WORTHWHILE, _ROUNDING = 1.3, 0.05, 0.8
 _SUREST = 0.001
 
 
@@ -77,6 +78,14 @@ class Outlook:
     passed: tuple[str, ...]
     deviation: float
     question: str | None
+
+
+def may_guide(status: str | None, reasons: Collection[str]) -> bool:
+    """Whether a page's chances may stand in for answers: only if nothing was amiss with it.
+
+    A figure that runs off the edge is the exception, as what shows of it is read no worse.
+    """
+    return status == "scored" or set(reasons) == {Reason.CUT_OFF}
 
 
 def settle(answers: Mapping[str, bool]) -> dict[str, bool]:

@@ -75,6 +75,11 @@ def test_a_review_with_no_count_keeps_only_its_changes_as_answers(study):
     assert (standing(page).score, standing(page).complete) == (12, False)
 
 
+def test_the_first_releases_model_stands_in_for_no_answer(released_study):
+    page = get_drawing(released_study, 6)
+    assert (page["model_status"], read_hints(released_study, page).guide) == ("scored", None)
+
+
 def test_a_settler_is_asked_only_where_the_raters_differ(study):
     page = scored(study)
     make.review(study, page, 10, mode="blind")

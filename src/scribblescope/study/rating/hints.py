@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import orjson
 
 from scribblescope.figures.evidence import PART_OF_ITEM, Point
+from scribblescope.figures.questions import may_guide
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import DrawingRow
 
@@ -42,18 +43,22 @@ class Hints:
 
 
 def read_hints(study: Study, drawing: DrawingRow) -> Hints:
-    """The model is trusted only with a page in which it found nothing amiss."""
+    """Give the hints of the model's latest reading, or none if it has not read the drawing."""
     rows = study.rows(
         "SELECT items, details FROM scores JOIN evidence ON score_id = id WHERE id = ?",
         drawing["model_score_id"],
     )
     if not rows:
         return Hints()
-    places = orjson.loads(rows[0]["details"])["places"]
+    details = orjson.loads(rows[0]["details"])
+    places = details["places"]
+    sound = may_guide(drawing["model_status"], (drawing["model_reason"] or "").split())
+    # Only 0.1.0 kept a list of doubts. Its model errs more than the questions allow for.
+    trusted = sound and "doubtful" not in details
     found = {PART_OF_ITEM[code]: at[0] for code, at in places.items() if code in PART_OF_ITEM}
     close_ups = {
         code: [found[shown] for shown in dict.fromkeys((part, *_IN_VIEW[part])) if shown in found]
         for code, part in PART_OF_ITEM.items()
         if part in found and part in _IN_VIEW and code not in _WHOLE
     }
-    return Hints(orjson.loads(rows[0]["items"]), drawing["model_status"] == "scored", close_ups)
+    return Hints(orjson.loads(rows[0]["items"]), trusted, close_ups)

@@ -111,9 +111,6 @@ def save_model_score(study: Study, drawing: DrawingRow, result: FigureScore) -> 
     """Store the model's answer, unless the drawing was changed while it was being scored."""
     details = {
         "rotation": result.rotation,
-        "passed": result.passed,
-        "doubtful": result.items_to_check,
-        "by_eye": result.needs_eye,
         "places": {code: [point] for code, point in result.evidence.items() if point},
     }
     figure = encode(result.picture)
