@@ -2,7 +2,7 @@
 
 import { find } from "./page.js";
 
-const MARGIN = 0.2; // around the points to be shown, as a share of the picture's longer side
+const MARGIN = 0.15; // around the points to be shown, as a share of the picture's longer side
 
 const canvas = find("#figure canvas");
 const whole = find("#whole");
