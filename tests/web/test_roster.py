@@ -32,3 +32,18 @@ def test_searching_and_sorting_mind_accents(client, study):
 
     assert names("") == ["Adam", "Élodie", "Zoë"]
     assert names("roy zoe") == ["Zoë"]
+
+
+def test_a_corrected_file_is_previewed_again_and_what_was_shown_is_saved(
+    serve, open_page, tmp_path
+):
+    server, file = serve(), tmp_path / "list.csv"
+    page = open_page(f"{server.url}/children#import-roster")
+    for name in ("Ana Pas", "Ana Paz"):
+        file.write_text(f"Nombre\n{name}\n")
+        page.get_by_label("Roster file").set_input_files(file)
+        page.get_by_role("cell", name=name).wait_for()
+    file.write_text("Nombre\nSomeone Else\n")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import", exact=True).click()
+    assert "Ana Paz" in server.http.get("/children").text

@@ -1,6 +1,6 @@
 """Children who come with no code: knowing them again by name, and making codes for the new ones."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from hashlib import sha256
 from itertools import count
@@ -13,6 +13,7 @@ from scribblescope.study.roster.reading import Entry
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import ChildRow
 
+_MOST_NAMESAKES = 100
 _LETTERS = "BCDFGHJKLMNPRSTVWXYZ"  # these spell no word, and look like no digit
 
 
@@ -37,6 +38,9 @@ def match_by_name(
     `moved` says whether a child of the same name in another group is the same one, where no birth
     date settles it.
     """
+    name, times = Counter(entry.details.name for entry in entries.values()).most_common(1)[0]
+    if times > _MOST_NAMESAKES:  # the column holds no names
+        raise InputError(text("roster.which_child", name=name))
     named, values = defaultdict(list), read_own_values(study)
     for child in children:
         named[name_key(child["name"] or "")].append(child)

@@ -23,7 +23,7 @@ Role = Literal[
 Meaning = Role | Literal["who", "age", "serial", "file", "task", "device"]
 """`who` is a code or a name, and `age` is in years or months, as the cells will show."""
 
-_LINK = "(?:of|the|in|at|s|d|l|del?|des|d[ao]s?|du|la|le|em|en)*"
+_LINK = "(?:of|the|in|at|s|d|l|del?|des|d[ao]s?|du|la|le|em|en){0,3}"
 WHO_WORDS = f"(?:{'|'.join(dict.fromkeys(map(plain_letters, WHO)))}|alumn[ao]a?|alun[ao]a?|nina)s?"
 _NUMBER = "(?:number|num|numero|nro|no|nr|n)"
 _BIRTH = "(?:birth|nacimiento|nascimento|naissance|nac|nasc|naiss)"
