@@ -99,6 +99,8 @@ def test_moving_up_a_year_changes_no_test_that_has_begun(client, study):
     assert [child["group_name"] for child in list_enrolled(study, 1)] == groups
     assert [child["group_name"] for child in list_enrolled(study, 2)] == ["2A"]
     assert get_drawing(study, page["id"])["group_name"] == "1A"
+    refile_drawing(study, page["id"], round_id=None, date=date(2024, 2, 14))
+    assert get_drawing(study, page["id"])["group_name"] == "1A"
 
 
 @pytest.mark.parametrize(

@@ -222,9 +222,14 @@ def list_retired(study: Study, drawing_id: int) -> list[str]:
 
 
 def list_unfinished(study: Study) -> list[int]:
-    """Give the drawings with no review, or with changes to it that no one has confirmed."""
+    """Give the drawings with no review, or with changes to it that no one has confirmed.
+
+    An attempt that was passed over for another needs none.
+    """
     rows = study.rows(
         "SELECT id FROM drawing_details d WHERE scoring NOT NULL AND excluded IS NULL"
+        " AND NOT EXISTS (SELECT 1 FROM attempts a WHERE a.chosen AND a.id != d.id"
+        " AND a.child_id = d.child_id AND a.round_id = d.round_id)"
         f" AND (review_id IS NULL OR EXISTS (SELECT 1 FROM scores s WHERE {_LIVE_DRAFT}))"
     )
     return [row["id"] for row in rows]

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
+from scribblescope.study.records.rounds import enrol
 from scribblescope.study.records.visits import Visit, drop_if_empty, lasting_round, open_visit
 from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import (
@@ -79,8 +80,14 @@ def refile_drawing(study: Study, drawing_id: int, **changes: Any) -> None:
             drawing["round_id"] = lasting_round(study, old, Visit.model_validate(drawing))
         if drawing["child_id"] is None and drawing["kind"] != "picture":
             raise InputError(text("error.needs_child"))
+        listed = study.rows("SELECT round_id FROM enrolments WHERE child_id = ?", old["child_id"])
         visit_id = open_visit(study, drawing["child_id"], Visit.model_validate(drawing))
         study.update("drawings", drawing_id, visit_id=visit_id)
+        round_id = find_round_of(study, drawing_id)
+        same_child = old["child_id"] and old["child_id"] == drawing["child_id"]
+        if same_child and round_id and {"round_id": round_id} not in listed:
+            # Correcting an old date must not put the drawing in the child's present group.
+            enrol(study, round_id, drawing["child_id"], old["group_name"])
         drop_if_empty(study, drawing["visit_id"])
 
 

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
 from scribblescope.study import progress
+from scribblescope.study.follow_up import count_open
 from scribblescope.study.records import groups, rounds
 from scribblescope.study.records.drawings import find_round_of
 from scribblescope.web.rendering import page
@@ -23,6 +24,7 @@ def home(request: Request, study: CurrentStudy) -> Response:
         "home.html",
         progress=ongoing,
         last=current,
+        followed=count_open(study),
         rounds=rounds.summarise_rounds(study),
         sizes=groups.count_by_group(study),
         a_year_on=groups.a_year_on,
