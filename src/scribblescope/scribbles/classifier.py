@@ -104,7 +104,7 @@ class Classifier:
         dot = dot_probability(sizes)
         result = np.zeros((len(sizes), len(CLASSES)))
         shaped = np.flatnonzero(dot < 1 - 1e-9)
-        parts = [shaped[part] for part in _split(paths.counts[shaped].tolist())]
+        parts = [shaped[part] for part in split_batches(paths.counts[shaped].tolist())]
         spread = map_in_threads if len(parts) > _BATCHES_WORTH_THREADS else map
         answers = spread(lambda part: to_classes(*self.shapes(paths.take(part))), parts)
         for part, answer in zip(parts, answers, strict=True):
@@ -191,7 +191,7 @@ def to_predictions(probabilities: Floats) -> list[Prediction]:
     ]
 
 
-def _split(counts: Iterable[int]) -> Iterator[slice]:
+def split_batches(counts: Iterable[int]) -> Iterator[slice]:
     """Batches small enough to stay in the processor's cache."""
     start = stop = points = 0
     for stop, count in enumerate(counts, 1):

@@ -1,6 +1,6 @@
 """Split a stroke into the scribbles that follow one another in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from scribblescope.scribbles.classifier import (
     Classifier,
     as_stroke_model,
     classify,
+    split_batches,
     to_predictions,
 )
 from scribblescope.scribbles.evidence import temper
@@ -58,13 +59,14 @@ def segment(strokes: InkLike, *, model: Any = None) -> Segments:
     drawings = as_drawings(strokes)
     result = classify(drawings, model=None if model is None else judge).as_segments()
     whole = [stroke for drawing in drawings for stroke in drawing.strokes]
-    sizes = sizes_in_dots(drawings, Paths.of_strokes(whole)) if whole else np.empty(0)
-    for parts, stroke, size in zip(result, whole, sizes, strict=True):
-        # A compound counts towards class 0, so a stroke that is surely something else is none.
-        if parts[0].prediction.probabilities[0] < _SUSPECT_ABOVE:
-            continue
-        path = to_path(stroke)
-        if len(cuts := _find_cuts(path, judge)) > 2:
+    if not whole:
+        return result
+    sizes = sizes_in_dots(drawings, paths := Paths.of_strokes(whole))
+    # A compound counts towards class 0, so a stroke that is surely something else is none.
+    others = np.array([parts[0].prediction.probabilities[0] for parts in result])
+    for index, shapes in _screen(paths, np.flatnonzero(others >= _SUSPECT_ABOVE), judge):
+        path, parts, size = to_path(whole[index]), result[index], sizes[index]
+        if len(cuts := _find_cuts(path, shapes, judge)) > 2:
             pieces = _pieces(path, cuts[:-1], cuts[1:])
             low, high = pieces.boxes()
             own = size * (high - low).max(axis=1) / extent(path)
@@ -74,9 +76,23 @@ def segment(strokes: InkLike, *, model: Any = None) -> Segments:
     return result
 
 
-def _find_cuts(path: Polyline, model: Classifier) -> Ints:
-    ends = np.array([0, len(path) - 1])
-    shapes, along = model.shapes(Paths.of([path]))[0], arc_length(path)
+def _screen(paths: Paths, suspects: Ints, model: Classifier) -> Iterator[tuple[int, Floats]]:
+    """Yield the few suspects that may be worth cutting, each with its shapes: (1, shapes)."""
+    for part in split_batches(paths.counts[suspects].tolist()):
+        own = paths.take(suspects[part])
+        shapes = model.shapes(own)[0]
+        # Smoothing only takes turns away, so those of the recorded points are an upper bound.
+        steps, owners = np.diff(own.points), np.repeat(np.arange(len(shapes)), own.counts)
+        moved = (steps != 0) & (owners[1:] == owners[:-1])
+        steps, owners = steps[moved], owners[1:][moved]
+        bends = np.abs(np.angle(steps[1:] * steps[:-1].conj())) * (owners[1:] == owners[:-1])
+        turns = np.bincount(owners[1:], bends, len(shapes)) / (2 * np.pi)
+        worth = (shapes[:, COMPOUND] >= _SUSPECT_ABOVE) | (turns >= 2 * _PLAIN_TURNS)
+        yield from zip(suspects[part][worth].tolist(), shapes[worth, None], strict=True)
+
+
+def _find_cuts(path: Polyline, shapes: Floats, model: Classifier) -> Ints:
+    ends, along = np.array([0, len(path) - 1]), arc_length(path)
     turns = _count_turns(path, along)
     if shapes[0, COMPOUND] < _SUSPECT_ABOVE and turns[-1] < 2 * _PLAIN_TURNS:
         return ends
