@@ -1,4 +1,4 @@
-"""Time `import` on a lab's folder, at one size and at ten times that."""
+"""Time `import`, `summary` and `export` on a lab's folder, at one size and at ten times that."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -43,14 +43,14 @@ def measure(strokes: list[Stroke], children: int) -> list[str]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         total = write_lab(folder, strokes, children)
-        line = (
-            "import",
-            folder / "lab.study",
-            folder / "data",
-            "--children",
-            folder / "children.csv",
-        )
-        runs = [run_command(*line), run_command(*line)]
+        study = folder / "lab.study"
+        line = ("import", study, folder / "data", "--children", folder / "children.csv")
+        runs = [
+            run_command(*line),
+            run_command(*line),
+            run_command("summary", study, "-o", folder / "results"),
+            run_command("export", study, "-o", folder / "export", "--part", "tables"),
+        ]
     return [
         f"{children:,}",
         f"{total:,}",
@@ -64,6 +64,7 @@ def main() -> None:
     arguments = parser.parse_args()
     strokes = get_strokes(arguments.data, 100_000)
     header = ["Children", "Strokes", f"`import`, {CORES} cores", "`import` again"]
+    header += ["`summary`", "`export --part tables`"]
     print_table(header, (measure(strokes, children) for children in arguments.children))
 
 

@@ -134,7 +134,7 @@ def run_import(
         batches = sorter.batches(delivery.read(choices.options, progress))
         for batch, version in map_in_threads(classify, batches):
             writer.write(batch, version)
-        store_measures(study, kinds=["movement"])  # no summary needs the far costlier segments
+        store_measures(study)
         writer.finish(len(sorter.report.left_out))
     if ageless := study.value(_AGELESS):
         sorter.report.notes.append(text("imported.ageless", count=ageless))

@@ -75,18 +75,14 @@ class Measurements:
 
 
 def store_measures(
-    study: Study,
-    drawing_ids: Iterable[int] | None = None,
-    *,
-    most: int | None = None,
-    kinds: Iterable[_Kind] = get_args(_Kind),
+    study: Study, drawing_ids: Iterable[int] | None = None, *, most: int | None = None
 ) -> int:
     """Measure and segment those of these drawings, or of all, that need it. Give how many did.
 
     With `most`, stop after so many drawings, as work in the background does.
     """
     ids = None if drawing_ids is None else list(drawing_ids)
-    lacking = {kind: _list_lacking(study, kind, ids) for kind in kinds}
+    lacking = {kind: _list_lacking(study, kind, ids) for kind in get_args(_Kind)}
     done = set()
     for batch in _work_out(study, {kind: rows[:most] for kind, rows in lacking.items()}):
         with study.transaction():
