@@ -21,6 +21,7 @@ KINDS = {
     "circling": [16, 17, 18],
     "circles": [19, 20],
     "other": [0],
+    "straight": [2, 3, 4],
     **{f"class_{number}": [number] for number in range(21)},
 }
 TIMED = "duration_ms in_air_ms speed_peaks_per_s normalised_jerk spectral_arc_length"

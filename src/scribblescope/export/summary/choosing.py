@@ -93,11 +93,11 @@ def choose_sample(source: Disclosure, options: Options) -> tuple[Sample, Counter
     causes = [_why_left_out(drawing) for drawing in source.drawings]
     left_out = Counter(filter(None, causes))
     drawings = [d for d, cause in zip(source.drawings, causes, strict=True) if not cause]
-    if not drawings:
-        raise InputError(text("summary.nothing"))
     drawings = _settle_attempts(_spell_alike(drawings))
     for name, wanted in options.where.items():
         drawings = _filter(source, drawings, find_factor(source, name).name, wanted)
+    if not drawings:
+        raise InputError(text("summary.nothing"))
     drawings.sort(key=lambda d: (alphabetical(d["code"] or ""), _when(source, d), d["id"]))
     units = {drawing["units"] or "?" for drawing in drawings if drawing["strokes"]}
     if options.min_size and len(units) > 1:

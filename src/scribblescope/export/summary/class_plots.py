@@ -16,7 +16,7 @@ from scribblescope.export.summary import spelling, style
 from scribblescope.export.summary.age_plots import choose_parts
 from scribblescope.export.summary.ages import Series
 from scribblescope.export.summary.gallery import PER_CLASS, Example
-from scribblescope.export.summary.measures import COUNTED, GROUPS, name_counted
+from scribblescope.export.summary.measures import CLASS_NAMES, GROUPS, name_counted
 from scribblescope.scribbles.kellogg import DOT
 
 # Paul Tol's muted colours, with his grey for strokes of no kind.
@@ -24,7 +24,7 @@ _KIND_COLOURS = (
     *("#332288", "#88CCEE", "#44AA99", "#117733", "#999933"),
     *("#DDCC77", "#CC6677", "#882255", "#AA4499", "#DDDDDD"),
 )
-_CLASSES = [*(name for name in COUNTED if name not in GROUPS and name != "class_0"), "class_0"]
+_CLASSES = sorted(CLASS_NAMES, key=lambda name: name == "class_0")
 _SIDES = {"per_drawing": "quantity.per_drawing", "share": "plot.share"}
 _NAMES, _ROW = 2.0, 0.17  # inches for the classes' names, and for each class
 _MOST_WRITTEN = 9  # bands; with more, a cell is too narrow for its number

@@ -27,7 +27,8 @@ SETUP = ("device", "units", "on_paper")
 GROUPS = {**KINDS, "circles": (19, 20), "other": (0,)}
 """The eight kinds, and the classes that are in none of them."""
 
-COUNTED = GROUPS | {f"class_{entry.id}": (entry.id,) for entry in CLASSES}
+CLASS_NAMES = {f"class_{entry.id}": (entry.id,) for entry in CLASSES}
+COUNTED = GROUPS | {"straight": (2, 3, 4)} | CLASS_NAMES
 EQUAL_STROKES = (10, 20)
 
 _SHARE = (0.0, 1.0)
@@ -106,9 +107,9 @@ DRAWING_MEASURES = (
 
 def name_counted(name: str) -> str:
     """Give a kind's or a class's name for a reader."""
-    if name in GROUPS:
+    if name not in CLASS_NAMES:
         return text(f"quantity.kind_{name}")
-    [number] = COUNTED[name]
+    [number] = CLASS_NAMES[name]
     return f"{number}. {say(CLASSES[number].name)}"
 
 

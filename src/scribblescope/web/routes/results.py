@@ -17,7 +17,7 @@ from scribblescope.core.wording import text
 from scribblescope.export.disclosure import Disclosure
 from scribblescope.export.summary import spelling
 from scribblescope.export.summary.choosing import Options, list_choices
-from scribblescope.export.summary.measures import COUNTED, GROUPS
+from scribblescope.export.summary.measures import CLASS_NAMES, COUNTED
 from scribblescope.export.summary.result import Summary
 from scribblescope.study.store.database import NotFoundError, Study
 from scribblescope.web.rendering import page
@@ -81,7 +81,7 @@ def results_page(request: Request, study: CurrentStudy, choice: Chosen) -> Respo
     panels = summary.panels if summary else {}
     menus: dict[str, list[tuple[str, str]]] = {"kinds": [], "classes": [], "others": []}
     for name, series in panels.items():
-        menu = "kinds" if name in GROUPS else "classes" if name in COUNTED else "others"
+        menu = "classes" if name in CLASS_NAMES else "kinds" if name in COUNTED else "others"
         menus[menu].append((name, series[0].measure.subject))
     figure = next((name for name in (choice.figure, "lines", *panels) if name in panels), None)
     return page(
