@@ -25,6 +25,8 @@ SOURCE = Path(languages.__file__).parents[1]
 ENGLISH_ONLY = {
     *("methods", "table", "per_drawing", "column", "statistic"),
     *("summary_table", "summary_column", "quantity_note"),
+    *("means", "importing.paths_or_undo", "importing.interrupted", "importing.left_out"),
+    *("importing.advice", "importing.dry_run", "importing.saved"),
     *("summary.wrote", "summary.bad_where", "summary.not_a_folder"),
     *("serve.running", "serve.lan", "serve.still_joined", "serve.elsewhere", "serve.already"),
     *("serve.bad_address", "export.backup_identifies", "export.onto_other", "export.onto_study"),
