@@ -42,6 +42,7 @@ def test_the_home_page_names_each_next_step_in_turn(client, study):
     make.photograph(study, ana, day=MAY)
     again = make.photograph(study, None, day=MAY)
     assert next_step(client) == "Say whose 1 drawing is"
+    assert 'href="/rounds/1#whose"' in client.get("/rounds/0").text
     client.put("/api/drawings/2/child", json={"code": "A"})
     assert next_step(client) == "Choose which drawing counts for 1 child"
     client.put("/api/drawings/2/counts")

@@ -10,7 +10,7 @@ from fastapi.responses import Response
 from pydantic import BeforeValidator, Field
 
 from scribblescope.pages.marks import make_mark
-from scribblescope.study.progress import STATES, follow_round
+from scribblescope.study.progress import STATES, current_round, follow_round
 from scribblescope.study.records import drawings, groups, rounds
 from scribblescope.study.records.children import get_child, list_children, list_groups
 from scribblescope.study.records.fields import Day, Form, Line
@@ -75,9 +75,12 @@ def round_page(
         | {"listed": not own_list or child["id"] in listed}
         for child in list_children(study)
     ]
+    # Photos that are given a date on round 0's page go to another, so it must lead there.
+    onward = None if round_id or progress.drawings else current_round(study)
     return page(
         request,
         "round.html",
+        onward=onward and follow_round(study, onward["id"]),
         progress=progress,
         round_id=round_id,
         group=group,
