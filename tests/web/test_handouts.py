@@ -64,6 +64,13 @@ def test_each_reader_gets_their_own_report_and_note(client, fallen):
     assert "Parents separating" in client.get("/follow-up").text
 
 
+def test_a_report_is_printed_in_another_language_than_the_screens(client, fallen):
+    url = f"/reports/file?round=2&child={fallen}&language=fr"
+    [page] = articles(client, url)
+    assert ("0,68" in page, "This fall" in page) == (True, False)
+    assert "Save the note" in client.get(url).text
+
+
 def test_a_childs_own_note_replaces_the_classes_and_a_long_one_is_refused(client, fallen):
     write(client, "family", "For all.", group_name="2B")
     write(client, "family", "For one.", child_id=fallen)
