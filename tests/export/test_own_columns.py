@@ -63,11 +63,15 @@ def test_headings_become_names_that_r_and_spss_take(study, child):
 )
 def test_a_column_that_could_identify_goes_out_only_when_asked_for(study, heading, value, tmp_path):
     for number in range(14):
-        own = {heading: value.format(number), "mother_education": "low", "iq": str(90 + number)}
+        own = {
+            heading: value.format(number),
+            "mother_education": "low",
+            "phonemes": str(90 + number),
+        }
         save_own_values(study, child := make.add_child(study, f"C{number}"), own)
     make.record(study, child, make.DOT)
     assert export_study(study, tmp_path / "a.csv", table="children").columns == (heading,)
-    assert list(pd.read_csv(tmp_path / "a.csv"))[2:] == ["mother_education", "iq"]
+    assert list(pd.read_csv(tmp_path / "a.csv"))[2:] == ["mother_education", "phonemes"]
     assert open_study(study.path, identifying=True)["children"].cells[0][-3] is not None
     with pytest.raises(InputError, match="could identify"):
         summarise(study.path, by=heading)

@@ -15,7 +15,7 @@ _R_WORDS = "if else repeat while function for in next break true false null inf 
 _LONGEST_NAME = 56  # bytes; SPSS takes 64
 
 _PERSONAL_HEADING = re.compile(
-    r"address|e_?mail|phone|post_?code|zip|surname|initials|birth_?da|(^|_)dob($|_)"
+    r"address|post_?code|latitude|longitude|surname|initials|birth_?da|(^|_)(dob|zip)(code)?($|_)"
     r"|^name$|(first|last|full|nick|parent|guardian|carer|mother|father|teacher).*name"
 )
 DATE = re.compile(r"\d{1,4}[-/. ]+(\d{1,2}|[^\W\d]{3,})[-/., ]+\d{2,4}|[^\W\d]{3,} \d\d?, \d{4}")
