@@ -14,10 +14,11 @@ from scribblescope.pages.backbone import GRAPH
 from scribblescope.pages.framing import rotate
 from tests.pages.making import under_a_lamp
 from tests.study.making import marked_sheet, person_page
-from training.figures import media, photos, scenery
+from training.figures import photos, scenery
 from training.figures.data import load_samples
 from training.figures.generator import generate_figure
 from training.figures.samples import draw_sheet
+from training.pictures import media
 
 SHEET = draw_sheet("simple", 4)
 

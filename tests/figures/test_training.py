@@ -39,7 +39,8 @@ def test_no_example_shows_a_drawing_from_home_or_from_another_fold(shared_data, 
 def test_a_network_learns_its_examples_and_is_exported_unchanged(backbone, tmp_path, name):
     torch = pytest.importorskip("torch", reason="training needs the [train] extra")
     from scribblescope.learning.sessions import open_session
-    from training.figures import examples, fitting, train
+    from training.figures import examples, train
+    from training.pictures import fitting
 
     course, rng = getattr(train, name), np.random.default_rng(0)
     example = course.make(examples.Pool([], examples.GENERATED, rng), rng)

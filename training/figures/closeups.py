@@ -11,9 +11,10 @@ from scribblescope.figures.network import AREA
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.patches import PATCH, choose_grid
 from scribblescope.pages.pixels import resize
-from training.figures import media, scenery
+from training.figures import scenery
 from training.figures.cutouts import Cutout
-from training.figures.media import Rng
+from training.pictures import media
+from training.pictures.media import Rng
 
 _CLOTHING = np.isin(CODES, ("9a", "9b", "9c", "9d"))
 _NO_ITEMS = {"items": np.nan, "checklist": np.nan, "ratios": np.nan}

@@ -13,8 +13,8 @@ from scribblescope.pages.tones import brighten
 from training.figures.data import Sample
 from training.figures.doodles import generate_doodle
 from training.figures.generator import generate_figure
-from training.figures.media import Rng
 from training.figures.scenery import generate_thing
+from training.pictures.media import Rng
 
 _SIDE = 620  # of a figure, at most
 

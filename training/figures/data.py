@@ -56,15 +56,15 @@ def load_samples(folder: Path) -> list[Sample]:
     folds: dict[str, str] = {}
     samples = []
     for table in ("figures/person.csv", "figures/not_person.csv", "stages/stages.csv"):
-        for row in _read_rows(folder / table):
+        for row in read_rows(folder / table):
             if folds.setdefault(row["child_id"], row["fold"]) != row["fold"]:
                 raise ValueError(f"{table}: child {row['child_id']} is in two folds")
             if "stage" not in row or _is_clearly_no_person(row):
                 row.setdefault("source", "stages" if "stage" in row else "objects")
                 row["kind"] = "person" if "is_person" in row else "other"
                 samples.append(_make_sample((folder / table).parent, row))
-    boxes = {row["file"]: row for row in _read_rows(_BOXES)}
-    for row in _read_rows(folder / "paper/paper.csv"):
+    boxes = {row["file"]: row for row in read_rows(_BOXES)}
+    for row in read_rows(folder / "paper/paper.csv"):
         row |= {"medium": "photo", "is_person": str(int(row["kind"] != "other"))}
         samples.append(_make_sample(folder / "paper", row | boxes.get(row["file"], {})))
     return samples
@@ -79,7 +79,7 @@ def parse_folders(description: str | None) -> tuple[list[Sample], Path]:
     return load_samples(arguments.data), arguments.work
 
 
-def _read_rows(path: Path) -> Iterator[dict[str, str]]:
+def read_rows(path: Path) -> Iterator[dict[str, str]]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         yield from csv.DictReader(file)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.pages.model import Pixels
-from training.figures.media import Rng
+from training.pictures.media import Rng
 
 _SIDE = 520
 

@@ -1,21 +1,11 @@
-"""Training examples: the backbone's tokens for a made-up view of a drawing, with their targets.
-
-They are made in seeded chunks and kept on disk, since the backbone is frozen and every fold can
-share its work. An example belongs to the one fold that all its real drawings come from.
-"""
+"""The examples that the finder and the item network learn from."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
-import torch
-from torch import Tensor
-from tqdm import tqdm
 
 from scribblescope.core.arrays import Floats
-from scribblescope.core.files import replacing
 from scribblescope.figures import finder, network
 from scribblescope.figures.evidence import PARTS
 from scribblescope.figures.goodenough import CODES
@@ -23,30 +13,15 @@ from scribblescope.pages.backbone import Tokens, load_backbone
 from scribblescope.pages.patches import PATCH, prepare_picture
 from training.figures.closeups import frame_closeup
 from training.figures.cutouts import Cutout, cut_out, generate_other, generate_person
-from training.figures.data import CHECKLIST, FOLDS, Sample
+from training.figures.data import CHECKLIST, Sample
 from training.figures.generator import RATIOS
 from training.figures.layouts import Layout, make_layout
-from training.figures.media import Rng
-
-GENERATED = -1  # the fold of an example with no real drawing in it
-BY_PATCH = ("features", "places", "log_counts", "parts", "marks", "reach")
+from training.pictures.examples import GENERATED, Example, keep_examples, pack
+from training.pictures.media import Rng
 
 # How often a drawing is shown, against one from a kiosk. Paper is what users bring.
 _PEOPLE = {"pencil": 4.5, "goodenough1926": 3, "jensen": 1.7, "kiddraw": 1, "felt-tip": 0.6}
 _OTHERS = {"jensen": 4, "kiddraw": 4, "goodenough1926": 4, "felt-tip": 2, "objects": 1, "stages": 1}
-_CHUNK = 500
-
-
-@dataclass(frozen=True)
-class Example:
-    """`tensors` holds the inputs and the targets; a target that is not known is NaN."""
-
-    fold: int
-    tensors: dict[str, Tensor]
-
-    @property
-    def rows(self) -> int:
-        return len(self.tensors["places"])
 
 
 class Pool:
@@ -86,7 +61,7 @@ def make_closeup(pool: Pool, rng: Rng) -> Example:
     targets["kinds"] = np.array([known.get(name, np.nan) for name in network.KINDS], float)
     targets["parts"] = _mark_parts(tokens, parts, grid)
     targets["generated"] = np.array([cutout.sample is None])
-    return _pack(pool.fold, tokens, targets)
+    return pack(pool.fold, tokens, targets)
 
 
 def _mark_parts(tokens: Tokens, parts: Floats, grid: tuple[int, int]) -> Floats:
@@ -107,7 +82,7 @@ def make_page(pool: Pool, rng: Rng) -> Example:
     # A page is made small to save time, but stands for a full-size one more often than not.
     picture = layout.picture if rng.random() < 0.3 else layout.picture.repeat(2, 0).repeat(2, 1)
     tokens = load_backbone().look(picture, area)
-    return _pack(pool.fold, tokens, _describe_layout(layout, tokens))
+    return pack(pool.fold, tokens, _describe_layout(layout, tokens))
 
 
 def _describe_layout(layout: Layout, tokens: Tokens) -> dict[str, Floats]:
@@ -133,12 +108,6 @@ def _describe_layout(layout: Layout, tokens: Tokens) -> dict[str, Floats]:
     }
 
 
-def _pack(fold: int, tokens: Tokens, targets: dict[str, Floats]) -> Example:
-    arrays = {"places": tokens.places, "log_counts": tokens.log_counts, **targets}
-    tensors = {name: torch.tensor(array, dtype=torch.float32) for name, array in arrays.items()}
-    return Example(fold, tensors | {"features": torch.from_numpy(tokens.features).half()})
-
-
 def gather_examples(
     make: Callable[[Pool, Rng], Example],
     samples: list[Sample],
@@ -148,16 +117,11 @@ def gather_examples(
     real: int,
 ) -> list[Example]:
     """About so many examples of each sort, made now unless `work` has them already."""
-    chunks = [(GENERATED, number) for number in range(generated // _CHUNK)]
-    chunks += [(fold, number) for number in range(real // _CHUNK // len(FOLDS)) for fold in FOLDS]
-    examples = []
-    for fold, number in tqdm(chunks, make.__name__, mininterval=30):
-        path = work / f"{make.__name__}-{fold}-{number}.pt"
-        if not path.exists():
-            rng = np.random.default_rng([len(make.__name__), fold + 1, number])
-            draw = partial(make, Pool(samples, fold, rng), rng)
-            made = [draw().tensors for _ in range(_CHUNK)]
-            with replacing(path) as scratch:
-                torch.save(made, scratch)
-        examples += [Example(fold, tensors) for tensors in torch.load(path, mmap=True)]
-    return examples
+
+    def draw(fold: int, number: int) -> Iterator[Example]:
+        rng = np.random.default_rng([len(make.__name__), fold + 1, number])
+        pool = Pool(samples, fold, rng)
+        while True:
+            yield make(pool, rng)
+
+    return keep_examples(draw, work / make.__name__, generated=generated, real=real)

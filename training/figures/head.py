@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import safetensors.numpy
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -10,12 +9,11 @@ from torch.nn import functional
 from scribblescope.figures import finder, network
 from scribblescope.figures.evidence import PART_OF_ITEM, PARTS
 from scribblescope.figures.goodenough import CODES
-from scribblescope.pages.backbone import FROZEN_BLOCKS, WIDTH, read_block
-from training.figures.blocks import HEADS, Block
+from scribblescope.pages.backbone import WIDTH
 from training.figures.data import CHECKLIST
 from training.figures.generator import RATIOS
+from training.pictures.blocks import Block, load_last_blocks, run_blocks, standardise
 
-_ALL_BLOCKS = 12
 _LOCALITY = (0.0, 4, 20, 80)  # how near at hand each head of attention looks
 _POOLED = {
     "items": len(CODES),
@@ -70,7 +68,7 @@ class Finder(nn.Module):
         )
 
     def forward(self, features: Tensor, places: Tensor, log_counts: Tensor) -> tuple[Tensor, ...]:
-        state, _, _ = self.mixer(_standardise(features), places)
+        state, _, _ = self.mixer(standardise(features), places)
         attention = (self.look(state) - log_counts[..., None]).softmax(1)
         pooled = (attention.transpose(1, 2) @ state).flatten(1)
         whole = self.whole(torch.cat([state[:, 0], pooled], -1))
@@ -102,7 +100,7 @@ class ItemHead(nn.Module):
     def forward(
         self, features: Tensor, places: Tensor, _: Tensor, tuned: Tensor
     ) -> tuple[Tensor, ...]:
-        both = torch.cat([_standardise(features), _standardise(tuned)], -1)
+        both = torch.cat([standardise(features), standardise(tuned)], -1)
         state, xy, marked = self.mixer(both, places)
         with torch.autocast(state.device.type, enabled=False):
             parts = self.parts(state)
@@ -125,26 +123,15 @@ class ItemNetwork(nn.Module):
 
     def __init__(self, weights_file: Path) -> None:
         super().__init__()
-        weights = safetensors.numpy.load_file(weights_file)
-        self.blocks = nn.ModuleList()
-        for number in range(FROZEN_BLOCKS, _ALL_BLOCKS):
-            own = {name: torch.tensor(value) for name, value in read_block(weights, number).items()}
-            self.blocks.append(Block(WIDTH, HEADS, 4 * WIDTH))
-            self.blocks[-1].load_state_dict(own)
+        self.blocks = load_last_blocks(weights_file)
         self.head = ItemHead()
         # The generator passes items more readily than the labels of real drawings do.
         self.leniency = nn.Parameter(torch.zeros(len(CODES)))
 
     def forward(self, features: Tensor, places: Tensor, log_counts: Tensor) -> tuple[Tensor, ...]:
-        tuned = features
-        for block in self.blocks:
-            tuned = block(tuned, log_counts[:, None, None])
+        tuned = run_blocks(self.blocks, features, log_counts)
         outputs = self.head(features, places, log_counts, tuned)
         return (*outputs, 10 * self.leniency) if self.training else outputs
-
-
-def _standardise(features: Tensor) -> Tensor:
-    return functional.layer_norm(features, (WIDTH,))
 
 
 def _measure_parts(parts: Tensor, xy: Tensor, step: Tensor) -> Tensor:

@@ -9,9 +9,10 @@ import numpy as np
 from scribblescope.core.arrays import Floats
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import resize, shrink
-from training.figures import media, scenery
+from training.figures import scenery
 from training.figures.cutouts import Cutout
-from training.figures.media import Rng
+from training.pictures import media
+from training.pictures.media import Rng
 
 _SIDE = 440
 _TABLES = ((150, 105, 60), (45, 45, 50), (150, 150, 150), (215, 205, 185), (90, 60, 40))
@@ -72,7 +73,7 @@ def make_layout(rng: Rng, person: Source, other: Source) -> Layout:
         drawings = [first, *(person() for _ in range(count - 1))]
         layout = _make_sheet(rng, drawings if count or rng.random() < 0.7 else [], other)
         if rng.random() < 0.3:
-            _lay_on_table(layout, rng)
+            lay_on_table(layout, rng)
         if rng.random() < 0.75:
             layout.picture = media.expose(layout.picture, rng)
     _reframe(layout, rng)
@@ -123,7 +124,7 @@ def _make_sheet(rng: Rng, drawings: list[Cutout], other: Source) -> Layout:
         area = layout.picture[top:bottom, left:right]
         area[:] = media.overlay(area, ink)
         layout.add(cutout, box)
-    _furnish(layout, rng, room if framed else None)
+    furnish(layout, rng, room if framed else None)
     return layout
 
 
@@ -145,7 +146,7 @@ def _find_room(
     return None
 
 
-def _furnish(layout: Layout, rng: Rng, frame: Floats | None) -> None:
+def furnish(layout: Layout, rng: Rng, frame: Floats | None) -> None:
     """Add ground, writing, a frame, ruling and specks."""
     width, height = layout.size
     page = np.full_like(layout.picture, 255)
@@ -176,7 +177,7 @@ def _make_table(size: Floats, rng: Rng) -> Pixels:
     return table
 
 
-def _lay_on_table(layout: Layout, rng: Rng) -> None:
+def lay_on_table(layout: Layout, rng: Rng) -> None:
     size = (layout.size * rng.uniform(1, 1.7) * rng.uniform(1, 1.2, 2)).astype(int)
     corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * layout.size
     lean = rng.normal(0, 0.07)

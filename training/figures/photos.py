@@ -6,7 +6,7 @@ import numpy as np
 from scribblescope.core.arrays import Floats
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import to_grey
-from training.figures.media import Rng, smooth_noise
+from training.pictures.media import Rng, smooth_noise
 
 INKS = {
     "pen": (35, 35, 60),

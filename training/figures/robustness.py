@@ -19,11 +19,12 @@ from scribblescope.pages.model import Box, Pixels
 from scribblescope.pages.pixels import resize, shrink, to_rgb
 from scribblescope.pages.reading import read_page_bytes
 from scribblescope.pages.tones import brighten
-from training.figures import media, photos, scenery
+from training.figures import photos, scenery
 from training.figures.data import Sample, parse_folders
 from training.figures.held_out import score_held_out
 from training.figures.measure import STATUSES, count_statuses, print_table
-from training.figures.media import Rng
+from training.pictures import media
+from training.pictures.media import Rng
 
 _PHOTOS = 60  # of pencil, beside all from home
 

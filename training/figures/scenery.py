@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from scribblescope.pages.model import Pixels
-from training.figures.media import Rng
 from training.figures.pen import Pen, arc, render, rounded, toward
+from training.pictures.media import Rng
 
 _BOX = np.array([(-1, 0), (1, 0), (1, 1), (-1, 1), (-1, 0)], float)
 

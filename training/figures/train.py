@@ -21,24 +21,22 @@ from scribblescope.pages.download import download_backbone
 from training.figures.calibration import calibrate
 from training.figures.data import FOLDS, Sample, parse_folders
 from training.figures.examples import (
-    GENERATED,
-    Example,
     Pool,
     gather_examples,
     make_closeup,
     make_page,
 )
-from training.figures.fitting import (
+from training.figures.head import Finder, ItemNetwork
+from training.figures.losses import compute_finder_loss, compute_item_loss
+from training.pictures.examples import GENERATED, Example
+from training.pictures.fitting import (
     Batch,
     Plan,
     average,
-    compute_finder_loss,
-    compute_item_loss,
     fit,
 )
-from training.figures.graph import write_backbone_graph, write_network
-from training.figures.head import Finder, ItemNetwork
-from training.figures.media import Rng
+from training.pictures.graph import write_backbone_graph, write_network
+from training.pictures.media import Rng
 
 
 @dataclass(frozen=True)

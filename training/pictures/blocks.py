@@ -1,10 +1,17 @@
 """The backbone's blocks in PyTorch, under the names that the shipped graphs use."""
 
+from pathlib import Path
+
+import safetensors.numpy
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from scribblescope.pages.backbone import FROZEN_BLOCKS, WIDTH, read_block
+
 HEADS = 6  # of the backbone
+
+_ALL_BLOCKS = 12
 
 
 class Block(nn.Module):
@@ -28,3 +35,24 @@ class Block(nn.Module):
         state = torch.addcmul(state, self.mix(seen.transpose(1, 2).flatten(2)), self.mix_gain)
         hidden = functional.gelu(self.fc1(self.norm2(state)))
         return torch.addcmul(state, self.fc2(hidden), self.fc2_gain)
+
+
+def load_last_blocks(weights_file: Path) -> nn.ModuleList:
+    """The hub's blocks that come after the frozen ones."""
+    weights = safetensors.numpy.load_file(weights_file)
+    blocks = nn.ModuleList()
+    for number in range(FROZEN_BLOCKS, _ALL_BLOCKS):
+        own = {name: torch.tensor(value) for name, value in read_block(weights, number).items()}
+        blocks.append(Block(WIDTH, HEADS, 4 * WIDTH))
+        blocks[-1].load_state_dict(own)
+    return blocks
+
+
+def run_blocks(blocks: nn.ModuleList, state: Tensor, log_counts: Tensor) -> Tensor:
+    for block in blocks:
+        state = block(state, log_counts[:, None, None])
+    return state
+
+
+def standardise(features: Tensor) -> Tensor:
+    return functional.layer_norm(features, (WIDTH,))

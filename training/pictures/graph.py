@@ -14,7 +14,7 @@ from torch import nn
 
 from scribblescope.pages.backbone import FROZEN_BLOCKS, WIDTH, convert_block, convert_weights
 from scribblescope.pages.patches import PATCH
-from training.figures.blocks import HEADS
+from training.pictures.blocks import HEADS
 
 _RUNTIME = "com.microsoft"
 _OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]

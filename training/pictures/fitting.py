@@ -10,9 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.optim.lr_scheduler import LambdaLR
-from tqdm import tqdm
+from tqdm import trange
 
-from training.figures.examples import BY_PATCH, GENERATED, Example
+from training.pictures.examples import BY_PATCH, GENERATED, Example
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 Batch = dict[str, Tensor]
@@ -35,6 +35,8 @@ class Plan:
     generated: float = 0.25
     fewest: float = 1
     most: int = 400
+    parts: int = 1
+    """Batches to a step. Each is of one length, which may go with what its pictures show."""
 
 
 def fit(
@@ -71,8 +73,9 @@ def fit(
         for optimiser in optimisers
     ]
     batches = _draw_batches(examples, plan, np.random.default_rng(seed))
-    for batch in tqdm(islice(batches, steps), total=steps, mininterval=60):
-        loss(predict(model, batch), batch).backward()
+    for _ in trange(steps, mininterval=60):
+        for batch in islice(batches, plan.parts):
+            (loss(predict(model, batch), batch) / plan.parts).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 5, foreach=True)
         for optimiser, schedule in zip(optimisers, schedules, strict=True):
             optimiser.step()
@@ -129,42 +132,10 @@ def _collate(examples: list[Example], rows: int) -> Batch:
     }
 
 
-def _compare(outputs: Batch, batch: Batch, name: str) -> Tensor:
+def compare(outputs: Batch, batch: Batch, name: str) -> Tensor:
     """The log loss of each output whose target is known."""
     truth = batch[name]
     losses = functional.binary_cross_entropy_with_logits(
         outputs[name], truth.nan_to_num(), reduction="none"
     )
     return losses * ~truth.isnan()
-
-
-def _miss(guess: Tensor, truth: Tensor) -> Tensor:
-    return (guess - truth.nan_to_num()) * ~truth.isnan()
-
-
-def compute_item_loss(outputs: Batch, batch: Batch) -> Tensor:
-    lenient = batch["generated"] * (batch["generated"].min() == 0)  # only beside real ones
-    outputs = outputs | {"items": outputs["items"] + lenient * outputs["leniency"]}
-    total = _miss(outputs["items"].sigmoid(), batch["items"]).sum(1)
-    losses = [
-        _compare(outputs, batch, "items").sum(1),
-        0.5 * functional.smooth_l1_loss(total, torch.zeros_like(total), reduction="none"),
-        _compare(outputs, batch, "kinds") @ total.new_tensor([4, 0.7, 2, 1.5]),
-        0.3 * _compare(outputs, batch, "checklist").sum(1),
-        2 * _miss(outputs["ratios"], batch["ratios"]).abs().sum(1),
-        10 * _compare(outputs, batch, "parts").sum(2).mean(1),
-    ]
-    return torch.stack(losses).sum(0).mean()
-
-
-def compute_finder_loss(outputs: Batch, batch: Batch) -> Tensor:
-    on_people = batch["marks"][:, 1:, 1].sum(1).clamp(min=4)
-    marks = _compare(outputs, batch, "marks")[:, 1:].sum((1, 2))
-    losses = [
-        _compare(outputs, batch, "kinds").sum(1),
-        -(outputs["turns"].log_softmax(1) * batch["turns"].nan_to_num()).sum(1),
-        # A small figure matters as much as a large one.
-        2 * marks / (batch["marks"].shape[1] * on_people.clamp(min=20)).sqrt(),
-        1.5 * _miss(outputs["reach"], batch["reach"])[:, 1:].abs().sum((1, 2)) / on_people,
-    ]
-    return torch.stack(losses).sum(0).mean()

@@ -1,0 +1,1 @@
+"""What the models of pictures share in training: media, blocks, fitting and export."""
