@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scribblescope.batch.score_job import score as score
+    from scribblescope.batch.stage_job import stage as stage
     from scribblescope.core.errors import InputError as InputError
     from scribblescope.evaluation.comparison.audit import audit as audit
     from scribblescope.evaluation.comparison.choosing import make_method as make_method
@@ -63,6 +64,7 @@ _HOMES = {
     "undo_import": "study.importing.calls",
     "RosterOptions": "study.roster.reading",
     "score": "batch.score_job",
+    "stage": "batch.stage_job",
 }
 __all__ = list(_HOMES)
 

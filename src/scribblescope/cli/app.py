@@ -15,6 +15,7 @@ from scribblescope.cli import (
     measure,
     score,
     serve,
+    stage,
     summary,
     train,
 )
@@ -26,6 +27,7 @@ for _command in (
     serve.serve,
     classify.classify,
     score.score,
+    stage.stage,
     measure.measure,
     summary.summary,
     export.export,

@@ -24,7 +24,9 @@ from scribblescope.tables.writing import Format, holds_columns, save_rows, write
 ToText = Callable[[Iterable[Any]], Iterable[str]]
 """Lays a job's results out as lines to read."""
 
-_OUR_TEXT = re.compile(rb".*, drawing .*\n +strokes?  |file +page +status +score +90% range")
+_OUR_TEXT = re.compile(
+    rb".*, drawing .*\n +strokes?  |file +page +status +(score +90% range|stage +confidence)"
+)
 _EXTENSIONS = {".txt" if form is Format.TABLE else f".{form}": form for form in Format}
 
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, or folders of them.")]
@@ -132,12 +134,13 @@ def _list_inputs(paths: Sequence[Path], output: Output) -> Iterator[Path]:
 
 
 def _is_result(path: Path) -> bool:
-    """Whether `classify`, `score` or `measure` wrote this file."""
+    """Whether `classify`, `score`, `stage` or `measure` wrote this file."""
     from scribblescope.figures.result import FigureScore
     from scribblescope.ink.movement.results import DrawingMeasures, StrokeMeasures
     from scribblescope.scribbles.results import Predictions, Segments
+    from scribblescope.stages.result import DrawingStage
 
-    kinds = (Predictions, Segments, StrokeMeasures, DrawingMeasures, FigureScore)
+    kinds = (Predictions, Segments, StrokeMeasures, DrawingMeasures, FigureScore, DrawingStage)
     layouts = (names_of(kind.columns) for kind in kinds)
     return holds_columns(path, layouts) or bool(_OUR_TEXT.match(read_head(path, 10_000)))
 

@@ -58,11 +58,21 @@ def score(
     """Score Draw-a-Person photos, scans, PDFs or recordings on Goodenough's 51 items."""
     from scribblescope.batch.score_job import ScoreJob
 
+    quieten_readers()
+    job = ScoreJob(
+        model=model and model.resolve(),
+        backbone=backbone and backbone.resolve(),
+        options=options,
+        paper=paper,
+    )
+    rows.run(job, paths, rows.Output(form, output, plot, overwrite), scheduler, _to_text)
+
+
+def quieten_readers() -> None:
+    """Show the picture readers' warnings as plain notes."""
     # Remarks on a photo's metadata are nothing that the user can act on.
     warnings.filterwarnings("ignore", module=r"PIL\.")
     warnings.showwarning = lambda message, *_, **__: say(f"Note: {message}")
-    job = ScoreJob(model and model.resolve(), backbone and backbone.resolve(), options, paper)
-    rows.run(job, paths, rows.Output(form, output, plot, overwrite), scheduler, _to_text)
 
 
 def _to_text(results: Iterable["FigureScore"]) -> Iterator[str]:

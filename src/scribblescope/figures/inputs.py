@@ -71,5 +71,5 @@ def to_page(image: object) -> Page:
         with decoding():
             return Page(1, pixels_from_image(image))
     raise InputError(
-        f"cannot score a {type(image).__name__}: give a path, a Pillow image, an array or a Drawing"
+        f"cannot read a {type(image).__name__}: give a path, a Pillow image, an array or a Drawing"
     )

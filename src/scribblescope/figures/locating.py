@@ -53,9 +53,23 @@ class Sighting:
         return float(1 / (1 + (against ** (0.7, 0.3)).prod()))
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Search:
+    """`pixels` is the sheet that has these `corners`, seen square on, or else the whole page.
+
+    `finding` is what is on it, and `sheets` counts those in the picture.
+    """
+
+    pixels: Pixels
+    finding: Finding
+    sheets: int = 1
+    corners: Floats | None = None
+
+
 def look_at_page(finder: Finder, network: ItemNetwork, view: View) -> Sighting:
     """Find a page's figure and read it."""
-    pixels, finding, sheets = _search_page(finder, view.pixels)
+    search = search_page(finder, view.pixels)
+    pixels, finding, sheets = search.pixels, search.finding, search.sheets
     if view.cropped:
         finding = replace(finding, box=finding.everything)
     figure = None
@@ -65,16 +79,17 @@ def look_at_page(finder: Finder, network: ItemNetwork, view: View) -> Sighting:
     return Sighting(view, sheets, finding, figure, quality, view.marked or shows_paper(pixels))
 
 
-def _search_page(finder: Finder, pixels: Pixels) -> tuple[Pixels, Finding, int]:
-    """Give the sheet seen square on, or else the page; what is on it; and how many sheets show."""
+def search_page(finder: Finder, pixels: Pixels) -> Search:
+    """Find the sheet in a picture, and the drawing on the sheet."""
     finding = finder.find(pixels)
     sheets = find_sheets(pixels)
     for corners in sheets:
         if finding.drawn < 0.5 or _lies_on(finding.box, corners, pixels.shape):
             sheet = straighten_sheet(pixels, corners)
             closer = finder.find(sheet)
-            return sheet, replace(closer, several=max(finding.several, closer.several)), len(sheets)
-    return pixels, finding, 1
+            closer = replace(closer, several=max(finding.several, closer.several))
+            return Search(sheet, closer, len(sheets), corners)
+    return Search(pixels, finding)
 
 
 def _read_figure(network: ItemNetwork, pixels: Pixels, finding: Finding, *, turn: bool) -> Figure:

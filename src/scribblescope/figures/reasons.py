@@ -1,4 +1,4 @@
-"""Why a page was not simply scored.
+"""Why a page was not simply scored or staged.
 
 Studies store these codes, and the catalogue's `[reason]` section words them. A code that the
 scorer no longer gives keeps its entry there, for the studies that hold it.
@@ -25,6 +25,7 @@ class Reason(StrEnum):
     SHEETS = auto()
     INVERTED = auto()
     INTO_MARK = auto()
+    NO_DRAWING = auto()
     OUTSIDE_CLASSES = auto()
     RETRAIN = auto()
     SHAPES = auto()

@@ -2,26 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
 from scribblescope.figures.evidence import Point
 from scribblescope.figures.goodenough import CODES, ITEMS, UNREVIEWED_NORMS, describe_age
-from scribblescope.figures.reasons import Reason, describe_reasons
-from scribblescope.pages.model import Pixels
-from scribblescope.tables.results import Cells, Column, Plotted, ResultList
+from scribblescope.figures.page_results import PAGE_PLACE, PageResult, PageResults
+from scribblescope.tables.results import Cells, Column
 
 if TYPE_CHECKING:
     from scribblescope.core.plots import Plot
 
 Status = Literal["scored", "review", "not_a_person", "blank"]
 
-
-PAGE_PLACE = (
-    Column("file", str, "The file that the page was read from."),
-    Column("page", int, "The page or drawing within that file, from 1."),
-)
 SCORE_COLUMNS = (
     Column("status", str, "scored, review, not_a_person or blank."),
     Column("reason", str, "Why the model gave that status."),
@@ -45,7 +37,7 @@ CHECK_COLUMN = Column(
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class FigureScore(Plotted):
+class FigureScore(PageResult):
     """One page's score. A blank page has no score, range or items.
 
     `items` maps each code to the probability that it passes; they add up to a person's `score`.
@@ -58,7 +50,6 @@ class FigureScore(Plotted):
     columns = (*PAGE_PLACE, *SCORE_COLUMNS, *ITEM_COLUMNS, CHECK_COLUMN)
 
     status: Status
-    reasons: tuple[Reason, ...] = ()
     score: int | None = None
     score_low: int | None = None
     score_high: int | None = None
@@ -66,24 +57,7 @@ class FigureScore(Plotted):
     items: Mapping[str, float] = field(default_factory=dict)
     items_to_check: tuple[str, ...] = ()
     needs_eye: tuple[str, ...] = ()
-    source: Pixels
     evidence: Mapping[str, Point | None] = field(default_factory=dict)
-    rotation: int = 0
-    page: int = 1
-    file: str | None = None
-    model_version: str
-
-    @cached_property
-    def picture(self) -> Pixels:
-        """The child's own drawing (rows, columns, RGB): `source`, brightened and on white."""
-        from scribblescope.pages.tones import brighten
-
-        return brighten(self.source)
-
-    @property
-    def reason(self) -> str:
-        """The `reasons` in words, or "" for an ordinary page."""
-        return describe_reasons(self.reasons)
 
     @property
     def passed(self) -> tuple[str, ...]:
@@ -116,28 +90,14 @@ class FigureScore(Plotted):
         """A Matplotlib figure of the drawing, with its items and where each was seen."""
         from scribblescope.figures.plotting import plot_score
 
-        return plot_score(self, title or self._title())
-
-    def _title(self) -> str:
-        return f"{PurePath(self.file).name}, page {self.page}" if self.file else f"page {self.page}"
+        return plot_score(self, title or self.title)
 
     def __repr__(self) -> str:
         reach = f" {self.score} ({self.score_low} to {self.score_high})"
-        return f"<{self._title()}: {self.status}{'' if self.score is None else reach}>"
+        return f"<{self.title}: {self.status}{'' if self.score is None else reach}>"
 
 
-class FigureScores(Plotted, ResultList[FigureScore]):
+class FigureScores(PageResults[FigureScore]):
     """A `FigureScore` for each page."""
 
     columns = FigureScore.columns
-
-    def records(self) -> Iterator[Cells]:
-        return (cells for page in self for cells in page.records())
-
-    def plot(self, index: int = 0) -> "Plot":
-        """A Matplotlib figure of the page at `index`."""
-        page: FigureScore = self[index]
-        return page.plot(f"{page._title()} ({index % len(self) + 1} of {len(self)})")
-
-    def _brief(self, item: FigureScore) -> str:
-        return repr(item)[1:-1]

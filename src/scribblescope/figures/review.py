@@ -13,6 +13,8 @@ from scribblescope.figures.totals import (
     choose_items_to_check,
     compute_total,
 )
+from scribblescope.pages.quality import Quality
+from scribblescope.pages.viewing import View
 
 _DARKEST_PAPER = 40  # grey level
 _SMALLEST = 40  # pixels along a figure
@@ -41,7 +43,7 @@ def judge(seen: Sighting, calibration: Calibration, version: str, *, paper: bool
         return replace(unknown, status="review", reasons=(Reason.DARK,))
     reading = figure.reading
     total = compute_total(reading.items, seen.person, reading.shape, calibration)
-    checks = _check_picture(seen)
+    checks = check_picture(view, seen.sheets, seen.quality)
     if total.is_person:
         checks |= _check_figure(seen, figure) | {Reason.BEYOND: total.score > calibration.highest}
     reasons = [reason for reason, holds in checks.items() if holds]
@@ -66,9 +68,8 @@ def judge(seen: Sighting, calibration: Calibration, version: str, *, paper: bool
     )
 
 
-def _check_picture(seen: Sighting) -> dict[Reason, bool]:
+def check_picture(view: View, sheets: int, quality: Quality) -> dict[Reason, bool]:
     """What may be wrong with the picture itself, whatever it shows."""
-    quality = seen.quality
     dark = quality.paper < _DARKEST_PAPER
     faint = quality.contrast < _FAINTEST * (2 if quality.paper > _WHITE_PAPER else 1)
     blurred = quality.blur > max(_MOST_BLUR * quality.side, _PIXEL_BLUR)
@@ -76,9 +77,9 @@ def _check_picture(seen: Sighting) -> dict[Reason, bool]:
         Reason.DARK: dark,
         Reason.BLURRED: blurred and not dark,
         Reason.SHOW_THROUGH: faint and not (dark or blurred),
-        Reason.INVERTED: seen.view.inverted,
-        Reason.SHEETS: seen.sheets > 1,
-        Reason.INTO_MARK: seen.view.drawn_into_mark,
+        Reason.INVERTED: view.inverted,
+        Reason.SHEETS: sheets > 1,
+        Reason.INTO_MARK: view.drawn_into_mark,
     }
 
 

@@ -78,20 +78,29 @@ class Scorer:
 
 def name_version(model: Path = MODEL_FOLDER) -> str:
     """A name that changes with any weight that decides an answer, the backbone's included."""
-    files = [GRAPH, *(model / name for name in MODEL_FILES)]
-    digest = sha256(SHA256.encode() + b"".join(file.read_bytes() for file in files))
-    return f"figures-{digest.hexdigest()[:8]}"
+    return f"figures-{digest_weights([model / name for name in MODEL_FILES])}"
+
+
+def digest_weights(files: list[Path]) -> str:
+    """Eight characters that stand for a model's files and the backbone under them."""
+    contents = b"".join(file.read_bytes() for file in (GRAPH, *files))
+    return sha256(SHA256.encode() + contents).hexdigest()[:8]
 
 
 @cache
 def load_scorer(backbone: Path | None = None) -> Scorer:
     """The shared scorer. If the backbone must be downloaded, say so on standard error."""
+    fetch_backbone(backbone)
+    return Scorer(backbone)
+
+
+def fetch_backbone(backbone: Path | None) -> None:
+    """Download the backbone, showing progress, unless that folder or the cache holds it."""
     if find_backbone(backbone) is None:
         size = f"{BACKBONE_BYTES / 1e6:.0f} MB"
         print(f"Downloading {REPOSITORY} ({size}), once. No drawing is sent.", file=sys.stderr)
         with showing_progress(), Meter("Downloading") as meter:
             download_backbone(lambda done, total: meter.update(done / total))
-    return Scorer(backbone)
 
 
 def clean_picture(

@@ -33,6 +33,9 @@ class Page:
     notes: tuple[str, ...] = ()
     """What the reader of its ink had to assume."""
 
+    canvas: Box | None = None
+    """The surface that its ink was drawn on, in fractions of `pixels`, where the file says."""
+
 
 def check_size(width: int, height: int) -> None:
     """Refuse a picture by its stated size, before any of it is decoded."""

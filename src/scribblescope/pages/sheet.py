@@ -17,7 +17,7 @@ from scribblescope.pages.pixels import resize, square, to_grey, to_rgb
 _SIDE = 256
 _MIN_AREA = 0.12  # of the photo
 _MIN_STEP = 7  # grey levels across the sheet's edge
-_TRIM = 0.016  # of each side, to lose the edge's own thin shadow
+TRIM = 0.016  # of each side, to lose the edge's own thin shadow
 
 
 def find_sheets(pixels: Pixels) -> list[Floats]:
@@ -129,7 +129,7 @@ def straighten_sheet(pixels: Pixels, corners: Floats) -> Pixels:
     """The sheet with these corners, seen square on."""
     top, right, bottom, left = _side_lengths(corners)
     size = np.array([top + bottom, left + right]) / 2
-    target = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size - _TRIM * size
+    target = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size - TRIM * size
     matrix = cv2.getPerspectiveTransform(corners.astype(np.float32), target.astype(np.float32))
-    shape = [max(1, int(length * (1 - 2 * _TRIM))) for length in size]
+    shape = [max(1, int(length * (1 - 2 * TRIM))) for length in size]
     return np.asarray(cv2.warpPerspective(pixels, matrix, shape, borderMode=cv2.BORDER_REPLICATE))

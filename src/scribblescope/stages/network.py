@@ -1,0 +1,80 @@
+"""The stage network: a close look at all that is drawn on a page."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from scribblescope.core.arrays import Floats
+from scribblescope.learning.probabilities import softmax, to_probability
+from scribblescope.learning.sessions import open_session
+from scribblescope.pages.backbone import Backbone
+from scribblescope.pages.framing import widen
+from scribblescope.pages.model import Box, Pixels
+
+AREA = 150  # patches
+CONTENTS = ("drawing", "nothing", "other")
+OUTPUTS = ("stages", "kinds", "contents", "marks")
+
+_MARGIN = 0.06  # of the marks' longer side
+_NARROWEST = 0.6  # of a window's longer side, so that a line is not seen through a slit
+_SMALLEST = 0.12  # of the page's longer side, so that a dot is not enlarged into a blob
+_SETTLED = 0.95
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    """What the network makes of one picture, before calibration.
+
+    `stages` (4,) and `kinds` (8,) are log-odds, supposing that it is a drawing. `contents` are
+    the probabilities of `CONTENTS`, and `marks` (patches, 8) those of each kind at `places`.
+    """
+
+    stages: Floats
+    kinds: Floats
+    contents: Floats
+    marks: Floats
+    places: Floats
+
+
+def choose_window(marks: Box, shape: tuple[int, ...]) -> Box:
+    """The part of a picture of `shape` that the network is shown, given the box of its marks."""
+    size = np.array(shape[1::-1])
+    low, high = np.reshape(widen(marks, shape, _MARGIN), (2, 2))
+    extent = (high - low) * size
+    least = max(_NARROWEST * extent.max(), _SMALLEST * size.max())
+    span = np.minimum(np.maximum(extent, least) / size, 1)
+    corner = np.clip((low + high - span) / 2, 0, 1 - span)
+    left, top, right, bottom = np.r_[corner, corner + span].clip(0, 1).tolist()
+    return left, top, right, bottom
+
+
+class StageNetwork:
+    def __init__(self, backbone: Backbone, graph: bytes) -> None:
+        self._backbone = backbone
+        self._session = open_session(graph)
+
+    def read(self, pixels: Pixels) -> Reading:
+        """Look at a window as it was taken and, unless that settles it, at its mirror image."""
+        first = self._look(pixels, AREA)
+        stages = softmax(first.stages[None])[0]
+        if stages[1:].max() > _SETTLED or first.contents[0] < 1 - _SETTLED:
+            return first
+        second = self._look(np.ascontiguousarray(pixels[:, ::-1]), round(1.2 * AREA))
+        return replace(
+            first,
+            stages=(first.stages + second.stages) / 2,
+            kinds=(first.kinds + second.kinds) / 2,
+            contents=(first.contents + second.contents) / 2,
+        )
+
+    def _look(self, pixels: Pixels, area: int) -> Reading:
+        tokens = self._backbone.look(pixels, area)
+        stages, kinds, contents, marks = self._session.run(OUTPUTS, tokens.as_inputs())
+        marked = np.flatnonzero(tokens.places[1:, 2] > 0) + 1
+        return Reading(
+            stages=stages[0],
+            kinds=kinds[0],
+            contents=softmax(contents)[0],
+            marks=to_probability(marks[0, marked]),
+            places=tokens.places[marked, :2],
+        )

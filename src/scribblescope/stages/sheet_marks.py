@@ -1,0 +1,118 @@
+"""Tell whether a picture shows a whole sheet, and which of that sheet's pixels are marked."""
+
+import cv2
+import numpy as np
+
+from scribblescope.core.arrays import Bools, Floats
+from scribblescope.figures.locating import Search
+from scribblescope.pages.framing import crop_pixels, rotate, widen
+from scribblescope.pages.model import Box, Pixels
+from scribblescope.pages.pixels import resize, square, to_grey, to_rgb
+from scribblescope.pages.quality import shows_paper
+from scribblescope.pages.sheet import TRIM
+from scribblescope.pages.viewing import View
+
+_SIDE = 400  # at which a sheet is measured, at most
+_PAPER_SHAPES = np.array([2**0.5, 11 / 8.5, 14 / 8.5, 17 / 11])  # A sizes, letter, legal, tabloid
+_SHAPE_SLACK = 0.015  # a phone's 4 by 3 is twice this from letter
+_EVEN_LIGHT = 0.04  # how much a scanner's light varies across the sheet, at most
+_CLOSE_CROP = 0.07  # of the longer side
+_BROAD = 0.04  # of the longer side: a wider mark is colouring-in or a shadow
+_FEWEST_RULES = 6
+
+
+def find_marks_on_sheet(view: View, search: Search) -> Bools | None:
+    """The sheet (rows, columns), true where it is marked; None unless the whole of it shows."""
+    if view.cropped:
+        return None
+    if view.page.recorded:
+        if view.page.canvas is None:
+            return None
+        marks = _put_on_canvas(view.page.pixels, view.page.canvas)
+        return rotate(marks.view(np.uint8), view.rotation or 0) > 0
+    box = search.finding.everything
+    if search.corners is not None:
+        size = np.array(view.pixels.shape[1::-1])
+        if not (np.abs(search.corners / size - 0.5) < 0.495).all():
+            return None
+        marks = _find_marks(search.pixels, box, shadows=True)
+        lost = [(round(TRIM * length / (1 - 2 * TRIM)),) for length in marks.shape]
+        return np.pad(marks, lost)
+    if not _is_evenly_lit(search.pixels):  # a photo, taken from too close to show the edges
+        return None
+    marks = _find_marks(search.pixels, box, shadows=False)
+    is_canvas = not (shows_paper(search.pixels) or _is_cutting(marks))
+    return marks if is_canvas or _has_shape_of_paper(search.pixels) else None
+
+
+def _put_on_canvas(ink: Pixels, canvas: Box) -> Bools:
+    extent = np.subtract(canvas[2:], canvas[:2])
+    size = np.ceil(_SIDE * extent / extent.max()).astype(int)
+    places = ((np.argwhere(ink < 128)[:, ::-1] + 0.5) / len(ink) - canvas[:2]) / extent
+    x, y = (places[((places >= 0) & (places < 1)).all(axis=1)] * size).astype(int).T
+    marks = np.zeros(size[::-1], bool)
+    marks[y, x] = True
+    return marks
+
+
+def _is_evenly_lit(pixels: Pixels) -> bool:
+    blocks = to_grey(resize(pixels, 120, 120)).reshape(4, 30, 4, 30)
+    dim, bright = np.quantile(np.quantile(blocks, 0.9, axis=(1, 3)), (0.2, 0.9))
+    return bool(dim >= (1 - _EVEN_LIGHT) * bright)
+
+
+def _has_shape_of_paper(pixels: Pixels) -> bool:
+    shape = max(pixels.shape[:2]) / min(pixels.shape[:2])
+    return bool(np.abs(np.log(shape / _PAPER_SHAPES)).min() < _SHAPE_SLACK)
+
+
+def _is_cutting(marks: Bools) -> bool:
+    """Whether a picture has been trimmed close to its drawing on every side."""
+    margin = round(_CLOSE_CROP * max(marks.shape)) + 1
+    rims = marks[:margin], marks[-margin:], marks[:, :margin], marks[:, -margin:]
+    return all(rim.any() for rim in rims)
+
+
+def _find_marks(pixels: Pixels, drawing: Box, *, shadows: bool) -> Bools:
+    """The lines and colouring-in that belong to a drawing, unlike a heading, frame or ruling."""
+    scale = min(1, _SIDE / max(pixels.shape))
+    small = to_rgb(resize(pixels, *(max(1, round(scale * n)) for n in pixels.shape[1::-1])))
+    closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(round(_BROAD * max(small.shape))))
+    ground = np.asarray(closed, np.uint8)
+    lines = _darken(small, ground).max(axis=2)
+    grain, firmest = np.median(lines), np.quantile(crop_pixels(lines, drawing), 0.998)
+    marks = _drop_ruling((lines > max(2.5 * grain + 0.02, 0.3 * firmest)).view(np.uint8))
+
+    paper = np.quantile(ground[::4, ::4], 0.9, axis=(0, 1))
+    areas = _darken(ground, paper)
+    lightest, deepest = areas.min(axis=2), areas.max(axis=2)
+    # A shadow is grey and leaves some of the light, where crayon has a colour or leaves none.
+    marks |= ((deepest - lightest > 0.2) | (deepest > 0.7)) if shadows else deepest > 0.15
+
+    within = np.zeros_like(marks)
+    crop_pixels(within, widen(drawing, marks.shape, 0.15))[:] = 1
+    _, parts = cv2.connectedComponents(marks)
+    share = np.bincount(parts.ravel(), within.ravel()) / np.bincount(parts.ravel()).clip(min=1)
+    return np.asarray((share > 0.2)[parts] & (marks > 0))
+
+
+def _darken(pixels: Pixels, ground: Floats | Pixels) -> Floats:
+    """The share of the ground's light that is lost, in each channel."""
+    return np.asarray(1 - (pixels + np.float32(1)) / (ground + np.float32(1)))
+
+
+def _drop_ruling(marks: Pixels) -> Pixels:
+    """Take out thin, straight lines that cross the whole sheet, if there are many of them."""
+    for _ in range(2):
+        width = marks.shape[1]
+        thick = cv2.dilate(marks, np.ones((3, 1), np.uint8))
+        level = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, width // 8 | 1), np.uint8))
+        _, parts, stats, _ = cv2.connectedComponentsWithStats(level)
+        rules = (stats[:, cv2.CC_STAT_WIDTH] > 0.8 * width) & (
+            stats[:, cv2.CC_STAT_AREA] < 8 * width
+        )
+        rules[0] = False
+        if rules.sum() >= _FEWEST_RULES:
+            marks = marks & ~rules[parts]
+        marks = np.ascontiguousarray(marks.T)
+    return marks

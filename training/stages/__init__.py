@@ -1,0 +1,1 @@
+"""Rebuild and measure the stage model."""
