@@ -23,7 +23,7 @@ def test_her_columns_reach_every_export_with_their_round(study, child, tmp_path)
     export_study(study, tmp_path / "out")
     right = {"site": "[name]'s home", "z": -1.5, "dose": 2, "round": "t1"}
     rows = [next(summarise(study.path)[name].records()) for name in ("children", "drawings")]
-    for name in set(WITH_OWN_COLUMNS) - {"children", "scores"}:
+    for name in set(WITH_OWN_COLUMNS) - {"children", "scores", "stages"}:
         rows.append(pd.read_csv(tmp_path / f"out/tables/{name}.csv").iloc[0])
     recording = orjson.loads(next(tmp_path.glob("out/recordings/*")).read_bytes())
     for row in [*rows, recording["drawings"][0]["about"]]:

@@ -14,14 +14,18 @@ from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.result import FigureScore
 from scribblescope.pages.marks import make_mark
 from scribblescope.scribbles.class_pictures import example_stroke
-from scribblescope.study.models import figure_model
+from scribblescope.stages.definitions import KIND_NAMES
+from scribblescope.stages.result import DrawingStage
 from scribblescope.study.rating.reviews import Review, save_review
+from scribblescope.study.rating.stages import StageReview, save_stage
+from scribblescope.study.readers import open_reader, save_reading
 from scribblescope.study.records.children import Child, save_child
 from scribblescope.study.records.drawings import get_drawing, start_recording
 from scribblescope.study.records.events import Event, append_event
 from scribblescope.study.records.labels import reclassify_next
 from scribblescope.study.records.picture_import import add_pictures
-from scribblescope.study.records.scores import next_waiting, save_model_score, score_drawing
+from scribblescope.study.records.scores import next_waiting, save_model_score
+from scribblescope.study.records.stagings import save_model_stage
 from scribblescope.study.records.strokes import list_strokes
 from scribblescope.study.records.visits import Visit, open_visit
 
@@ -135,10 +139,10 @@ def class_pdf(pages):
     return as_file(first, "PDF", save_all=True, append_images=others)
 
 
-def photograph(study, child_id, *, on_paper=True, day=DAY):
+def photograph(study, child_id, *, on_paper=True, day=DAY, free=False):
     data = as_file(person_page(next(_serial)))
     added = add_pictures(
-        study, data, "page.png", Visit(date=day), child_id=child_id, on_paper=on_paper
+        study, data, "page.png", Visit(date=day), child_id=child_id, on_paper=on_paper, free=free
     )
     return get_drawing(study, added.ids[0])
 
@@ -185,6 +189,33 @@ def review(study, drawing, score=12, *, rater="AB", mode="open", checked=None, *
     return get_drawing(study, drawing["id"])
 
 
+def model_stage(stage=1, *kinds, **fields):
+    """A stand-in for the stager's answer. With `stage` None it found nothing."""
+    usual = {"status": "staged" if stage else "blank", "model_version": "stages-1"}
+    if stage:
+        usual["probabilities"] = tuple(0.85 if n == stage else 0.05 for n in (1, 2, 3, 4))
+        usual["kinds"] = {name: 0.9 if name in kinds else 0.1 for name in KIND_NAMES}
+    return DrawingStage(source=np.full((8, 8), 255, np.uint8), **usual | fields)
+
+
+def stage_by_model(study, drawing, *answer, **fields):
+    save_model_stage(study, get_drawing(study, drawing["id"]), model_stage(*answer, **fields))
+    return get_drawing(study, drawing["id"])
+
+
+def draw_freely(study, child_id, *answer, day=DAY, **fields):
+    drawing = photograph(study, child_id, day=day, free=True)
+    return stage_by_model(study, drawing, *answer, **fields)
+
+
+def rate_stage(study, drawing, stage, *kinds, rater="AB", mode="open", **fields):
+    now = get_drawing(study, drawing["id"])
+    replaces = now["stage_review_id"] if mode == "open" or now["stage_settled"] else None
+    shown = {"revision": now["revision"], "replaces": replaces} | fields
+    save_stage(study, now["id"], StageReview(rater=rater, stage=stage, kinds=kinds, **shown), mode)
+    return get_drawing(study, drawing["id"])
+
+
 def stroke_ids(study, drawing):
     return [stroke["stroke_id"] for stroke in list_strokes(study, drawing["id"])]
 
@@ -197,5 +228,6 @@ def work(study):
     """Do at once what the studio's worker would."""
     while reclassify_next(study):
         pass
-    while drawing := next_waiting(study):
-        score_drawing(study, figure_model(study), drawing)
+    for task in ("figures", "stages"):
+        while drawing := next_waiting(study, task):
+            save_reading(study, drawing, open_reader(study, task)(drawing))

@@ -1,6 +1,7 @@
 """Pinned models across an upgrade, and fine-tuning."""
 
 import shutil
+from pathlib import Path
 
 import orjson
 import pytest
@@ -23,9 +24,9 @@ def install(tmp_path, monkeypatch):
     """Put a copy of a task's installed model in its place, to be changed as an upgrade would."""
 
     def copy(task):
-        folder, names = weights._INSTALLED[task]
-        shutil.copytree(folder, tmp_path / task)
-        monkeypatch.setitem(weights._INSTALLED, task, (tmp_path / task, names))
+        (tmp_path / task).mkdir()
+        copies = [Path(shutil.copy(path, tmp_path / task)) for path in weights._INSTALLED[task]]
+        monkeypatch.setitem(weights._INSTALLED, task, copies)
         return tmp_path / task
 
     return copy
@@ -48,7 +49,7 @@ def test_strokes_keep_their_model_across_an_upgrade_until_asked(study, install):
     [old] = answers(study, before)
     folder = install("scribbles")
     shutil.copy(folder / "picture.onnx", folder / "path.onnx")
-    weights._INSTALLED["scribbles"] = folder, ("path.onnx", "picture.onnx")
+    weights._INSTALLED["scribbles"] = [folder / "path.onnx", folder / "picture.onnx"]
     restart()
     after = make.record(study, child, make.LOOPS)
     make.work(study)

@@ -51,7 +51,11 @@ def import_files(
     paper: Annotated[
         bool | None, _option("Whether pictures are of paper. Each one usually shows it.")
     ] = None,
-    score: Annotated[bool, typer.Option(help="Score the pictures now.")] = True,
+    free: Annotated[
+        list[str] | None,
+        _option("Tasks that are free drawings, besides 'free' itself, or all.", "TASK,..."),
+    ] = None,
+    score: Annotated[bool, typer.Option(help="Score or stage the pictures now.")] = True,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would go where, and change nothing.")
     ] = False,
@@ -100,6 +104,7 @@ def import_files(
                 device=device,
                 add_children=add_children,
                 on_paper=paper,
+                free=",".join(free or ()),
                 correct=correct,
                 score=score,
                 dry_run=dry_run,

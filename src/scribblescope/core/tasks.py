@@ -1,4 +1,4 @@
-"""The two things that are labelled, learned and validated."""
+"""The two things that users can train a model for, and the three that a study rates."""
 
 from typing import Literal, get_args
 
@@ -6,6 +6,9 @@ from scribblescope.core.errors import InputError
 
 Task = Literal["scribbles", "figures"]
 TASKS: tuple[Task, ...] = get_args(Task)
+
+RatedTask = Literal[Task, "stages"]
+RATED_TASKS: tuple[RatedTask, ...] = get_args(RatedTask)
 
 
 def check_task(task: object) -> None:

@@ -12,6 +12,8 @@ from scribblescope.figures.result import SCORE_COLUMNS
 from scribblescope.ink.movement.measures import MEASURES
 from scribblescope.ink.movement.results import MOVEMENT_COLUMNS
 from scribblescope.scribbles.results import CLASS_COLUMNS, SEGMENT_COLUMNS
+from scribblescope.stages.definitions import KINDS
+from scribblescope.stages.placement import PLACEMENT_COLUMNS
 from scribblescope.tables.results import Column
 
 Columns = tuple[Column, ...]
@@ -26,12 +28,13 @@ _TYPES = {
     " author_kind author reviewer score_flag pointer colour software created_at status"
     " reason_code round attendance circumstance figure_class left_out"
     " left_out_reason answers first second part statistic setting value description table"
-    " column type unit",
+    " column type unit stage_name stage_flag stage_author_kind",
     int: "visit age_months age_days study_day drawing on_paper strokes unsure_strokes score"
     " reviewed disputed model_score age_equivalent_months stroke counted_number file_stroke"
     " unsure sampled cancelled counts blind outdated cases children present age_in_years"
-    " round_number items_checked",
-    float: "screen_width_mm screen_height_mm brush_size start_ms same estimate low high baseline",
+    " round_number items_checked free stage stage_reviewed model_stage",
+    float: "screen_width_mm screen_height_mm brush_size start_ms same estimate low high baseline"
+    " stage_confidence",
 }
 _UNITS = {
     **dict.fromkeys(("age_months", "age_equivalent_months"), "months"),
@@ -55,6 +58,13 @@ _ITEMS = tuple(
     Column(f"item_{i.code}", float, text("column.item", name=i.name, description=i.description))
     for i in ITEMS
 )
+_KINDS, _SHOWS = (
+    tuple(
+        Column(f"{prefix}_{k.name}", cell, text(f"column.{prefix}_kind", description=k.description))
+        for k in KINDS
+    )
+    for prefix, cell in (("has", float), ("shows", int))
+)
 
 
 def named(names: str) -> Columns:
@@ -77,7 +87,11 @@ LAYOUTS: dict[str, Columns] = {
     )
     + _PER_DRAWING
     + named("study_day round task device age_in_years circumstance items_checked")
-    + (Column("counts", int, text("column.attempt_counts")),),
+    + (Column("counts", int, text("column.attempt_counts")),)
+    + named("free stage stage_name stage_reviewed stage_author_kind stage_flag model_stage")
+    + named("stage_confidence")
+    + _SHOWS
+    + PLACEMENT_COLUMNS,
     "strokes": named(
         f"{_WHOSE} stroke counted_number class_id class_name unsure confidence author_kind author"
         " disputed sampled pointer cancelled colour brush_size start_ms"
@@ -98,6 +112,11 @@ LAYOUTS: dict[str, Columns] = {
     )
     + _ITEMS
     + named("round items_checked"),
+    "stages": named(
+        f"{_WHOSE} round author_kind author counts blind outdated status reason stage stage_name"
+        " stage_confidence software created_at"
+    )
+    + _KINDS,
     "reasons": named("child drawing author counts created_at reason_code reason"),
     "left_out": named("child drawing stroke left_out left_out_reason"),
     "agreement": named("answers first second part statistic cases present same estimate low high"),
@@ -108,6 +127,6 @@ LAYOUTS: dict[str, Columns] = {
 }
 WITH_OWN_COLUMNS = (
     *("children", "rounds", "visits", "drawings"),
-    *("strokes", "class_counts", "segments", "scores"),
+    *("strokes", "class_counts", "segments", "scores", "stages"),
 )
 """The tables that end in the user's own columns."""

@@ -11,7 +11,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from scribblescope.core.tasks import TASKS
+from scribblescope.core.tasks import RATED_TASKS
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.findings import Findings
 from scribblescope.export.columns import IDENTIFYING, LAYOUTS, WITH_OWN_COLUMNS, Columns
@@ -43,7 +43,7 @@ class Disclosure:
         self.study = study
         self.identifying = identifying
         self.held_back: set[int] = set()
-        self.findings = {task: Findings(study, task) for task in TASKS}
+        self.findings = {task: Findings(study, task) for task in RATED_TASKS}
         self.measured = Measurements(study)
         children = list_children(study)
         self._names = {word for child in children for word in _words(child["name"])}

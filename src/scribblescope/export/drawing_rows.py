@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
 
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.export.disclosure import Disclosure
+from scribblescope.export.stage_cells import describe_answer, describe_stage
 from scribblescope.figures.goodenough import CODES
 from scribblescope.ink.movement.measures import COLUMNS as MOVEMENT
 from scribblescope.scribbles.kellogg import CLASSES
@@ -21,6 +22,7 @@ from scribblescope.study.records.labels import count_classes
 from scribblescope.study.records.measured import SEGMENT_CELLS
 from scribblescope.study.records.rounds import list_enrolled
 from scribblescope.study.records.scores import spell_reasons, standing
+from scribblescope.study.records.stagings import list_stagings
 from scribblescope.study.records.strokes import describe_page
 from scribblescope.study.records.visits import list_all_visits
 from scribblescope.study.store.rows import DrawingRow, ScoreRow, VisitRow
@@ -63,7 +65,7 @@ def visits(source: Disclosure) -> Rows:
 
 
 def drawings(source: Disclosure) -> Rows:
-    disputed = _disputed(source, "figures")
+    disputed = _disputed(source, "figures") | _disputed(source, "stages")
     for drawing in _counted(source):
         own, result = history.list_counted(source.study, drawing["id"]), standing(drawing)
         whole = source.measured.movement(drawing["id"]).whole if own else [None] * len(MOVEMENT)
@@ -77,6 +79,7 @@ def drawings(source: Disclosure) -> Rows:
             **drawing,
             **_whose(source, drawing),
             **dict(zip(MOVEMENT, whole, strict=True)),
+            **describe_stage(drawing),
             "visit": drawing["visit_id"],
             "study_day": source.study_day(drawing["child_id"], drawing["date"]),
             "file": drawing["source_name"],
@@ -88,7 +91,9 @@ def drawings(source: Disclosure) -> Rows:
             "score": result.score,
             "reviewed": result.reviewed if drawing["scoring"] else None,
             "author_kind": next((kind for kind, applies in kinds.items() if applies), None),
-            "disputed": drawing["id"] in disputed if drawing["scoring"] else None,
+            "disputed": drawing["id"] in disputed
+            if drawing["scoring"] or drawing["staging"]
+            else None,
             "score_flag": result.flag,
             "age_equivalent_months": result.age_equivalent_months,
             "counts": drawing["counts"] if drawing["scoring"] else None,
@@ -162,6 +167,19 @@ def scores(source: Disclosure) -> Rows:
             }
 
 
+def stages(source: Disclosure) -> Rows:
+    for drawing in (each for each in _counted(source) if each["staging"]):
+        counting = drawing["stage_review_id"] or drawing["model_staging_id"]
+        for given in list_stagings(source.study, drawing["id"]):
+            yield {
+                **given,
+                **_whose(source, drawing),
+                **describe_answer(given),
+                "counts": given["id"] == counting,
+                "reason": spell_reasons(given["reason"]),
+            }
+
+
 def reasons(source: Disclosure) -> Rows:
     for drawing in _counted(source):
         for score in history.list_given_scores(source.study, drawing["id"]):
@@ -216,7 +234,7 @@ def _inked(source: Disclosure) -> Iterator[DrawingRow]:
     return (drawing for drawing in _counted(source) if drawing["strokes"])
 
 
-def _disputed(source: Disclosure, task: Task) -> set[int]:
+def _disputed(source: Disclosure, task: RatedTask) -> set[int]:
     return {case.key for case in source.findings[task].cases if case.disputed}
 
 

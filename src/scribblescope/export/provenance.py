@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from scribblescope.core.tasks import TASKS, Task
+from scribblescope.core.tasks import RATED_TASKS, RatedTask
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.findings import Findings
 from scribblescope.export.disclosure import Disclosure
@@ -44,7 +44,7 @@ def describe_export(source: Disclosure) -> Facts:
         "own_columns_held_back": len(source.own.held_back),
     }
     sentences = [text("methods.software", version=SOFTWARE), *describe_imports(study)]
-    for task in TASKS:
+    for task in RATED_TASKS:
         used = list_answering_models(study, task)
         names = ", ".join(text("methods.run_by", **model._asdict()) for model in used)
         about[f"{task}_model"] = models.pinned_version(study, task)
@@ -89,7 +89,7 @@ def _describe_rating(findings: Findings) -> list[str]:
     return sentences
 
 
-def _describe_sample(study: Study, task: Task) -> list[str]:
+def _describe_sample(study: Study, task: RatedTask) -> list[str]:
     """Each draw is told with the population of its own day."""
     draws, cases = list_draws(study, task), text(f"cases.{task}")
     sentences: list[str] = []
@@ -103,7 +103,7 @@ def _describe_sample(study: Study, task: Task) -> list[str]:
     return sentences
 
 
-def _describe_pair(pair: Comparison, task: Task) -> str:
+def _describe_pair(pair: Comparison, task: RatedTask) -> str:
     assert pair.overall.estimate
     value, low, high = pair.overall.estimate
     interval = "" if low is None else text("methods.interval", low=low, high=high)

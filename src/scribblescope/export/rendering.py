@@ -30,9 +30,11 @@ from scribblescope.core.wording import (
 from scribblescope.figures import goodenough
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.scribbles.results import TODDLER_NOTE
+from scribblescope.stages.definitions import KIND_NAMES
 from scribblescope.study import norms
 from scribblescope.study.models import SOFTWARE
-from scribblescope.study.records.scores import spell_reasons, standing
+from scribblescope.study.records.scores import name_status, spell_reasons, standing
+from scribblescope.study.records.stagings import STAGE_NAMES, list_shown, stage_standing
 
 
 def in_language(language: str | None, caller: Callable[[], str]) -> Markup:
@@ -61,6 +63,7 @@ def make_environment(*packages: str) -> Environment:
         "day": spell_day,
         "age": lambda months: "" if months is None else spell_age(months).replace(" ", "\xa0"),
         "reasons": spell_reasons,
+        "kinds": lambda names: spell_list([text(f"quantity.kind_{name}") for name in names]),
         "month": spell_month,
         "number": spell_number,
         "percent": spell_percent,
@@ -77,6 +80,11 @@ def make_environment(*packages: str) -> Environment:
         "when": lambda child_id, day: spell_day(day),  # an export without names counts days
         "today": date.today,
         "standing": standing,
+        "name_status": name_status,
+        "stage_standing": stage_standing,
+        "list_shown": list_shown,
+        "STAGE_NAMES": STAGE_NAMES,
+        "KIND_NAMES": KIND_NAMES,
         "CLASSES": CLASSES,
         "TODDLER_NOTE": TODDLER_NOTE,
         "goodenough": goodenough,

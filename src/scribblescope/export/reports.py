@@ -45,6 +45,7 @@ def export_reports(source: Disclosure, folder: Path) -> None:
         "class_picture": lambda class_id: as_address(class_picture(class_id).encode()),
         "named": source.identifying,
         "listing": None,
+        "withheld": (),
         "school": school if source.identifying else School(age_equivalents=school.age_equivalents),
         **({} if source.identifying else {"when": count_days}),
     }

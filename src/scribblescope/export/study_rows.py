@@ -3,19 +3,20 @@
 from collections.abc import Mapping
 
 from scribblescope.core.statistics import Estimate
-from scribblescope.core.tasks import TASKS, Task
+from scribblescope.core.tasks import RATED_TASKS, RatedTask
 from scribblescope.core.wording import text
 from scribblescope.export.columns import LAYOUTS, Columns
 from scribblescope.export.disclosure import Disclosure
 from scribblescope.export.drawing_rows import Rows
 from scribblescope.export.provenance import describe_export
 from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.study.rating.parts import PARTS
 
 _TYPES = {str: "text", int: "integer", float: "number"}
 
 
 def agreement(source: Disclosure) -> Rows:
-    for task in TASKS:
+    for task in RATED_TASKS:
         for pair in source.findings[task].agreement:
             who = {"answers": task, "first": pair.first, "second": pair.second}
             for part, found in [(None, pair.overall), *pair.parts.items()]:
@@ -25,7 +26,7 @@ def agreement(source: Disclosure) -> Rows:
 
 
 def accuracy(source: Disclosure) -> Rows:
-    for task in TASKS:
+    for task in RATED_TASKS:
         if not (found := source.findings[task].accuracy):
             continue
         whole = {None: found.overall, "sure": found.sure} | {
@@ -64,7 +65,9 @@ def describe_tables(layouts: Mapping[str, Columns], section: str) -> Rows:
             yield vars(column) | place | {"type": _TYPES[column.type]}
 
 
-def _name_part(task: Task, part: str) -> str:
+def _name_part(task: RatedTask, part: str) -> str:
+    if task == "stages":
+        return f"{'kind' if part in PARTS[task].ticks else 'stage'}_{part}"
     return f"{'class' if task == 'scribbles' else 'item'}_{part}"
 
 

@@ -27,6 +27,7 @@ _BUILDERS: dict[str, Callable[[Disclosure], drawing_rows.Rows]] = {
     "segments": drawing_rows.segments,
     "labels": drawing_rows.labels,
     "scores": drawing_rows.scores,
+    "stages": drawing_rows.stages,
     "reasons": drawing_rows.reasons,
     "left_out": drawing_rows.left_out,
     "agreement": study_rows.agreement,

@@ -89,7 +89,8 @@ def _check_content(study: Study) -> None:
     pictures = "SELECT id, digest FROM drawings JOIN pictures ON drawing_id = id"
     unreadable = (
         "SELECT 1 FROM events WHERE NOT json_valid(data)"
-        " UNION ALL SELECT 1 FROM scores WHERE NOT json_valid(items) LIMIT 1"
+        " UNION ALL SELECT 1 FROM scores WHERE NOT json_valid(items)"
+        " UNION ALL SELECT 1 FROM stagings WHERE NOT json_valid(kinds) LIMIT 1"
     )
     if (
         study.value(unreadable)

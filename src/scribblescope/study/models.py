@@ -4,6 +4,7 @@ Their weights are copied into the study file, so a newer scribblescope goes on u
 is kept with its answer to a fixed input; if newer code changes that answer, it is not used.
 """
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from importlib.metadata import version
@@ -12,10 +13,12 @@ from typing import Any
 import orjson
 
 from scribblescope.core.errors import InputError, ScribblescopeError
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.core.wording import text
 from scribblescope.pages.download import BackboneError, backbone_is_present
 from scribblescope.scribbles import classifier
+from scribblescope.stages.stager import Stager
+from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import (
     ModelRow,
@@ -41,7 +44,7 @@ class DriftError(ScribblescopeError):
 class _Stored:
     """A model as the key of a cache, which studies with the same model share."""
 
-    task: Task
+    task: RatedTask
     digest: str
     probe: str
     study: Study = field(compare=False)
@@ -60,21 +63,29 @@ def figure_model(study: Study) -> FigureScorer:
     return replace(scorer, version=row["version"])
 
 
-def pinned_model(study: Study, task: Task) -> ModelRow | None:
+def stage_model(study: Study) -> Stager:
+    """Give the pinned stager. A study holds none until its first free drawing is read."""
+    row = pinned_model(study, "stages") or _pin_first(study, "stages")
+    stager: Stager = copy(open_model(study, row))
+    stager.version = row["version"]
+    return stager
+
+
+def pinned_model(study: Study, task: RatedTask) -> ModelRow | None:
     found = _select(study, "task = ? AND pinned", task)
     return found[0] if found else None
 
 
-def pinned_version(study: Study, task: Task) -> str | None:
+def pinned_version(study: Study, task: RatedTask) -> str | None:
     row = pinned_model(study, task)
     return row["version"] if row else None
 
 
-def list_models(study: Study, task: Task) -> list[ModelRow]:
+def list_models(study: Study, task: RatedTask) -> list[ModelRow]:
     return _select(study, "task = ? ORDER BY pinned DESC, id DESC", task)
 
 
-def learned_from(study: Study, task: Task) -> dict[str, set[int]]:
+def learned_from(study: Study, task: RatedTask) -> dict[str, set[int]]:
     """Give, by version, the children whose labels each fine-tuned model was trained on."""
     trials = {row["version"]: row["trial"] for row in list_models(study, task)}
     return {version: set(trial["learned_from"]) for version, trial in trials.items() if trial}
@@ -97,7 +108,7 @@ def is_installed(row: ModelRow) -> bool:
     return row["digest"] == digest_of(installed_files(row["task"]))
 
 
-def store_model(study: Study, task: Task, files: Files, trial: Trial | None = None) -> int:
+def store_model(study: Study, task: RatedTask, files: Files, trial: Trial | None = None) -> int:
     """Put a model in the study without using it yet, and give its id."""
     _require_backbone(task)
     digest = digest_of(files)
@@ -135,9 +146,10 @@ def adopt_model(study: Study, model_id: int) -> None:
             study.run("UPDATE drawings SET reclassify = 1 WHERE kind != 'picture'")
         else:
             # The new revision voids an answer that the old model is working on just now.
+            queue = OF_DRAWINGS[row["task"]].queue
             study.run(
-                "UPDATE drawings SET scoring = 'waiting', revision = revision + 1"
-                " WHERE scoring NOT NULL"
+                f"UPDATE drawings SET {queue} = 'waiting', revision = revision + 1"
+                f" WHERE {queue} NOT NULL"
             )
 
 
@@ -146,18 +158,18 @@ def discard_model(study: Study, model_id: int) -> None:
     study.run("DELETE FROM models WHERE id = ? AND NOT pinned", model_id)
 
 
-def count_pending(study: Study, task: Task) -> int:
+def count_pending(study: Study, task: RatedTask) -> int:
     """Count the drawings that the pinned model has yet to read."""
-    pending = "reclassify" if task == "scribbles" else "scoring = 'waiting'"
+    pending = "reclassify" if task == "scribbles" else f"{OF_DRAWINGS[task].queue} = 'waiting'"
     return int(study.value(f"SELECT count(*) FROM drawings WHERE {pending}"))
 
 
-def _select(study: Study, where: str, task: Task) -> list[ModelRow]:
+def _select(study: Study, where: str, task: RatedTask) -> list[ModelRow]:
     rows = study.select(ModelRow, f"SELECT * FROM models WHERE {where}", task)
     return [row | {"trial": orjson.loads(str(row["trial"] or "null"))} for row in rows]
 
 
-def _pin_first(study: Study, task: Task) -> ModelRow:
+def _pin_first(study: Study, task: RatedTask) -> ModelRow:
     model_id = store_model(study, task, installed_files(task))
     with study.transaction():
         if not pinned_model(study, task):
@@ -165,8 +177,8 @@ def _pin_first(study: Study, task: Task) -> ModelRow:
         return _select(study, "task = ? AND pinned", task)[0]
 
 
-def _require_backbone(task: Task) -> None:
-    if task == "figures" and not backbone_is_present():
+def _require_backbone(task: RatedTask) -> None:
+    if task != "scribbles" and not backbone_is_present():
         raise InputError(text("model.no_backbone"))
 
 

@@ -84,6 +84,7 @@ def follow_round(study: Study, round_id: int | None, group: str | None = None) -
         Page,
         "SELECT *, EXISTS (SELECT 1 FROM attempts a WHERE a.id = d.id) AS attempt"
         " FROM drawing_details d WHERE round_id IS ? AND excluded IS NULL AND NOT blank"
+        " AND staging IS NULL"
         " AND kind != 'collected' AND (round_id NOT NULL OR scoring NOT NULL) ORDER BY id",
         round_id,
     ):
@@ -122,11 +123,12 @@ def count_undated(study: Study) -> int:
 
 
 def current_round(study: Study) -> RoundRow | None:
-    """Give the round begun last, leaving aside those that hold only ink."""
+    """Give the round begun last, leaving aside those that hold only ink or free drawings."""
     found = study.select(
         RoundRow,
         "SELECT * FROM round_details r"
-        " WHERE NOT EXISTS (SELECT 1 FROM visits WHERE round_id = r.id)"
+        " WHERE NOT (free_only OR EXISTS (SELECT 1 FROM visits v JOIN drawings d"
+        " ON d.visit_id = v.id WHERE v.round_id = r.id AND d.staging IS NULL))"
         " OR EXISTS (SELECT 1 FROM visits v JOIN drawings d ON d.visit_id = v.id"
         " WHERE v.round_id = r.id AND d.scoring NOT NULL) ORDER BY id DESC LIMIT 1",
     )
@@ -137,7 +139,7 @@ def is_over(study: Study, details: RoundRow, after: timedelta = _OVER_AFTER) -> 
     """Whether a round has drawings, and both its date and the last to be added are long past."""
     added = study.value(
         "SELECT max(d.created_at) FROM visits v JOIN drawings d ON d.visit_id = v.id"
-        " WHERE v.round_id = ?",
+        " WHERE v.round_id = ? AND d.staging IS NULL",
         details["id"],
     )
     return bool(added) and max(added, details["date"] or "") < (date.today() - after).isoformat()

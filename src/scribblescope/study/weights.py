@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import orjson
 
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.scorer import MODEL_FILES, MODEL_FOLDER, Scorer
 from scribblescope.ink.model import Drawing, Stroke
 from scribblescope.pages.model import Page
 from scribblescope.scribbles import classifier
+from scribblescope.stages import stager
 
 if TYPE_CHECKING:
     from scribblescope.figures.methods.trained import FigureModel
@@ -29,11 +30,12 @@ Files = dict[str, bytes]
 TUNED_FILE = "tuned.model"
 
 _INSTALLED = {
-    "scribbles": (classifier.MODEL_FOLDER, classifier.MODEL_FILES),
-    "figures": (MODEL_FOLDER, MODEL_FILES),
+    "scribbles": [classifier.MODEL_FOLDER / name for name in classifier.MODEL_FILES],
+    "figures": [MODEL_FOLDER / name for name in MODEL_FILES],
+    "stages": [stager.FINDER, *(stager.MODEL_FOLDER / name for name in stager.MODEL_FILES)],
 }
 # Summed over the probe's probabilities. Processors differ a little in their rounding.
-_DRIFT = {"scribbles": 0.2, "figures": 2.0}
+_DRIFT = {"scribbles": 0.2, "figures": 2.0, "stages": 0.4}
 
 
 @dataclass(frozen=True)
@@ -53,28 +55,27 @@ class _Content:
     files: Files = field(compare=False)
 
 
-def installed_files(task: Task) -> Files:
-    folder, names = _INSTALLED[task]
-    return {name: (folder / name).read_bytes() for name in names}
+def installed_files(task: RatedTask) -> Files:
+    return {path.name: path.read_bytes() for path in _INSTALLED[task]}
 
 
 def digest_of(files: Files) -> str:
     return sha256(b"".join(files[name] for name in sorted(files))).hexdigest()
 
 
-def load_weights(task: Task, files: Files) -> tuple[Any, list[float]]:
+def load_weights(task: RatedTask, files: Files) -> tuple[Any, list[float]]:
     """Give the model that the files make, and its answers to the probe."""
     return _load(task, digest_of(files), _Content(files))
 
 
-def agrees(task: Task, answers: list[float], probe: str) -> bool:
+def agrees(task: RatedTask, answers: list[float], probe: str) -> bool:
     """Tell whether answers to the probe are those that were stored, as JSON."""
     then = np.array(orjson.loads(probe), float)
     return len(then) == len(answers) and np.abs(then - answers).sum() < _DRIFT[task]
 
 
 @lru_cache(maxsize=4)
-def _load(task: Task, digest: str, content: _Content) -> tuple[Any, list[float]]:
+def _load(task: RatedTask, digest: str, content: _Content) -> tuple[Any, list[float]]:
     """`digest` stands for the content in the cache."""
     files = content.files
     if task == "scribbles":
@@ -82,8 +83,12 @@ def _load(task: Task, digest: str, content: _Content) -> tuple[Any, list[float]]
         return strokes, strokes.probabilities([_probe()]).ravel().tolist()
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for name in {*_INSTALLED[task][1], TUNED_FILE} & set(files):
+        for name in {*(path.name for path in _INSTALLED[task]), TUNED_FILE} & set(files):
             (folder / name).write_bytes(files[name])
+        if task == "stages":
+            stages = stager.Stager(model=folder, finder=folder / stager.FINDER.name)
+            found = stages.stage_page(_probe(), rotation=0)
+            return stages, [*found.probabilities, *found.kinds.values()]
         base, tuned = Scorer(model=folder), None
         if TUNED_FILE in files:
             from scribblescope.figures.methods.trained import load_figure_model

@@ -15,6 +15,7 @@ from scribblescope.export.rendering import make_environment
 from scribblescope.figures.item_pictures import draw_item_pictures
 from scribblescope.study.progress import has_ink
 from scribblescope.study.records.images import media_type
+from scribblescope.study.records.stagings import has_free
 from scribblescope.web.security import MAX_UPLOAD_BYTES, refusal
 from scribblescope.web.viewer import address_for, rater_of
 
@@ -22,6 +23,7 @@ from scribblescope.web.viewer import address_for, rater_of
 _RESEARCH_PAGES = (
     ("/children", "record"),
     ("/import", "import"),
+    ("/free", "free"),
     ("/results", "results"),
     ("/groups", "groups"),
     ("/validate", "validate"),
@@ -71,5 +73,9 @@ def as_picture(content: bytes) -> Response:
 def _environment() -> Environment:
     environment = make_environment("scribblescope.web")
     environment.globals |= {"address_for": address_for, "item_pictures": draw_item_pictures}
-    environment.globals |= {"has_ink": has_ink, "RESEARCH_PAGES": _RESEARCH_PAGES}
+    environment.globals |= {
+        "has_ink": has_ink,
+        "has_free": has_free,
+        "RESEARCH_PAGES": _RESEARCH_PAGES,
+    }
     return environment

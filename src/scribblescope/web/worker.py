@@ -8,20 +8,22 @@ from dataclasses import dataclass
 
 from scribblescope.core.errors import InputError, ScribblescopeError
 from scribblescope.core.languages import ENGLISH, speaking
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask, Task
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.tuning import choose_tests, fine_tune
 from scribblescope.pages.download import BACKBONE_BYTES, backbone_is_present, download_backbone
 from scribblescope.study.backups import keep_dated_backup
-from scribblescope.study.models import DriftError, figure_model
+from scribblescope.study.models import DriftError
+from scribblescope.study.readers import Reader, open_reader, save_reading
+from scribblescope.study.records.drawings import leave_queue
 from scribblescope.study.records.labels import reclassify_next
 from scribblescope.study.records.measured import store_measures
-from scribblescope.study.records.scores import next_waiting, save_failure, score_drawing
+from scribblescope.study.records.scores import next_waiting
+from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import NotFoundError, StorageError, Study
 from scribblescope.study.store.rows import (
     DrawingRow,
 )
-from scribblescope.study.weights import FigureScorer
 
 _RETRY_SECONDS = 10
 _MEASURED_AT_ONCE = 20  # drawings
@@ -43,7 +45,7 @@ class ModelState:
 
 
 class Worker:
-    """`done` counts the drawings scored since the queue was last empty.
+    """`done` counts the drawings read since the queue was last empty.
 
     What goes wrong is worded in `language`, that of the computer's latest request.
     """
@@ -54,17 +56,16 @@ class Worker:
         self.stroke_error: str | None = None
         self.backup_error: str | None = None
         self._next_backup = 0.0
-        self._outdated = False
         self._study = study
         self._wanted = threading.Event()
         self._stopping = False
         self._share: float | None = None
-        self._error: str | None = None
+        self._faults: dict[RatedTask, tuple[str, bool]] = {}  # what, and whether it is drift
         self._thread = threading.Thread(target=self._run, name="scoring", daemon=True)
 
-    @property
-    def model(self) -> ModelState:
-        return ModelState(backbone_is_present(), self._share, self._error, self._outdated)
+    def model(self, task: RatedTask = "figures") -> ModelState:
+        fault = self._faults.get(task, (None, False))
+        return ModelState(backbone_is_present(), self._share, *fault)
 
     def start(self) -> None:
         self._thread.start()
@@ -79,15 +80,20 @@ class Worker:
 
     def download(self) -> None:
         """Fetch the backbone. This is the studio's only outside request, and a user asks for it."""
-        self._share, self._error = self._share or 0, None
+        self._share, self._faults = self._share or 0, {}
         self.wake()
 
     def score_waiting(self) -> None:
-        """Score all that is queued, or note why that cannot be done."""
+        """Score or stage all that is queued, or note why that cannot be done."""
         try:
-            self._work()
-        except Exception as error:  # the pages stay queued, and people can score by hand
-            self._error, self._outdated = _explain(error), isinstance(error, DriftError)
+            self._fetch()
+        except Exception as error:
+            self._faults = dict.fromkeys(OF_DRAWINGS, (_explain(error), False))
+        for task in OF_DRAWINGS:
+            try:
+                self._read_queue(task)
+            except Exception as error:  # the pages stay queued, and people can answer by hand
+                self._faults[task] = _explain(error), isinstance(error, DriftError)
 
     def _run(self) -> None:
         while not self._stopping:
@@ -125,17 +131,19 @@ class Worker:
             self.backup_error = _explain(error)
             self._next_backup = time.monotonic() + _BACKUP_RETRY_SECONDS
 
-    def _work(self) -> None:
+    def _fetch(self) -> None:
         if self._share is not None:
             try:
                 download_backbone(self._progress)
             finally:
                 self._share = None
-        while not self._stopping and (drawing := next_waiting(self._study)):
+
+    def _read_queue(self, task: RatedTask) -> None:
+        while not self._stopping and (drawing := next_waiting(self._study, task)):
             if not backbone_is_present():
                 return
-            self._score(figure_model(self._study), drawing)
-            self._error, self._outdated = None, False
+            self._read(open_reader(self._study, task), drawing)
+            self._faults.pop(task, None)
             self.done += 1
         self.done = 0
 
@@ -144,15 +152,15 @@ class Worker:
             raise InterruptedError
         self._share = done / total
 
-    def _score(self, scorer: FigureScorer, drawing: DrawingRow) -> None:
+    def _read(self, reader: Reader, drawing: DrawingRow) -> None:
         try:
-            score_drawing(self._study, scorer, drawing)
+            save_reading(self._study, drawing, reader(drawing))
         except NotFoundError:
             pass  # deleted meanwhile
         except StorageError:
             raise
         except Exception as error:  # one odd page must not hold up the class
-            save_failure(self._study, drawing, _explain(error))
+            leave_queue(self._study, drawing, _explain(error))
 
 
 class Tuner:

@@ -215,3 +215,16 @@ def test_undoing_spares_peoples_work(study, load):
 def test_two_imports_do_not_run_at_once(study, load):
     with running.importing_alone(study), pytest.raises(InputError, match="Another import"):
         load({"N1.csv": ink()})
+
+
+def test_a_pictures_task_makes_it_a_free_drawing(study, load):
+    tasks = ("free", "house", "person")
+    files = {f"N1/t1/{task}.png": png(make.person_page(n)) for n, task in enumerate(tasks)}
+    report = load(files, free="House, tree")
+    assert filed(study, "staging", "scoring") == [("waiting", None)] * 2 + [(None, "waiting")]
+    assert "2 pictures are free drawings, and get a stage." in report.describe()
+    assert any(note.endswith("free drawing: tree") for note in report.notes)
+
+    make.rate_stage(study, {"id": 1}, 2)
+    with pytest.raises(InputError):
+        undo_import(study.path)

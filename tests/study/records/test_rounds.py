@@ -33,9 +33,9 @@ def test_the_first_format_gets_a_round_for_each_cluster_of_days(tmp_path):
         assert names(study) == ["May 2024", "June 2024", "December 2024"]
         save_child(study, Child(code="A", group_name="2A"), 1)
         assert [(v["round_name"], v["group_name"]) for v in list_visits(study, 1)] == [
+            ("May 2024", "1A"),
+            ("May 2024", "1A"),
             ("December 2024", "1A"),
-            ("May 2024", "1A"),
-            ("May 2024", "1A"),
             (None, "2A"),
         ]
 

@@ -7,11 +7,10 @@ import numpy as np
 
 from scribblescope.core.arrays import Ints
 from scribblescope.core.statistics import Estimate, mean_by_group
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.evaluation.comparison.metrics import accuracy_interval
-from scribblescope.figures.goodenough import CODES
-from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.rating.cases import Answer, Case
+from scribblescope.study.rating.parts import PARTS
 from scribblescope.study.reporting.overviews import Ages, age_band, by_age
 
 Judged = tuple[Case, Answer, Answer]  # with the people's answer, then the model's
@@ -35,7 +34,9 @@ class Result:
 
 @dataclass(frozen=True)
 class Accuracy:
-    """`parts` is by the people's class, or by item. `sure` leaves out the model's unsure guesses.
+    """`parts` is by the people's class or stage, and by item or kind.
+
+    `sure` leaves out the model's unsure guesses.
 
     Of the cases rated, `undecided` had no sure answer from people, and `unfair` none from a model
     that had not learned from the child. `disputed` are in, with the first rater's answer.
@@ -50,7 +51,7 @@ class Accuracy:
     disputed: int
 
 
-def measure_accuracy(cases: list[Case], task: Task) -> Accuracy | None:
+def measure_accuracy(cases: list[Case], task: RatedTask) -> Accuracy | None:
     """Set the model's answers against the people's. None if no case has both."""
     decided = [(case, truth) for case in cases if (truth := case.reference)]
     judged = [(case, truth, case.model) for case, truth in decided if case.model]
@@ -62,17 +63,17 @@ def measure_accuracy(cases: list[Case], task: Task) -> Accuracy | None:
     sure = [entry for entry in judged if not entry[2].doubted]
     return Accuracy(
         overall=judge(judged, task),
-        sure=judge(sure, task) if sure and task == "scribbles" else None,
+        sure=judge(sure, task) if sure and task != "figures" else None,
         ages={ages: judge(bands[ages], task) for ages in sorted(bands, key=by_age)},
-        parts=_by_class(judged) if task == "scribbles" else _by_item(judged),
+        parts=_by_class(judged, PARTS[task].classes) | _by_tick(judged, PARTS[task].ticks),
         undecided=len(cases) - len(decided),
         unfair=len(decided) - len(judged),
         disputed=sum(case.disputed for case, *_ in judged),
     )
 
 
-def judge(judged: list[Judged], task: Task) -> Result:
-    if task == "scribbles":
+def judge(judged: list[Judged], task: RatedTask) -> Result:
+    if task != "figures":
         return _share_right(judged, 0)
     children = _children(judged)
     truths, totals = np.array([(truth.total, own.total) for _, truth, own in judged], float).T
@@ -87,15 +88,14 @@ def judge(judged: list[Judged], task: Task) -> Result:
     )
 
 
-def _by_class(judged: list[Judged]) -> dict[str, Result]:
-    classes = (entry.id for entry in (*CLASSES[1:], CLASSES[0]))
-    groups = {n: [entry for entry in judged if entry[1].values == (n,)] for n in classes}
-    return {str(n): _share_right(own, 0, baseline=False) for n, own in groups.items() if own}
+def _by_class(judged: list[Judged], classes: dict[str, int]) -> dict[str, Result]:
+    groups = {key: [e for e in judged if e[1].values[0] == n] for key, n in classes.items()}
+    return {key: _share_right(own, 0, baseline=False) for key, own in groups.items() if own}
 
 
-def _by_item(judged: list[Judged]) -> dict[str, Result]:
-    known = ([e for e in judged if e[1].values[at] is not None] for at in range(len(CODES)))
-    return {CODES[at]: _share_right(own, at) for at, own in enumerate(known) if own}
+def _by_tick(judged: list[Judged], ticks: dict[str, int]) -> dict[str, Result]:
+    known = {key: [e for e in judged if e[1].values[at] is not None] for key, at in ticks.items()}
+    return {key: _share_right(own, ticks[key]) for key, own in known.items() if own}
 
 
 def _share_right(judged: list[Judged], at: int, *, baseline: bool = True) -> Result:

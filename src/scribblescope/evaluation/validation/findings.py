@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.evaluation.validation.accuracy import Accuracy, measure_accuracy
 from scribblescope.study.rating.agreement import Comparison, compare_raters
 from scribblescope.study.rating.cases import Case, list_cases
@@ -20,7 +20,7 @@ class Findings:
     """
 
     study: Study
-    task: Task
+    task: RatedTask
 
     @cached_property
     def cases(self) -> list[Case]:

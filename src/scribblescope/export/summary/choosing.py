@@ -17,6 +17,7 @@ from scribblescope.export.drawing_rows import describe_occasion
 from scribblescope.export.summary.pools import Sample
 from scribblescope.ink.movement.measures import COLUMNS, MEASURES
 from scribblescope.study.records.history import list_counted
+from scribblescope.study.records.stagings import stage_standing
 from scribblescope.study.store.rows import DrawingRow
 from scribblescope.tables.children import fold_name
 from scribblescope.tables.results import Column
@@ -80,10 +81,12 @@ def find_factor(source: Disclosure, typed: str) -> Column:
 
 def describe_drawing(source: Disclosure, drawing: DrawingRow) -> dict[str, Any]:
     """Give a drawing's cells, with one for each of the factors."""
-    held = source.rounds.get(drawing["round_id"] or 0)
+    held, staged = source.rounds.get(drawing["round_id"] or 0), stage_standing(drawing)
     return describe_occasion(source, drawing) | {
         **{name: drawing[name] for name in ("hand", "units", "on_paper", "age_in_years")},
         "drawing": drawing["id"],
+        "stage": staged.stage if staged.usable else None,
+        "stage_name": staged.name if staged.usable else None,
         "round_number": held and held["position"],
     }
 

@@ -34,7 +34,7 @@ def lay_out(own: Columns = (), by: Columns = ()) -> dict[str, Columns]:
         + _own("strokes")
         + named("drawing round round_number group age_in_years task device")
         + _own("units")
-        + named("on_paper")
+        + named("on_paper stage stage_name")
         + tuple(column for column in summaries if not column.name.endswith("_per_drawing")),
         "by_age": _own("age_from_months age_to_months")
         + by

@@ -17,7 +17,9 @@ from scribblescope.core.wording import say, text
 from scribblescope.export.summary.pools import Pools
 from scribblescope.ink.movement.measures import MEASURES as MOVEMENT
 from scribblescope.scribbles.kellogg import CLASSES, KINDS
+from scribblescope.stages.definitions import STAGES, Stage
 from scribblescope.study.records.scores import standing
+from scribblescope.study.records.stagings import StageStanding, stage_standing
 from scribblescope.study.store.rows import DrawingRow
 from scribblescope.tables.results import Column
 
@@ -54,6 +56,7 @@ class Measure:
     limits: tuple[float, float] = (0.0, np.inf)
     figure: str | None = None
     key: str | None = None  # in the catalogue, if it is not the name
+    note: str | None = None  # likewise, for a description that several share
     fields: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -74,7 +77,7 @@ class Measure:
 
     @property
     def column(self) -> Column:
-        note = text(f"quantity_note.{self.key or self.name}", **self.fields)
+        note = text(f"quantity_note.{self.note or self.key or self.name}", **self.fields)
         return Column(self.name, float, f"{self.title}. {note}", self.unit)
 
 
@@ -98,10 +101,33 @@ def _count_checked(drawing: DrawingRow) -> int | None:
     return None if _score(drawing) is None else drawing["items_checked"]
 
 
+def _of_stages(name: str, holds: Callable[[StageStanding], bool]) -> Measure:
+    """Declare the share of free drawings of which something holds. Stages are never averaged,
+    since a mean would read as the child's own stage.
+    """
+
+    def value(drawing: DrawingRow) -> bool | None:
+        result = stage_standing(drawing) if drawing["staging"] else None
+        return holds(result) if result and result.usable else None
+
+    return per_drawing(name, value, limits=_SHARE, note="of_stages")
+
+
+def _at_stage(stage: Stage) -> Measure:
+    return _of_stages(f"stage_{stage.name}_share", lambda result: result.stage == stage.number)
+
+
+def _showing(kind: str) -> Measure:
+    return _of_stages(f"shows_{kind}_share", lambda result: kind in result.kinds)
+
+
 DRAWING_MEASURES = (
     per_drawing("score", _score, unit="points", apart=("on_paper",), limits=(0, 51)),
     per_drawing("reviewed_share", _is_reviewed, apart=("on_paper",), limits=_SHARE),
     per_drawing("items_checked", _count_checked, apart=("on_paper",), limits=(0, 51)),
+    *map(_at_stage, STAGES),
+    *map(_showing, KINDS),
+    _of_stages("stages_reviewed_share", lambda result: result.reviewed),
 )
 
 

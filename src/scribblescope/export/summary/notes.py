@@ -11,6 +11,7 @@ from scribblescope.export.summary.choosing import Options
 from scribblescope.export.summary.measures import EQUAL_STROKES
 from scribblescope.export.summary.pools import Sample
 from scribblescope.study.models import count_pending
+from scribblescope.study.records.stagings import stage_standing
 
 Note = tuple[str, dict[str, Any]]
 """A key of the catalogue with its fields, to be worded in the reader's language."""
@@ -21,12 +22,14 @@ def list_notes(
 ) -> Iterator[Note]:
     drawings = sample.drawings
     inked = [drawing for drawing in drawings if drawing["strokes"]]
+    staged = [stage_standing(drawing) for drawing in drawings if drawing["staging"]]
     counts = {
         **left_out,
         "no_age": sum(drawing["age_months"] is None for drawing in drawings),
         "whole_years": len({d["child_id"] for d in drawings if d["age_in_years"]}),
         "no_units": sum(drawing["units"] is None for drawing in inked),
         "unscored": sum(drawing["scoring"] in ("waiting", "failed") for drawing in drawings),
+        "unstaged": sum(not result.usable for result in staged),
         "pending": count_pending(source.study, "scribbles"),
     }
     yield from ((f"summary_note.{key}", {"count": n}) for key, n in counts.items() if n)
@@ -44,6 +47,8 @@ def list_notes(
         yield "export.columns_held_back", {"headings": ", ".join(source.own.held_back)}
     if inked:
         yield "summary_note.model", {}
+    if staged:
+        yield "summary_note.stages", {}
 
 
 def describe_method(sample: Sample, options: Options, notes: Sequence[Note]) -> str:
@@ -60,6 +65,8 @@ def describe_method(sample: Sample, options: Options, notes: Sequence[Note]) -> 
     if len(sample.classes):
         first, second = EQUAL_STROKES
         sentences.append(text("methods.pooled", first=first, second=second))
+    if any(drawing["staging"] for drawing in sample.drawings):
+        sentences.append(text("methods.stage_shares"))
     if options.by:
         sentences.append(text("methods.by", names=" and ".join(options.by)))
     limits = {"fewest": FEWEST_CHILDREN, "unusual": FEWEST_UNUSUAL}
@@ -69,5 +76,5 @@ def describe_method(sample: Sample, options: Options, notes: Sequence[Note]) -> 
 
 _CITED = (
     *("excluded", "unmatched", "opted_out", "collected"),
-    *("unclassified", "small", "unsure", "whole_years"),
+    *("unclassified", "small", "unsure", "unstaged", "whole_years"),
 )

@@ -11,6 +11,7 @@ from scribblescope.core.errors import InputError, ScribblescopeError
 from scribblescope.core.progress import Meter
 from scribblescope.core.wording import text
 from scribblescope.ink.options import ReadOptions
+from scribblescope.study.importing.free import split_tasks
 from scribblescope.study.importing.history import list_imports, remove_import
 from scribblescope.study.importing.labels import Manifest, Pattern, find_fields
 from scribblescope.study.importing.results import ImportReport
@@ -42,6 +43,7 @@ def import_drawings(
     device: str | None = None,
     add_children: bool | None = None,
     on_paper: bool | None = None,
+    free: str | Iterable[str] = (),
     correct: bool = False,
     score: bool = True,
     dry_run: bool = False,
@@ -62,8 +64,10 @@ def import_drawings(
         add_children: Whether an unknown code is a new child. Without a word it is, unless the
             study has had a table of children, or children added by hand.
         on_paper: Whether pictures are of paper. Without a word each picture shows it.
+        free: The tasks whose pictures are free drawings, to be staged and not scored, or "all".
+            One with a word such as "free" or "scribble" in its name always is.
         correct: Let `children` replace names and birth dates that the study has.
-        score: Score the pictures now. Otherwise the studio does when it is next open.
+        score: Score or stage the pictures now. Otherwise the studio does when it is next open.
         dry_run: Only say what would go where.
         options: What the ink files leave open.
         roster: What `children` leaves open. Its `order` serves for the files' dates too.
@@ -105,6 +109,7 @@ def import_drawings(
         order=roster.order if roster else None,
         add_children=add_children,
         on_paper=on_paper,
+        free_tasks=split_tasks(free) if isinstance(free, str) else tuple(free),
         options=options or ReadOptions(),
     )
     with _opened(path, dry_run) as opened:

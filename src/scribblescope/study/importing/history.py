@@ -26,7 +26,9 @@ FROM imports i ORDER BY id DESC
 """
 _ANSWERED = """
 SELECT count(*) FROM drawings d WHERE import_id = ? AND (
-    EXISTS (SELECT 1 FROM score_details WHERE drawing_id = d.id AND author_kind != 'model')
+    EXISTS (SELECT 1 FROM authors WHERE kind != 'model' AND id IN (
+        SELECT author_id FROM scores WHERE drawing_id = d.id AND NOT withdrawn
+        UNION ALL SELECT author_id FROM stagings WHERE drawing_id = d.id AND NOT withdrawn))
     OR EXISTS (SELECT 1 FROM strokes s CROSS JOIN label_details l ON l.stroke_id = s.id
         WHERE s.drawing_id = d.id AND l.author_kind IN ('rater', 'settled')))
 """

@@ -29,6 +29,7 @@ class Placement:
     matched_by: Means | None = None
     reason: str | None = None
     device: str | None = None
+    free: bool | None = None  # None for ink
 
 
 @dataclass
@@ -52,6 +53,7 @@ class ImportReport(Result):
         Column("strokes", int, "The number of strokes. A picture has none."),
         Column("matched_by", str, "What told the child: manifest, pattern, column, mark or name."),
         Column("reason", str, "Why it was left out."),
+        Column("free", bool, "Whether a picture is a free drawing, and not a person test."),
     )
 
     def records(self) -> Iterator[Cells]:
@@ -77,6 +79,8 @@ class ImportReport(Result):
             "children": len({each.child for each in new}),
             "new_children": len(self.new_children),
             "strokes": sum(each.strokes or 0 for each in new),
+            "free": sum(bool(each.free) for each in new),
+            "tests": sum(each.free is False for each in new),
             "repeats": counts["repeat"],
             "left_out": len(self.left_out),
             "skipped": counts["skipped"],

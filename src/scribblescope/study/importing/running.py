@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
 
@@ -14,6 +14,7 @@ from scribblescope.core.wording import spell_labelled, text
 from scribblescope.ink.options import ReadOptions
 from scribblescope.study.importing import history
 from scribblescope.study.importing.finds import Opened, open_source, survey
+from scribblescope.study.importing.free import EVERY_TASK, is_free
 from scribblescope.study.importing.labels import Labels, Manifest, Pattern
 from scribblescope.study.importing.placing import Guides, Placer
 from scribblescope.study.importing.repeats import Holdings
@@ -25,6 +26,7 @@ from scribblescope.study.records.fields import Order
 from scribblescope.study.records.measured import store_measures
 from scribblescope.study.roster.saving import Step
 from scribblescope.study.store.database import Study
+from scribblescope.tables.children import fold_name
 
 _AGELESS = """
 SELECT count(*) FROM drawings d JOIN visit_details v ON v.id = d.visit_id
@@ -47,6 +49,7 @@ class Choices:
     order: Order | None = None
     add_children: bool | None = None
     on_paper: bool | None = None
+    free_tasks: tuple[str, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
 
 
@@ -165,6 +168,7 @@ class _Sorter:
         defaults = Labels(round=choices.round, task=choices.task, device=choices.device)
         self._guides = Guides(manifests, pattern, defaults, choices.order, adds)
         self._placer = Placer(study, self._plan, self._guides, delivery.paths)
+        self._free_tasks = choices.free_tasks
         self._holdings = Holdings(study)
         self.report = ImportReport()
 
@@ -182,8 +186,9 @@ class _Sorter:
                 )
                 continue
             placements = self._holdings.sort_out(opened.finds, self._placer.place(opened))
-            self.report.placements += placements
-            for find, placement in zip(opened.finds, placements, strict=True):
+            for find, place in zip(opened.finds, placements, strict=True):
+                free = is_free(place.task, self._free_tasks) if place.strokes is None else None
+                self.report.placements.append(placement := replace(place, free=free))
                 if placement.status == "new" and find.content:
                     batch.add(placement, find.content)
                 if batch.weight >= BATCH_STROKES:
@@ -199,10 +204,12 @@ class _Sorter:
         drew = {placement.child for placement in report.having("new", "repeat")}
         listed = [step.child.code for step in self._plan if step.change == "new"]
         report.new_children = listed + [code for code in self._placer.added if code in drew]
+        tasks = {EVERY_TASK, *(fold_name(each.task or "") for each in report.placements)}
         lists = {
             "erased": [step.label for step in self._plan if step.change == "erased"],
             "idle": [code for code in listed if code not in drew] if drew else [],
             "unused": [file for each in self._guides.manifests for file in each.list_unused()],
+            "no_such_task": [task for task in self._free_tasks if fold_name(task) not in tasks],
             "copies": [f"{new} = {old}" for new, old in self._holdings.copies],
         }
         for key, names in lists.items():

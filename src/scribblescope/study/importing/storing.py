@@ -73,6 +73,7 @@ class Writer:
                     placement.task,
                     placement.date,
                     placement.device,
+                    placement.free,
                     own,
                 )
                 if key not in visits:
@@ -84,7 +85,12 @@ class Writer:
                     )
                 else:
                     added = store_picture(
-                        study, visits[key], content, placement.file, self._on_paper
+                        study,
+                        visits[key],
+                        content,
+                        placement.file,
+                        self._on_paper,
+                        free=bool(placement.free),
                     )
                 study.update("drawings", added, import_id=import_id)
             counts = Counter(str(placement.matched_by) for placement, _ in batch.entries)
@@ -122,4 +128,5 @@ class Writer:
         round_id = open_round(study, placement.round) if placement.round else None
         placed = {name: getattr(placement, name) for name in ("date", "task", "device")}
         placed["round_id"] = round_id
-        return open_visit(study, child_id, Visit.model_validate(own.model_dump() | placed))
+        visit = Visit.model_validate(own.model_dump() | placed)
+        return open_visit(study, child_id, visit, free=bool(placement.free))

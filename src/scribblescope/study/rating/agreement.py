@@ -12,10 +12,9 @@ from scribblescope.core.statistics import (
     intraclass_correlation,
     resample_weights,
 )
-from scribblescope.core.tasks import Task
-from scribblescope.figures.goodenough import CODES
-from scribblescope.scribbles.kellogg import CLASSES
+from scribblescope.core.tasks import RatedTask
 from scribblescope.study.rating.cases import Answer, Case
+from scribblescope.study.rating.parts import PARTS
 
 _UNSURE = -1
 
@@ -32,7 +31,7 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`second` is None for the model. `overall` is kappa for strokes and the ICC for totals."""
+    """`second` is None for the model. `overall` is the ICC for totals, and otherwise kappa."""
 
     first: str
     second: str | None
@@ -41,7 +40,7 @@ class Comparison:
     parts: dict[str, Agreement]
 
 
-def compare_raters(cases: list[Case], task: Task) -> list[Comparison]:
+def compare_raters(cases: list[Case], task: RatedTask) -> list[Comparison]:
     """Compare each pair of raters, then each rater with the model."""
     names = sorted({name for case in cases for name in case.blind})
     comparisons = []
@@ -58,7 +57,7 @@ def compare_raters(cases: list[Case], task: Task) -> list[Comparison]:
 
 
 def _compare(
-    answered: list[tuple[int, Answer, Answer]], task: Task
+    answered: list[tuple[int, Answer, Answer]], task: RatedTask
 ) -> tuple[int, Agreement, dict[str, Agreement]]:
     children = np.unique([child for child, *_ in answered], return_inverse=True)[1]
     weights = resample_weights(children.max() + 1)
@@ -66,15 +65,14 @@ def _compare(
     values = np.array(
         [[[_UNSURE if v is None else v for v in a.values] for a in pair] for _, *pair in answered]
     )
+    (classes, ticks), named = PARTS[task], values[:, :, 0]
+    said = {key: np.where(named < 0, named, named == number) for key, number in classes.items()}
+    said |= {key: values[:, :, at] for key, at in ticks.items()}
+    parts = {key: _kappa(pairs, children, weights) for key, pairs in said.items()}
+    if classes:
+        unsure = int((named == _UNSURE).any(axis=1).sum())
+        return unsure, _kappa(named, children, weights, len(classes)), parts
     unsure = int((values == _UNSURE).any(axis=1).sum())
-    if task == "scribbles":
-        classes = values[:, :, 0]
-        parts = {
-            str(c.id): _kappa(np.where(classes < 0, classes, classes == c.id), children, weights)
-            for c in (*CLASSES[1:], CLASSES[0])
-        }
-        return unsure, _kappa(classes, children, weights, len(CLASSES)), parts
-    parts = {code: _kappa(values[:, :, at], children, weights) for at, code in enumerate(CODES)}
     totals = np.array([(a.total, b.total) for _, a, b in answered], float)
     totals = totals[~np.isnan(totals).any(axis=1)]
     same = float((totals[:, 0] == totals[:, 1]).mean()) if len(totals) else None

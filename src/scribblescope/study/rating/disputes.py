@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.study.rating.cases import Case, list_cases
 from scribblescope.study.rating.sampling import list_sample
 from scribblescope.study.records.authors import Subject
@@ -24,7 +24,7 @@ class Disputes:
     revealed: list[Subject]
 
 
-def list_disputes(study: Study, task: Task, viewer: str) -> Disputes:
+def list_disputes(study: Study, task: RatedTask, viewer: str) -> Disputes:
     """Sort the rated cases for one person. Someone who gave no name is shown none."""
     cases, sample = list_cases(study, task), list_sample(study, task, viewer)
     unrated = {entry.subject for entry in sample if entry.open and not entry.answered}

@@ -6,19 +6,24 @@ from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.authors import NAMED, known_as, person_id
 from scribblescope.study.records.labels import choose_labels
+from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import NotFoundError, Study
 
 # Whether the answer came after a sighting under the other name. A tie within the second is a yes.
 _SEEN_FIRST = {
     "labels": "s.task = 'scribbles' AND (s.stroke_id IS NULL OR s.stroke_id = labels.stroke_id)"
     " AND s.drawing_id = (SELECT drawing_id FROM strokes WHERE id = labels.stroke_id)",
-    "scores": "s.task = 'figures' AND s.drawing_id = scores.drawing_id AND status != 'draft'",
+    **{
+        table: f"s.task = '{task}' AND s.drawing_id = {table}.drawing_id AND status != 'draft'"
+        for task, (table, *_) in OF_DRAWINGS.items()
+    },
 }
+_SIGNED = (*_SEEN_FIRST, "seen")
 
 
 @dataclass(frozen=True)
 class Rater:
-    """A person, with how many strokes they have labelled and how many drawings they have scored."""
+    """A person, with how many strokes and how many whole drawings they have answered."""
 
     name: str
     strokes: int
@@ -30,9 +35,10 @@ def list_raters(study: Study) -> list[Rater]:
         "SELECT DISTINCT name FROM authors WHERE kind IN ('rater', 'settled') ORDER BY fold(name)"
     )
     strokes = f"SELECT count(DISTINCT stroke_id) FROM label_details WHERE author_id IN ({NAMED})"
+    answers = (f"SELECT drawing_id, author_id, status FROM {a.view}" for a in OF_DRAWINGS.values())
     drawings = (
-        f"SELECT count(DISTINCT drawing_id) FROM score_details WHERE author_id IN ({NAMED})"
-        " AND status != 'draft'"
+        f"SELECT count(DISTINCT drawing_id) FROM ({' UNION ALL '.join(answers)})"
+        f" WHERE author_id IN ({NAMED}) AND status != 'draft'"
     )
     return [
         Rater(row["name"], study.value(strokes, row["name"]), study.value(drawings, row["name"]))
@@ -69,7 +75,7 @@ def merge_raters(study: Study, name: str, into: str) -> None:
         strokes = _labelled_by(study, name)
         for old in study.rows(f"SELECT id, kind FROM authors WHERE id IN ({NAMED})", name):
             new = person_id(study, into, old["kind"])
-            for table in ("labels", "scores", "seen"):
+            for table in _SIGNED:
                 study.run(f"UPDATE {table} SET author_id = ? WHERE author_id = ?", new, old["id"])
             study.run("DELETE FROM authors WHERE id = ?", old["id"])
         choose_labels(study, strokes)
@@ -79,7 +85,7 @@ def remove_rater(study: Study, name: str) -> None:
     """Erase a person and all their answers. Whatever answer came before theirs counts again."""
     with study.transaction():
         strokes = _labelled_by(study, _require(study, name))
-        for table in ("labels", "scores", "seen"):
+        for table in _SIGNED:
             study.run(f"DELETE FROM {table} WHERE author_id IN ({NAMED})", name)
         study.run(f"DELETE FROM authors WHERE id IN ({NAMED})", name)
         choose_labels(study, strokes)

@@ -12,12 +12,14 @@ from typing import Literal
 from pydantic import AwareDatetime, ValidationError
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.core.wording import text
 from scribblescope.ink.formats.svg.writing import write_svg
+from scribblescope.study.rating import stages
 from scribblescope.study.rating.reviews import Rating, Review, save_review, weigh_rating
 from scribblescope.study.rating.sampling import Entry, list_sample
 from scribblescope.study.rating.sheets import blind_sheet
+from scribblescope.study.rating.stages import StageRating
 from scribblescope.study.records import labels
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.fields import Form, Line
@@ -31,6 +33,12 @@ FORMAT = "scribblescope ratings 1"
 
 Outcome = Literal["taken", "same", "gone", "seen"]
 
+_ANSWERS: dict[RatedTask, tuple[type, ...]] = {
+    "scribbles": (int, str),
+    "figures": (Rating,),
+    "stages": (StageRating,),
+}
+
 
 @dataclass(frozen=True)
 class SentCase:
@@ -42,21 +50,21 @@ class SentCase:
 
 
 class Returned(Form):
-    """The file that a rater sends back. By tag, it has a stroke's class or a figure's rating."""
+    """The file that a rater sends back. By tag, it has a stroke's class or a drawing's rating."""
 
     format: Literal["scribblescope ratings 1"]
     sample: str
     rater: Line
     saved: AwareDatetime
-    answers: dict[str, labels.ClassId | Literal["unsure"] | Rating]
+    answers: dict[str, labels.ClassId | Literal["unsure"] | Rating | StageRating]
 
 
-def name_sample(study: Study, task: Task) -> str:
+def name_sample(study: Study, task: RatedTask) -> str:
     """Give the tag of the study's sample as a whole."""
     return _tag(study.uid, task)
 
 
-def pack_sample(study: Study, task: Task) -> list[SentCase]:
+def pack_sample(study: Study, task: RatedTask) -> list[SentCase]:
     """Give the sample in its order, less any photo that no one has seen to be free of names."""
     cases = []
     for entry in list_sample(study, task):
@@ -70,13 +78,15 @@ def pack_sample(study: Study, task: Task) -> list[SentCase]:
     return cases
 
 
-def count_held_back(study: Study) -> int:
-    """Count the sampled figures that `pack_sample` leaves out."""
-    drawings = (get_drawing(study, entry.subject.key) for entry in list_sample(study, "figures"))
+def count_held_back(study: Study, task: RatedTask) -> int:
+    """Count the sampled pictures that `pack_sample` leaves out."""
+    if task == "scribbles":
+        return 0
+    drawings = (get_drawing(study, entry.subject.key) for entry in list_sample(study, task))
     return sum(approved_picture(study, drawing) is None for drawing in drawings)
 
 
-def take_answers(study: Study, task: Task, content: bytes) -> tuple[str, Counter[Outcome]]:
+def take_answers(study: Study, task: RatedTask, content: bytes) -> tuple[str, Counter[Outcome]]:
     """Store a returned file's answers as blind ratings: all that can be, or on an error none.
 
     Gives the rater's name, and how many answers were `taken`, were the `same` as before, were for
@@ -99,7 +109,7 @@ def take_answers(study: Study, task: Task, content: bytes) -> tuple[str, Counter
             answer = returned.answers.get(_tag_case(study, entry, drawing))
             if answer is None:
                 continue
-            if isinstance(answer, Rating) != (task == "figures"):
+            if not isinstance(answer, _ANSWERS[task]):
                 raise InputError(text("remote.not_answers"))
             outcomes[_take(study, entry, drawing, rater, answer)] += 1
     outcomes["gone"] = len(returned.answers) - outcomes.total()
@@ -107,12 +117,19 @@ def take_answers(study: Study, task: Task, content: bytes) -> tuple[str, Counter
 
 
 def _take(
-    study: Study, entry: Entry, drawing: DrawingRow, rater: str, answer: Rating | int | str
+    study: Study,
+    entry: Entry,
+    drawing: DrawingRow,
+    rater: str,
+    answer: Rating | StageRating | int | str,
 ) -> Outcome:
     key, class_id = entry.subject.key, answer if isinstance(answer, int) else None
     if isinstance(answer, Rating):
         own, columns = blind_sheet(study, key, rater).finished, weigh_rating(answer, None)[0]
-        same = own and own.says(columns)
+        same: object = own and own.says(columns)
+    elif isinstance(answer, StageRating):
+        given = stages.blind_answer(study, key, rater)
+        same = given and answer.repeats(given)
     else:
         label = labels.blind_answer(study, key, rater)
         same = label and label["class_id"] == class_id
@@ -121,6 +138,9 @@ def _take(
     if isinstance(answer, Rating):
         review = Review(**dict(answer), rater=rater, done=True, revision=drawing["revision"])
         save_review(study, key, review, "blind")
+    elif isinstance(answer, StageRating):
+        staged = stages.StageReview(**dict(answer), rater=rater, revision=drawing["revision"])
+        stages.save_stage(study, key, staged, "blind")
     else:
         labels.add_blind_rating(study, key, rater, class_id)
     return "taken"

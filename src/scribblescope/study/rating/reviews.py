@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import orjson
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.tasks import RatedTask
 from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import CODES, MAX_SCORE
 from scribblescope.figures.questions import ALSO_PASS, Outlook, settle, weigh_answers
@@ -15,6 +16,7 @@ from scribblescope.study.records.authors import NAMED, Subject, close_case, note
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.fields import Form, Line
 from scribblescope.study.records.scores import send_to_scoring
+from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import ScoreRow
 
@@ -179,19 +181,21 @@ def discard_draft(study: Study, drawing_id: int, rater: str, mode: Mode) -> None
     )
 
 
-def withdraw_review(study: Study, drawing_id: int, score_id: int) -> None:
-    """Discard a draft, or take back a person's answer along with its earlier versions."""
+def withdraw_review(
+    study: Study, drawing_id: int, answer_id: int, task: RatedTask = "figures"
+) -> None:
+    """Discard a draft, or take back a person's score or stage along with its earlier versions."""
+    table, view, _ = OF_DRAWINGS[task]
     with study.transaction():
         answer = study.row(
-            "SELECT * FROM score_details WHERE id = ? AND drawing_id = ?"
-            " AND author_kind != 'model'",
-            *(score_id, drawing_id),
+            f"SELECT * FROM {view} WHERE id = ? AND drawing_id = ? AND author_kind != 'model'",
+            *(answer_id, drawing_id),
         )
         theirs = "WHERE drawing_id = ? AND author_id = ? AND blind = ? AND NOT outdated"
         which = (drawing_id, answer["author_id"], answer["blind"])
-        study.run(f"DELETE FROM scores {theirs} AND status = 'draft'", *which)
+        study.run(f"DELETE FROM {table} {theirs} AND status = 'draft'", *which)
         if answer["status"] != "draft":
-            study.run(f"UPDATE scores SET withdrawn = 1 {theirs}", *which)
+            study.run(f"UPDATE {table} SET withdrawn = 1 {theirs}", *which)
 
 
 def list_answers(study: Study, drawing_id: int) -> list[Given]:
@@ -211,11 +215,11 @@ def list_answers(study: Study, drawing_id: int) -> list[Given]:
     return sorted(answers, key=lambda answer: (answer.status == "draft", answer.id))
 
 
-def list_retired(study: Study, drawing_id: int) -> list[str]:
+def list_retired(study: Study, drawing_id: int, task: RatedTask = "figures") -> list[str]:
     """Name the people whose ticks were made before the drawing changed, and not made again."""
     rows = study.rows(
-        "SELECT author FROM score_details WHERE drawing_id = ? AND author_kind != 'model'"
-        " GROUP BY author HAVING min(outdated)",
+        f"SELECT author FROM {OF_DRAWINGS[task].view} WHERE drawing_id = ?"
+        " AND author_kind != 'model' GROUP BY author HAVING min(outdated)",
         drawing_id,
     )
     return [row["author"] for row in rows]

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.core.wording import text
 from scribblescope.study.records.authors import NAMED, Subject
+from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import NotFoundError, Study
 
 _COUNTED = "d.excluded IS NULL AND d.kind != 'collected' AND v.child_id NOT NULL"
@@ -14,14 +15,21 @@ _DRAWINGS = "drawings d JOIN visits v ON v.id = d.visit_id"
 _POPULATION = {
     "scribbles": f"SELECT d.id AS drawing_id, s.id AS stroke_id FROM {_DRAWINGS}"
     f" CROSS JOIN strokes s ON s.drawing_id = d.id WHERE s.left_out IS NULL AND {_COUNTED}",
-    "figures": f"SELECT d.id AS drawing_id, NULL AS stroke_id FROM {_DRAWINGS}"
-    f" WHERE d.scoring NOT NULL AND {_COUNTED}",
+    **{
+        task: f"SELECT d.id AS drawing_id, NULL AS stroke_id FROM {_DRAWINGS}"
+        f" WHERE d.{answers.queue} NOT NULL AND {_COUNTED}"
+        for task, answers in OF_DRAWINGS.items()
+    },
 }
 _BLIND_ANSWERS = {
     "scribbles": "SELECT 1 FROM label_details a WHERE a.stroke_id = p.stroke_id AND a.blind",
-    "figures": "SELECT 1 FROM score_details a WHERE a.drawing_id = p.drawing_id AND a.blind"
-    " AND NOT a.outdated AND a.status != 'draft'",
+    **{
+        task: f"SELECT 1 FROM {answers.view} a WHERE a.drawing_id = p.drawing_id AND a.blind"
+        " AND NOT a.outdated AND a.status != 'draft'"
+        for task, answers in OF_DRAWINGS.items()
+    },
 }
+_DRAWN_FOR = "draw_id IN (SELECT id FROM draws WHERE task = ?)"
 
 
 @dataclass(frozen=True)
@@ -63,18 +71,21 @@ class Progress:
     unrated: int | None
 
 
-def count_population(study: Study, task: Task) -> int:
+def count_population(study: Study, task: RatedTask) -> int:
     """Count what may be drawn today: all that counts in reports."""
     return int(study.value(f"SELECT count(*) FROM ({_POPULATION[task]})"))
 
 
-def usual_task(study: Study) -> Task:
+def usual_task(study: Study) -> RatedTask:
     """Give the task that most of the study's drawings are for."""
-    pictures = "SELECT kind = 'picture' FROM drawings GROUP BY 1 ORDER BY count(*) DESC"
-    return "figures" if study.value(pictures) else "scribbles"
+    task: RatedTask | None = study.value(
+        "SELECT iif(kind = 'picture', iif(staging IS NULL, 'figures', 'stages'), 'scribbles')"
+        " FROM drawings GROUP BY 1 ORDER BY count(*) DESC"
+    )
+    return task or "scribbles"
 
 
-def draw_sample(study: Study, task: Task, size: int, *, after: int | None = None) -> None:
+def draw_sample(study: Study, task: RatedTask, size: int, *, after: int | None = None) -> None:
     """Add up to `size` to the sample, by lot from all that is not in it yet.
 
     `after` is the latest draw that the asker knows of, so that a repeated request adds nothing.
@@ -87,15 +98,16 @@ def draw_sample(study: Study, task: Task, size: int, *, after: int | None = None
         drawn = study.run(
             "INSERT INTO sampled (drawing_id, stroke_id, draw_id)"
             f" SELECT *, ? FROM ({_POPULATION[task]}"
-            " EXCEPT SELECT drawing_id, stroke_id FROM sampled) ORDER BY random() LIMIT ?",
-            *(draw_id, size),
+            f" EXCEPT SELECT drawing_id, stroke_id FROM sampled WHERE {_DRAWN_FOR})"
+            " ORDER BY random() LIMIT ?",
+            *(draw_id, task, size),
         )
         if not drawn:
             raise InputError(text("validate.nothing_left"))
         study.update("draws", draw_id, size=drawn)
 
 
-def list_draws(study: Study, task: Task) -> list[Draw]:
+def list_draws(study: Study, task: RatedTask) -> list[Draw]:
     rows = study.rows(
         "SELECT id, size, population, EXISTS (SELECT 1 FROM sampled p"
         f" WHERE p.draw_id = draws.id AND EXISTS ({_BLIND_ANSWERS[task]})) AS rated"
@@ -105,7 +117,7 @@ def list_draws(study: Study, task: Task) -> list[Draw]:
     return [Draw(**row) for row in rows]
 
 
-def undo_draw(study: Study, task: Task, draw_id: int) -> None:
+def undo_draw(study: Study, task: RatedTask, draw_id: int) -> None:
     """Take back the latest draw. Once it has answers, dropping it would be choosing by result."""
     with study.transaction():
         draws = list_draws(study, task)
@@ -116,16 +128,19 @@ def undo_draw(study: Study, task: Task, draw_id: int) -> None:
         study.run("DELETE FROM draws WHERE id = ?", draw_id)
 
 
-def list_sample(study: Study, task: Task, rater: str = "") -> list[Entry]:
+def list_sample(study: Study, task: RatedTask, rater: str = "") -> list[Entry]:
     """Give the sample in its order, less what no longer counts."""
+    counts = (
+        f"d.{OF_DRAWINGS[task].queue} NOT NULL" if task in OF_DRAWINGS else "s.left_out IS NULL"
+    )
     rows = study.rows(
         f"SELECT p.*, EXISTS ({_BLIND_ANSWERS[task]} AND +a.author_id IN ({NAMED})) AS answered,"
         " EXISTS (SELECT 1 FROM seen e WHERE e.drawing_id = p.drawing_id AND e.task = ?"
         f" AND (e.stroke_id IS NULL OR e.stroke_id = p.stroke_id) AND e.author_id IN ({NAMED}))"
         f" AS seen FROM sampled p CROSS JOIN {_DRAWINGS} AND d.id = p.drawing_id"
         " LEFT JOIN strokes s ON s.id = p.stroke_id"
-        f" WHERE {_COUNTED} AND s.left_out IS NULL AND (p.stroke_id IS NULL) = ? ORDER BY p.id",
-        *(rater, task, rater, task == "figures"),
+        f" WHERE {_COUNTED} AND {counts} AND {_DRAWN_FOR} ORDER BY p.id",
+        *(rater, task, rater, task),
     )
     return [
         Entry(
@@ -138,7 +153,7 @@ def list_sample(study: Study, task: Task, rater: str = "") -> list[Entry]:
     ]
 
 
-def find_progress(study: Study, task: Task, rater: str, number: int) -> Progress:
+def find_progress(study: Study, task: RatedTask, rater: str, number: int) -> Progress:
     sample = list_sample(study, task, rater)
     theirs = [entry for entry in sample if entry.open or entry.answered or entry.id == number]
     ids = [entry.id for entry in theirs]
@@ -156,11 +171,9 @@ def find_progress(study: Study, task: Task, rater: str, number: int) -> Progress
     )
 
 
-def find_sampled(study: Study, task: Task, number: int) -> Subject:
+def find_sampled(study: Study, task: RatedTask, number: int) -> Subject:
     """Give the case that has this place in the sample."""
-    row = study.row(
-        "SELECT * FROM sampled WHERE id = ? AND (stroke_id IS NULL) = ?", number, task == "figures"
-    )
+    row = study.row(f"SELECT * FROM sampled WHERE id = ? AND {_DRAWN_FOR}", number, task)
     return Subject(task, row["drawing_id"], row["stroke_id"])
 
 

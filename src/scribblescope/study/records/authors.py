@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.core.wording import text
+from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import Study
 
 Role = Literal["rater", "settled"]
@@ -19,13 +20,14 @@ _LATEST = {
     "scribbles": "label_details WHERE id IN (SELECT max(id) FROM label_details"
     " WHERE author_kind = 'model' GROUP BY stroke_id)",
     "figures": "score_details WHERE id IN (SELECT model_score_id FROM drawing_details)",
+    "stages": "staging_details WHERE id IN (SELECT model_staging_id FROM drawing_details)",
 }
 
 
 class Subject(NamedTuple):
-    """What an answer is about: a drawing's figure, one of its strokes, or all of its strokes."""
+    """What an answer is about: a drawing's figure or stage, or one or all of its strokes."""
 
-    task: Task
+    task: RatedTask
     drawing_id: int
     stroke_id: int | None = None
 
@@ -41,15 +43,15 @@ class AnsweringModel(NamedTuple):
     software: str
 
 
-def list_answering_models(study: Study, task: Task) -> list[AnsweringModel]:
+def list_answering_models(study: Study, task: RatedTask) -> list[AnsweringModel]:
     """Give the models behind the latest model's answer to each stroke, or to each drawing."""
     rows = study.rows(f"SELECT DISTINCT author, software FROM {_LATEST[task]} ORDER BY 1, 2")
     return [AnsweringModel(**row) for row in rows]
 
 
-def find_subject(study: Study, task: Task, key: int) -> Subject:
-    """Give the figure of the drawing with this id, or the stroke with it."""
-    if task == "figures":
+def find_subject(study: Study, task: RatedTask, key: int) -> Subject:
+    """Give the drawing with this id, or the stroke with it."""
+    if task in OF_DRAWINGS:
         return Subject(task, key)
     return Subject(task, study.row("SELECT * FROM strokes WHERE id = ?", key)["drawing_id"], key)
 
@@ -95,8 +97,8 @@ def note_answer(study: Study, name: str, subject: Subject, *, blind: bool) -> No
 
 def close_case(study: Study, subject: Subject) -> None:
     """End the blind rating of a settled case for its raters, who may have talked it over."""
-    answers = "score_details WHERE status != 'draft' AND drawing_id"
-    if subject.stroke_id:
-        answers = "label_details WHERE stroke_id"
+    answers = "label_details WHERE stroke_id"
+    if subject.task in OF_DRAWINGS:
+        answers = f"{OF_DRAWINGS[subject.task].view} WHERE status != 'draft' AND drawing_id"
     for row in study.rows(f"SELECT DISTINCT author FROM {answers} = ? AND blind", subject.key):
         note_seen(study, row["author"], [subject])

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.languages import list_languages, speaking
 from scribblescope.core.wording import text
 from scribblescope.study.records.rounds import enrol
 from scribblescope.study.records.visits import Visit, drop_if_empty, lasting_round, open_visit
+from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import (
     DrawingRow,
@@ -81,24 +83,31 @@ def refile_drawing(study: Study, drawing_id: int, **changes: Any) -> None:
         if drawing["child_id"] is None and drawing["kind"] != "picture":
             raise InputError(text("error.needs_child"))
         listed = study.rows("SELECT round_id FROM enrolments WHERE child_id = ?", old["child_id"])
-        visit_id = open_visit(study, drawing["child_id"], Visit.model_validate(drawing))
+        visit, free = Visit.model_validate(drawing), bool(old["staging"])
+        visit_id = open_visit(study, drawing["child_id"], visit, free=free)
         study.update("drawings", drawing_id, visit_id=visit_id)
         round_id = find_round_of(study, drawing_id)
         same_child = old["child_id"] and old["child_id"] == drawing["child_id"]
         if same_child and round_id and {"round_id": round_id} not in listed:
             # Correcting an old date must not put the drawing in the child's present group.
-            enrol(study, round_id, drawing["child_id"], old["group_name"])
+            enrol(study, round_id, drawing["child_id"], old["group_name"], tested=not free)
         drop_if_empty(study, drawing["visit_id"])
 
 
 def refile_drawings(
-    study: Study, drawing_ids: Sequence[int], on_paper: bool | None = None, **changes: Any
+    study: Study,
+    drawing_ids: Sequence[int],
+    on_paper: bool | None = None,
+    free: bool | None = None,
+    **changes: Any,
 ) -> None:
-    """Give all of these drawings, or none, another medium, `date` or `round_id`."""
+    """Give all of these drawings, or none, another medium, purpose, `date` or `round_id`."""
     if not drawing_ids:
         raise InputError(text("pictures.none_ticked"))
     with study.transaction():
         for drawing_id in drawing_ids:
+            if free is not None:
+                set_free(study, drawing_id, free)
             refile_drawing(study, drawing_id, **changes)
             if on_paper is not None:
                 set_medium(study, drawing_id, on_paper)
@@ -108,6 +117,34 @@ def set_medium(study: Study, drawing_id: int, on_paper: bool) -> None:
     """Say whether a picture is of paper. Recorded ink never is."""
     pictured = "UPDATE drawings SET on_paper = ? WHERE id = ? AND kind = 'picture'"
     study.run(pictured, on_paper, drawing_id)
+
+
+def set_free(study: Study, drawing_id: int, free: bool) -> None:
+    """Make a picture a free drawing, or a person test, and queue it for that model.
+
+    Its answers as the other are kept, unseen, and count again if it is changed back.
+    """
+    with study.transaction():
+        drawing = get_drawing(study, drawing_id)
+        if drawing["kind"] == "picture" and free != bool(drawing["staging"]):
+            fresh = {"revision": drawing["revision"] + 1, "scoring_error": None, "twin_id": None}
+            study.update("drawings", drawing_id, **queue_for(free), **fresh)
+            refile_drawing(study, drawing_id, task=name_task(drawing["task"], free))
+
+
+def queue_for(free: bool) -> Record:
+    """Give the columns that queue a picture to be staged if it is `free`, or else scored."""
+    return {"scoring": None if free else "waiting", "staging": "waiting" if free else None}
+
+
+def name_task(task: str | None, free: bool) -> str | None:
+    """Give a picture's task. The studio's own name for it, in any language, follows `free`."""
+    other, own = ("scoring.task", "free.task") if free else ("free.task", "scoring.task")
+    for language in list_languages():
+        with speaking(language):
+            if task == text(other):
+                return text(own)
+    return task
 
 
 def exclude_drawing(study: Study, drawing_id: int, reason: str | None) -> None:
@@ -123,17 +160,34 @@ def delete_drawing(study: Study, drawing_id: int) -> None:
 
 
 def mark_changed(study: Study, drawing_id: int, *, keep_reviews: bool = False) -> None:
-    """Retire the scores of a drawing that is no longer what was scored, and queue it again."""
+    """Retire the answers to a drawing that is no longer what they were for, and queue it again."""
+    for answers in OF_DRAWINGS.values():
+        study.run(
+            f"UPDATE {answers.table} SET outdated = 1 WHERE drawing_id = ?"
+            " AND NOT (? AND status IN ('draft', 'unsure', 'reviewed'))",
+            *(drawing_id, keep_reviews),
+        )
     study.run(
-        "UPDATE scores SET outdated = 1 WHERE drawing_id = ?"
-        " AND NOT (? AND status IN ('draft', 'unsure', 'reviewed'))",
+        "UPDATE drawings SET scoring = iif(scoring NOT NULL, 'waiting', NULL),"
+        " staging = iif(staging NOT NULL, 'waiting', NULL), revision = revision + 1 WHERE id = ?",
         drawing_id,
-        keep_reviews,
     )
-    study.run(
-        "UPDATE drawings SET scoring = CASE WHEN scoring NOT NULL THEN 'waiting' END,"
-        " revision = revision + 1 WHERE id = ?",
-        drawing_id,
+
+
+def leave_queue(study: Study, drawing: DrawingRow, failure: str | None = None) -> bool:
+    """Note that a model has read a drawing, or failed to. False if it has changed meanwhile."""
+    queue = "staging" if drawing["staging"] else "scoring"
+    return bool(
+        study.run(
+            f"UPDATE drawings SET {queue} = ?, scoring_error = ?"
+            f" WHERE uid = ? AND revision = ? AND {queue} = 'waiting'",
+            *(
+                "done" if failure is None else "failed",
+                failure,
+                drawing["uid"],
+                drawing["revision"],
+            ),
+        )
     )
 
 

@@ -20,7 +20,7 @@ def count_by_group(study: Study, unlisted_in: int | None = None) -> dict[str, in
     """Count the children in each present group, with "" for none, or only those not in a round."""
     rows = study.rows(
         "SELECT ifnull(group_name, '') AS name, count(*) AS size FROM children WHERE id NOT IN"
-        " (SELECT child_id FROM enrolments WHERE round_id = ?) GROUP BY 1",
+        " (SELECT child_id FROM enrolments WHERE round_id = ? AND tested) GROUP BY 1",
         unlisted_in,
     )
     rows.sort(key=lambda row: (not row["name"], alphabetical(row["name"])))
@@ -44,9 +44,11 @@ def unenrol(study: Study, round_id: int, child_id: int) -> None:
     """Take a child who was never meant to be tested off a round's list."""
     listing = "WHERE round_id = ? AND child_id = ?", round_id, child_id
     with study.transaction():
-        if study.value(f"SELECT 1 FROM visits {listing[0]}", *listing[1:]):
+        free = f"SELECT min(staging NOT NULL) FROM drawing_details {listing[0]}"
+        if (only_free := study.value(free, *listing[1:])) == 0:
             raise InputError(text("round.child_has_drawn"))
-        study.run(f"DELETE FROM enrolments {listing[0]}", *listing[1:])
+        change = "UPDATE enrolments SET tested = 0" if only_free else "DELETE FROM enrolments"
+        study.run(f"{change} {listing[0]}", *listing[1:])
 
 
 def move_groups(study: Study, names: Mapping[str, str | None]) -> None:

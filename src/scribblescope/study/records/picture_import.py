@@ -20,6 +20,7 @@ from scribblescope.pages.framing import trim_margins
 from scribblescope.pages.marks import Mark, find_marks
 from scribblescope.pages.quality import shows_paper
 from scribblescope.pages.reading import decoding, read_page_bytes
+from scribblescope.study.records.drawings import name_task, queue_for
 from scribblescope.study.records.fields import short_line
 from scribblescope.study.records.images import encode, make_thumbnail
 from scribblescope.study.records.imports import Imported
@@ -52,14 +53,16 @@ def add_pictures(
     *,
     child_id: int | None = None,
     on_paper: bool | None = None,
+    free: bool = False,
 ) -> Imported:
-    """Store all of a file's pages, or none, and queue them to be scored.
+    """Store all of a file's pages, or none, and queue them to be scored, or if `free` staged.
 
     A page on a printed sheet goes to the child whose mark it bears, and a file of one page to the
     child that it is named after. Unless `on_paper` says, a page
     counts as paper only if paper or such a mark shows in it.
     """
     pictures = read_pictures(data, name)
+    visit = visit.model_copy(update={"task": name_task(visit.task, free)})
     ids, matched, paperless = [], 0, 0
     with study.transaction():
         for picture in pictures:
@@ -72,10 +75,10 @@ def add_pictures(
                 raise InputError(text("sheets.someone_elses", code=owner["code"]), name)
             if child_id is None and not picture.page and (named := _named(study, name)):
                 owner = named if owner in (None, named) else None  # the two disagree: she decides
-            visit_id = open_visit(study, owner["id"] if owner else child_id, visit)
-            ids.append(store_picture(study, visit_id, picture, name, on_paper))
+            visit_id = open_visit(study, owner["id"] if owner else child_id, visit, free=free)
+            ids.append(store_picture(study, visit_id, picture, name, on_paper, free=free))
             matched += bool(owner)
-            paperless += on_paper is None and not picture.shows_paper
+            paperless += on_paper is None and not (free or picture.shows_paper)
     return Imported(ids, len(pictures) - len(ids), matched=matched, paperless=paperless)
 
 
@@ -97,9 +100,15 @@ def read_pictures(data: bytes, name: str) -> list[Picture]:
 
 
 def store_picture(
-    study: Study, visit_id: int, picture: Picture, name: str, on_paper: bool | None = None
+    study: Study,
+    visit_id: int,
+    picture: Picture,
+    name: str,
+    on_paper: bool | None = None,
+    *,
+    free: bool = False,
 ) -> int:
-    """Add a page of the file `name`, queue it to be scored, and give its drawing's id."""
+    """Add a page of the file `name`, queue it for its model, and give its drawing's id."""
     with study.transaction():
         drawing_id = study.insert(
             "drawings",
@@ -109,7 +118,7 @@ def store_picture(
             source_name=short_line(name),
             source_part=picture.page,
             digest=picture.digest,
-            scoring="waiting",
+            **queue_for(free),
         )
         areas = orjson.dumps([mark.area for mark in picture.marks]).decode()
         study.insert("pictures", drawing_id=drawing_id, marks=areas, **picture.stored)

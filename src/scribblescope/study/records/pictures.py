@@ -1,7 +1,7 @@
 """A stored drawing as a picture: the whole page, as a person framed it, or its figure alone."""
 
 import io
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 import orjson
@@ -70,9 +70,12 @@ def frame_picture(study: Study, drawing_id: int, rotation: int | None, crop: Box
 
 def rotation_of(study: Study, drawing: DrawingRow) -> int:
     """Give the turn that a person chose, or else the one that the model found."""
+    if drawing["rotation"] is not None:
+        return drawing["rotation"]
+    if drawing["model_staging_id"]:
+        return int(_staged(study, drawing, "rotation"))
     found = "SELECT json_extract(details, '$.rotation') FROM evidence WHERE score_id = ?"
-    chosen = drawing["rotation"]
-    return (study.value(found, drawing["model_score_id"]) or 0) if chosen is None else chosen
+    return study.value(found, drawing["model_score_id"]) or 0
 
 
 def framed_page(study: Study, drawing: DrawingRow, *, with_marks: bool = True) -> Pixels:
@@ -99,7 +102,18 @@ def preview(study: Study, drawing: DrawingRow) -> bytes:
 
 
 def figure_alone(study: Study, drawing: DrawingRow) -> bytes:
-    """Give the crop around a page's figure. It may still show a name, written or printed."""
+    """Give the crop around a page's figure, or around all of a free drawing.
+
+    It may still show a name, written or printed.
+    """
+    if drawing["model_staging_id"]:
+        return bytes(_staged(study, drawing, "picture"))
+    if drawing["staging"]:
+        return encode(framed_page(study, drawing, with_marks=False))
     if drawing["model_score_id"]:
         return scored_figure(study, drawing["model_score_id"])
     return encode(clean_picture(load_page(study, drawing), **framing(drawing)))
+
+
+def _staged(study: Study, drawing: DrawingRow, column: str) -> Any:
+    return study.value(f"SELECT {column} FROM staged_pictures WHERE drawing_id = ?", drawing["id"])

@@ -34,14 +34,19 @@ def list_rounds(study: Study) -> list[RoundRow]:
     return study.select(RoundRow, "SELECT * FROM round_details ORDER BY position")
 
 
+def list_tests(study: Study) -> list[RoundRow]:
+    """Give the rounds, less those that hold nothing but free drawings."""
+    return [row for row in list_rounds(study) if not row["free_only"]]
+
+
 def summarise_rounds(study: Study) -> list[ListedRound]:
-    """Give the rounds, earliest first, with how many children are listed and drawings count."""
+    """Give the tests, earliest first, with how many children are listed and drawings count."""
     return study.select(
         ListedRound,
-        "SELECT *, (SELECT count(*) FROM enrolments WHERE round_id = r.id) AS children,"
+        "SELECT *, (SELECT count(*) FROM enrolments WHERE round_id = r.id AND tested) AS children,"
         " (SELECT count(*) FROM visits v JOIN drawn d ON d.visit_id = v.id"
-        " WHERE v.round_id = r.id AND d.excluded IS NULL) AS drawings"
-        " FROM round_details r ORDER BY position",
+        " WHERE v.round_id = r.id AND d.excluded IS NULL AND d.staging IS NULL) AS drawings"
+        " FROM round_details r WHERE NOT free_only ORDER BY position",
     )
 
 
@@ -107,29 +112,37 @@ def drop_unused_rounds(study: Study) -> None:
     )
 
 
-def enrol(study: Study, round_id: int, child_id: int, group_name: str | None = None) -> None:
+def enrol(
+    study: Study,
+    round_id: int,
+    child_id: int,
+    group_name: str | None = None,
+    *,
+    tested: bool = True,
+) -> None:
     """Put a child on a round's list, in their present group. `group_name` sets another there.
 
-    A family that opted out of the child's last round has opted out of this one.
+    A family that opted out of the child's last round has opted out of this one. A child who is
+    not `tested` only drew freely in the round, and is on no list of its test.
     """
     study.run(
-        "INSERT INTO enrolments (round_id, child_id, group_name, attendance)"
-        " SELECT ?, id, coalesce(?, group_name), (SELECT nullif(attendance, 'absent')"
+        "INSERT INTO enrolments (round_id, child_id, tested, group_name, attendance)"
+        " SELECT ?1, id, ?4, coalesce(?2, group_name), (SELECT nullif(attendance, 'absent')"
         " FROM enrolments WHERE child_id = c.id ORDER BY round_id DESC LIMIT 1)"
-        " FROM children c WHERE id = ?"
-        " ON CONFLICT (round_id, child_id) DO UPDATE SET group_name = excluded.group_name"
-        " WHERE ? NOT NULL",
-        *(round_id, group_name, child_id, group_name),
+        " FROM children c WHERE id = ?3 ON CONFLICT (round_id, child_id)"
+        " DO UPDATE SET group_name = coalesce(?2, group_name), tested = max(tested, ?4)"
+        " WHERE ?2 NOT NULL OR ?4 > tested",
+        *(round_id, group_name, child_id, tested),
     )
 
 
 def list_enrolled(study: Study, round_id: int | None = None) -> list[EnrolledChild]:
-    """Give the children of one round, or of each, with the group that they were in then."""
+    """Give the children on one test's list, or all who are in any round, with their group then."""
     return study.select(
         EnrolledChild,
         "SELECT e.round_id, e.group_name, e.attendance, c.id, c.code, c.name, c.birth_date, c.mark"
         " FROM enrolments e JOIN children c ON c.id = e.child_id"
-        " WHERE ? IS NULL OR e.round_id = ? ORDER BY c.folded_code, e.round_id",
+        " WHERE ? IS NULL OR (e.round_id = ? AND e.tested) ORDER BY c.folded_code, e.round_id",
         *(round_id, round_id),
     )
 

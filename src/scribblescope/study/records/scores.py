@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import orjson
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.tasks import RatedTask
 from scribblescope.core.wording import text
 from scribblescope.figures.goodenough import MAX_SCORE, age_equivalent_months
 from scribblescope.figures.reasons import describe_reasons
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.scorer import Scorer
 from scribblescope.study.models import SOFTWARE
-from scribblescope.study.records.drawings import get_drawing
+from scribblescope.study.records.drawings import get_drawing, leave_queue
 from scribblescope.study.records.images import encode
 from scribblescope.study.records.pictures import framing, load_page, mark_areas, renew_thumbnail
 from scribblescope.study.records.twins import find_twin, outline_of
+from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import (
     DrawingRow,
@@ -70,6 +72,16 @@ def standing(drawing: DrawingRow) -> Standing:
     return Standing(score, reviewed, *model, flag, because, drawing["items_checked"] == MAX_SCORE)
 
 
+def name_status(drawing: DrawingRow) -> str | None:
+    """Give the key of the words for a score's flag. With no person, they say what was drawn."""
+    flag = standing(drawing).flag
+    if flag == "class_a":
+        return "scribble" if drawing["figure_class"] == "A0" else "shapes"
+    if flag == "not_a_person":
+        return "seems_shapes" if drawing["model_score"] else "seems_scribble"
+    return flag
+
+
 def spell_reasons(stored: str | None) -> str | None:
     """Word a model's reasons, which the study holds as codes with spaces between."""
     return stored and describe_reasons(stored.split())
@@ -84,16 +96,18 @@ def list_reviewed(study: Study) -> list[DrawingRow]:
 def send_to_scoring(study: Study, drawing_id: int) -> None:
     with study.transaction():
         drawing = get_drawing(study, drawing_id)
+        if drawing["staging"]:
+            raise InputError(text("free.not_scored"))
         if drawing["kind"] != "picture" and not drawing["strokes"]:
             raise InputError(text("error.nothing_to_score"))
         if drawing["scoring"] != "done":
             study.update("drawings", drawing_id, scoring="waiting", scoring_error=None)
 
 
-def next_waiting(study: Study) -> DrawingRow | None:
-    found = study.select(
-        DrawingRow, "SELECT * FROM drawing_details WHERE scoring = 'waiting' ORDER BY id LIMIT 1"
-    )
+def next_waiting(study: Study, task: RatedTask = "figures") -> DrawingRow | None:
+    """Give the first drawing that is queued for the model of figures, or of stages."""
+    queued = f"SELECT * FROM drawing_details WHERE {OF_DRAWINGS[task].queue} = 'waiting'"
+    found = study.select(DrawingRow, f"{queued} ORDER BY id LIMIT 1")
     return found[0] if found else None
 
 
@@ -101,10 +115,6 @@ def read_figure(study: Study, scorer: FigureScorer | Scorer, drawing: DrawingRow
     """Have a model score a drawing, as a person framed it and without its printed mark."""
     page, marks = load_page(study, drawing, with_marks=True), mark_areas(study, drawing)
     return scorer.score_page(page, marks=marks, **framing(drawing))
-
-
-def score_drawing(study: Study, scorer: FigureScorer, drawing: DrawingRow) -> None:
-    save_model_score(study, drawing, read_figure(study, scorer, drawing))
 
 
 def save_model_score(study: Study, drawing: DrawingRow, result: FigureScore) -> None:
@@ -117,7 +127,7 @@ def save_model_score(study: Study, drawing: DrawingRow, result: FigureScore) -> 
     outline = outline_of(result.picture) if drawing["kind"] == "picture" else None
     twin_id = outline and find_twin(study, drawing["id"], result.picture, outline)
     with study.transaction():
-        if not _finish(study, drawing, "done", None):
+        if not leave_queue(study, drawing):
             return
         score_id = study.insert(
             "scores",
@@ -139,15 +149,3 @@ def save_model_score(study: Study, drawing: DrawingRow, result: FigureScore) -> 
         )
         if drawing["kind"] == "picture" and result.rotation != (drawing["rotation"] or 0):
             renew_thumbnail(study, drawing["id"])
-
-
-def save_failure(study: Study, drawing: DrawingRow, cause: str) -> None:
-    _finish(study, drawing, "failed", cause)
-
-
-def _finish(study: Study, drawing: DrawingRow, scoring: str, error: str | None) -> int:
-    return study.run(
-        "UPDATE drawings SET scoring = ?, scoring_error = ?"
-        " WHERE uid = ? AND revision = ? AND scoring = 'waiting'",
-        *(scoring, error, drawing["uid"], drawing["revision"]),
-    )

@@ -36,13 +36,16 @@ class Visit(Form):
         return self
 
 
-def open_visit(study: Study, child_id: int | None, visit: Visit) -> int:
-    """Give the id of the child's visit with just these details, adding it if there is none."""
+def open_visit(study: Study, child_id: int | None, visit: Visit, *, free: bool = False) -> int:
+    """Give the id of the child's visit with just these details, adding it if there is none.
+
+    A visit for a `free` drawing does not put the child on the list of its round's test.
+    """
     columns = {name: visit.columns()[name] for name in Visit.model_fields}
     with study.transaction():
         if child_id is not None:
             get_child(study, child_id)
-        columns |= {"child_id": child_id, "round_id": _join_round(study, child_id, visit)}
+        columns |= {"child_id": child_id, "round_id": _join_round(study, child_id, visit, free)}
         same = " AND ".join(f"{name} IS ?" for name in columns)
         known = study.value(f"SELECT id FROM visits WHERE {same}", *columns.values())
         visit_id = known or study.insert("visits", **columns)
@@ -55,7 +58,8 @@ def change_visit(study: Study, visit_id: int, visit: Visit) -> None:
         old = study.one(VisitRow, "SELECT * FROM visit_details WHERE id = ?", visit_id)
         if visit.round_id is None:
             visit = visit.model_copy(update={"round_id": lasting_round(study, old, visit)})
-        round_id = _join_round(study, old["child_id"], visit)
+        free = "SELECT min(staging NOT NULL) FROM drawings WHERE visit_id = ?"
+        round_id = _join_round(study, old["child_id"], visit, bool(study.value(free, visit_id)))
         study.update("visits", visit_id, **visit.columns() | {"round_id": round_id})
         check_dates(study, old["child_id"])
         drop_unused_rounds(study)
@@ -69,9 +73,12 @@ def lasting_round(study: Study, old: VisitRow, new: Visit) -> int | None:
 
 
 def list_visits(study: Study, child_id: int) -> list[VisitRow]:
+    """Give a child's visits in time order. One with no date goes by its round's place."""
     return study.select(
         VisitRow,
-        "SELECT * FROM visit_details WHERE child_id = ? ORDER BY date DESC, id DESC",
+        "SELECT v.* FROM visit_details v LEFT JOIN round_details r ON r.id = v.round_id"
+        " WHERE v.child_id = ?"
+        " ORDER BY coalesce(v.date, r.date) NULLS LAST, r.position NULLS LAST, v.id",
         child_id,
     )
 
@@ -102,7 +109,7 @@ def drop_if_empty(study: Study, visit_id: int) -> None:
     drop_unused_rounds(study)
 
 
-def _join_round(study: Study, child_id: int | None, visit: Visit) -> int | None:
+def _join_round(study: Study, child_id: int | None, visit: Visit, free: bool) -> int | None:
     if visit.round_id is not None:
         round_id: int = study.row("SELECT id FROM rounds WHERE id = ?", visit.round_id)["id"]
     elif visit.date:
@@ -110,5 +117,5 @@ def _join_round(study: Study, child_id: int | None, visit: Visit) -> int | None:
     else:
         return None
     if child_id is not None:
-        enrol(study, round_id, child_id)
+        enrol(study, round_id, child_id, tested=not free)
     return round_id

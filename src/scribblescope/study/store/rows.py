@@ -6,7 +6,7 @@ that a query gives a record's every key, and the type checker that no other key 
 
 from typing import Literal, NotRequired, TypedDict
 
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.ink.model import Units
 
 
@@ -29,13 +29,14 @@ class ListedChild(ChildRow):
 
 
 class RoundRow(TypedDict):
-    """`position` is 1 for the earliest round."""
+    """`position` is 1 for the earliest round. One that is `free_only` is no test."""
 
     id: int
     name: str
     date: str | None
     position: int
     automatic: int
+    free_only: int
 
 
 class ListedRound(RoundRow):
@@ -99,7 +100,8 @@ class StoredDrawing(TypedDict):
     screen_diagonal_px: float | None
     clock_origin: float | None
     scoring: Literal["waiting", "done", "failed"] | None
-    scoring_error: str | None
+    staging: Literal["waiting", "done", "failed"] | None  # None unless it is a free drawing
+    scoring_error: str | None  # why either failed
     rotation: int | None
     crop: str | None
     twin_id: int | None
@@ -127,6 +129,17 @@ class DrawingRow(StoredDrawing, _Occasion):
     items_checked: int | None  # None for a review by 0.1.0, which kept no count
     reviewer: str | None
     settled: int | None
+    model_staging_id: int | None
+    stage_status: str | None  # the model's, as are the next four
+    stage_reason: str | None
+    model_stage: int | None
+    stage_confidence: float | None
+    placement: str | None  # JSON
+    stage_review_id: int | None
+    stage: int | None  # a person's, or else the model's; 0 is no drawing
+    stage_kinds: str | None  # JSON, from the same answer
+    stage_reviewer: str | None
+    stage_settled: int | None
 
 
 class PhotoRow(TypedDict):
@@ -213,6 +226,18 @@ class ScoreRow(_Answer):
     items_checked: int | None
 
 
+class StagingRow(_Answer):
+    """`stage` is 0 for no drawing, and None for a rater's unsure."""
+
+    drawing_id: int
+    status: str
+    outdated: int
+    stage: int | None
+    confidence: float | None
+    reason: str | None
+    kinds: str  # JSON
+
+
 class FollowUpNote(TypedDict):
     id: int
     child_id: int
@@ -259,7 +284,7 @@ class Trial(TypedDict):
 
 class ModelRow(TypedDict):
     id: int
-    task: Task
+    task: RatedTask
     version: str
     digest: str
     pinned: int

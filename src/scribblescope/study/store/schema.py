@@ -416,6 +416,38 @@ CREATE TABLE closed_follow_ups (
 );
 """
 
+# A picture is scored or staged, and never both. `stagings` has the shape of `scores`.
+_FREE_DRAWINGS = f"""
+ALTER TABLE drawings ADD COLUMN staging TEXT -- NULL unless free, then waiting, done or failed
+    CHECK (staging IS NULL OR scoring IS NULL);
+CREATE INDEX drawings_by_staging ON drawings (staging) WHERE staging NOT NULL;
+ALTER TABLE enrolments ADD COLUMN tested INTEGER NOT NULL DEFAULT 1; -- 0 if only drawing freely
+
+CREATE TABLE stagings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    drawing_id INTEGER NOT NULL REFERENCES drawings ON DELETE CASCADE,
+    author_id INTEGER NOT NULL REFERENCES authors,
+    status TEXT NOT NULL, -- a model's status, or a rater's unsure or reviewed
+    blind INTEGER NOT NULL DEFAULT 0,
+    software TEXT,
+    outdated INTEGER NOT NULL DEFAULT 0,
+    withdrawn INTEGER NOT NULL DEFAULT 0,
+    stage INTEGER, -- 1 to 4, 0 for no drawing, or NULL for a rater's "unsure"
+    confidence REAL,
+    reason TEXT,
+    created_at {_NOW},
+    kinds TEXT NOT NULL, -- JSON: a probability, or a rater's 0 or 1, for each kind of scribble
+    placement TEXT -- JSON: where a model found the marks to lie, if the whole sheet shows
+);
+CREATE INDEX stagings_by_drawing ON stagings (drawing_id, author_id, status, outdated);
+
+CREATE TABLE staged_pictures ( -- the part of the page that the model last read
+    drawing_id INTEGER PRIMARY KEY REFERENCES drawings ON DELETE CASCADE,
+    rotation INTEGER NOT NULL,
+    picture BLOB NOT NULL
+);
+"""
+
 MIGRATIONS = [
     _FIRST,
     _REASON_CODES,
@@ -426,6 +458,7 @@ MIGRATIONS = [
     _MEASURED,
     _ITEMS_CHECKED,
     _NOTES,
+    _FREE_DRAWINGS,
 ]
 
 # However a drawing comes to a child who has opted out, it is excluded until that changes.
@@ -433,12 +466,31 @@ _HONOUR_OPT_OUT = """BEGIN UPDATE drawings SET excluded = iif(
     (SELECT attendance FROM visit_details WHERE id = new.visit_id) = 'opted_out',
     coalesce(excluded, 'opted out'), nullif(excluded, 'opted out')) WHERE id = new.id; END"""
 
+
+def _join_answers(table: str, queue: str, model: str, person: str) -> str:
+    """Join to each drawing `d` the model's latest answer, and the person's answer that counts."""
+    return f"""
+LEFT JOIN {table} {model} ON d.{queue} NOT NULL AND {model}.id = (
+    SELECT max(s.id) FROM {table} s JOIN authors a ON a.id = s.author_id
+    WHERE s.drawing_id = d.id AND a.kind = 'model' AND NOT s.outdated)
+LEFT JOIN {table} {person} ON d.{queue} NOT NULL AND {person}.id = (
+    SELECT s.id FROM {table} s JOIN authors a ON a.id = s.author_id
+    WHERE s.drawing_id = d.id AND s.status = 'reviewed' AND NOT s.outdated AND NOT s.withdrawn
+    AND NOT EXISTS (
+        SELECT 1 FROM {table} later WHERE later.drawing_id = d.id AND later.author_id = s.author_id
+        AND later.status = 'unsure' AND later.id > s.id AND NOT later.withdrawn)
+    ORDER BY a.kind = 'settled' DESC, s.id DESC LIMIT 1)"""
+
+
 # Views are made afresh for each connection, so they can change without a migration. CROSS JOIN
 # fixes the order of a join; left to itself, SQLite may go through all of an author's answers.
 VIEWS = f"""
 CREATE TEMP VIEW round_details AS
 SELECT *, row_number() OVER (ORDER BY date IS NULL, date, length(name), folded_name) AS position
 FROM (SELECT id, name, folded_name, automatic,
+      NOT EXISTS (SELECT 1 FROM enrolments WHERE round_id = r.id AND tested) AND ifnull((
+          SELECT min(d.staging NOT NULL) FROM visits v JOIN drawings d ON d.visit_id = v.id
+          WHERE v.round_id = r.id), 0) AS free_only,
       coalesce(date, (SELECT min(date) FROM visits WHERE round_id = r.id)) AS date FROM rounds r);
 
 -- What each age in a user's table makes of each of the child's visits. It holds as it is in its
@@ -503,27 +555,32 @@ SELECT d.*, v.child_id, v.date, v.task, v.hand, v.device, v.screen_width_mm, v.s
        m.score AS model_score, m.score_low, m.score_high,
        r.id AS review_id, r.score AS reviewed_score, r.figure_class, r.items_checked,
        (SELECT name FROM authors WHERE id = r.author_id) AS reviewer,
-       (SELECT kind = 'settled' FROM authors WHERE id = r.author_id) AS settled
+       (SELECT kind = 'settled' FROM authors WHERE id = r.author_id) AS settled,
+       sm.id AS model_staging_id, sm.status AS stage_status, sm.reason AS stage_reason,
+       sm.stage AS model_stage, sm.confidence AS stage_confidence, sm.placement,
+       sr.id AS stage_review_id, coalesce(sr.stage, sm.stage) AS stage,
+       coalesce(sr.kinds, sm.kinds) AS stage_kinds,
+       (SELECT name FROM authors WHERE id = sr.author_id) AS stage_reviewer,
+       (SELECT kind = 'settled' FROM authors WHERE id = sr.author_id) AS stage_settled
 FROM drawings d
 JOIN visit_details v ON v.id = d.visit_id
-LEFT JOIN scores m ON d.scoring NOT NULL AND m.id = (
-    SELECT max(s.id) FROM scores s JOIN authors a ON a.id = s.author_id
-    WHERE s.drawing_id = d.id AND a.kind = 'model' AND NOT s.outdated)
-LEFT JOIN scores r ON d.scoring NOT NULL AND r.id = (
-    SELECT s.id FROM scores s JOIN authors a ON a.id = s.author_id
-    WHERE s.drawing_id = d.id AND s.status = 'reviewed' AND NOT s.outdated AND NOT s.withdrawn
-    AND NOT EXISTS (
-        SELECT 1 FROM scores later WHERE later.drawing_id = d.id AND later.author_id = s.author_id
-        AND later.status = 'unsure' AND later.id > s.id AND NOT later.withdrawn)
-    ORDER BY a.kind = 'settled' DESC, s.id DESC LIMIT 1);
+{_join_answers("scores", "scoring", "m", "r")}
+{_join_answers("stagings", "staging", "sm", "sr")};
 
 CREATE TEMP VIEW label_details AS
 SELECT l.*, a.kind AS author_kind, a.name AS author
 FROM labels l CROSS JOIN authors a ON a.id = l.author_id WHERE NOT l.withdrawn;
 
+-- A free drawing's scores, and a person test's stages, lie unseen until it is changed back.
 CREATE TEMP VIEW score_details AS
 SELECT s.*, a.kind AS author_kind, a.name AS author
-FROM scores s CROSS JOIN authors a ON a.id = s.author_id WHERE NOT s.withdrawn;
+FROM scores s CROSS JOIN authors a ON a.id = s.author_id WHERE NOT s.withdrawn
+AND (SELECT staging FROM drawings WHERE id = s.drawing_id) IS NULL;
+
+CREATE TEMP VIEW staging_details AS
+SELECT s.*, a.kind AS author_kind, a.name AS author
+FROM stagings s CROSS JOIN authors a ON a.id = s.author_id WHERE NOT s.withdrawn
+AND (SELECT staging FROM drawings WHERE id = s.drawing_id) NOT NULL;
 """
 
 

@@ -26,6 +26,7 @@ from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.routes.uploads import take_upload
 from scribblescope.web.state import CurrentStudio, CurrentStudy, FileBody, Json
+from scribblescope.web.viewer import screen_stages
 
 router = APIRouter()
 
@@ -90,13 +91,15 @@ def children_page(request: Request, study: CurrentStudy, search: str = "") -> Re
 
 @router.get("/children/{child_id}")
 def child_page(request: Request, study: CurrentStudy, child_id: int) -> Response:
+    drawings = list_drawings(study, child_id)
     return page(
         request,
         "child.html",
         child=children.get_child(study, child_id),
         own_values=list_own_values(study, child_id),
         visits=visits.list_visits(study, child_id),
-        drawings=list_drawings(study, child_id),
+        drawings=drawings,
+        withheld=screen_stages(request, drawings),
         setup=visits.last_setup(study) or {},
         groups=children.list_groups(study),
     )

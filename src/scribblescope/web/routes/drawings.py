@@ -48,6 +48,10 @@ class Filing(Match):
     on_paper: bool | None = None
 
 
+class Purpose(Form):
+    free: bool
+
+
 @router.get("/drawings/{drawing_id}")
 def observer(request: Request, studio: CurrentStudio, drawing_id: int, view: View = "") -> Response:
     drawing = drawings.get_drawing(studio.study, drawing_id)
@@ -138,18 +142,23 @@ def match(study: CurrentStudy, drawing_id: int, form: Match) -> Json:
 @router.put("/api/drawings/{drawing_id}/filing")
 def refile(study: CurrentStudy, drawing_id: int, form: Filing) -> Json:
     child_id = form.code and require_child(study, form.code)
-    with study.transaction():
-        drawings.refile_drawing(study, drawing_id, child_id=child_id, date=form.date)
-        if form.on_paper is not None:
-            drawings.set_medium(study, drawing_id, form.on_paper)
+    drawings.refile_drawings(study, [drawing_id], form.on_paper, child_id=child_id, date=form.date)
+    return {}
+
+
+@router.put("/api/drawings/{drawing_id}/free")
+def repurpose(studio: CurrentStudio, drawing_id: int, form: Purpose) -> Json:
+    drawings.set_free(studio.study, drawing_id, form.free)
+    studio.worker.wake()
     return {}
 
 
 @router.delete("/api/drawings/{drawing_id}")
 def delete(study: CurrentStudy, drawing_id: int) -> Json:
-    child_id = drawings.get_drawing(study, drawing_id)["child_id"]
+    drawing = drawings.get_drawing(study, drawing_id)
+    child_id, pile = drawing["child_id"], "/free" if drawing["staging"] else "/scoring"
     drawings.delete_drawing(study, drawing_id)
-    return {"go": f"/children/{child_id}" if child_id else "/scoring"}
+    return {"go": f"/children/{child_id}" if child_id else pile}
 
 
 @router.post("/api/drawings/{drawing_id}/next")

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from scribblescope.study.records.authors import Subject
-from scribblescope.study.records.rounds import list_enrolled, list_rounds
+from scribblescope.study.records.rounds import list_enrolled, list_tests
 from scribblescope.study.records.scores import list_reviewed
 from scribblescope.study.reporting import anonymous, notes
 from scribblescope.study.reporting.classes import report_class
@@ -21,7 +21,7 @@ router = APIRouter()
 @router.get("/reports")
 def class_list(request: Request, study: CurrentStudy, round: int = 0, group: str = "") -> Response:
     """Show one test's results: by default, those of the latest in which anything was reviewed."""
-    rounds, school = list_rounds(study), get_school(study)
+    rounds, school = list_tests(study), get_school(study)
     if not rounds:
         return page(request, "class_list.html", report=None, school=school)
     if not round:

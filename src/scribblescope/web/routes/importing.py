@@ -9,6 +9,7 @@ from fastapi.responses import Response
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.importing import history
+from scribblescope.study.importing.free import split_tasks
 from scribblescope.study.importing.running import (
     Choices,
     importing_alone,
@@ -33,12 +34,15 @@ class ImportChoices(RosterChoices, InkChoices):
     task: Line | None = None
     device: Line | None = None
     add_children: bool | None = None
+    free_tasks: Line | None = None
 
     def to_choices(self) -> Choices:
         named = self.model_dump(
             include={"pattern", "round", "task", "device", "order", "add_children"}
         )
-        return Choices(**named, options=self.to_read_options())
+        return Choices(
+            **named, free_tasks=split_tasks(self.free_tasks), options=self.to_read_options()
+        )
 
 
 class Undoing(Form):

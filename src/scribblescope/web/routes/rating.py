@@ -9,12 +9,12 @@ from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.core.wording import say, text
 from scribblescope.ink.formats.svg.writing import write_svg
 from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.study.rating import reviews, sampling, sheets
+from scribblescope.study.rating import reviews, sampling, sheets, stages
 from scribblescope.study.rating.cases import Answer, find_case
 from scribblescope.study.rating.disputes import list_disputes
 from scribblescope.study.records import labels, pictures
@@ -23,7 +23,9 @@ from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.images import encode
 from scribblescope.study.records.strokes import stroke_alone
 from scribblescope.study.store.database import Study
+from scribblescope.study.store.rows import StagingRow
 from scribblescope.web.rendering import as_picture, page
+from scribblescope.web.routes.free import describe_stage_form
 from scribblescope.web.routes.review import describe_form
 from scribblescope.web.state import CurrentStudy
 from scribblescope.web.viewer import Signed, address_for, note_shown, rater_of
@@ -39,7 +41,7 @@ class StrokeAnswer(Signed):
 
 
 @router.get("/validate/{task}/blind/{number}")
-def blind_page(request: Request, study: CurrentStudy, task: Task, number: int) -> Response:
+def blind_page(request: Request, study: CurrentStudy, task: RatedTask, number: int) -> Response:
     if not (rater := rater_of(request)):
         return RedirectResponse(f"/validate/{task}/sample")
     progress = sampling.find_progress(study, task, rater, number)
@@ -49,12 +51,15 @@ def blind_page(request: Request, study: CurrentStudy, task: Task, number: int) -
         own = labels.blind_answer(study, subject.stroke_id, rater)
         given = Answer((own["class_id"],), id=own["id"], author=own["author"]) if own else None
         return _stroke_page(request, study, subject, given, answers={}, **values)
+    if task == "stages":
+        said = stages.blind_answer(study, subject.drawing_id, rater)
+        return _stage_page(request, study, subject, said, answers={}, **values)
     sheet = sheets.blind_sheet(study, subject.drawing_id, rater)
     return _figure_page(request, study, subject, sheet, answers={}, **values)
 
 
 @router.get("/validate/{task}/settle/{number}")
-def settling_page(request: Request, study: CurrentStudy, task: Task, number: int) -> Response:
+def settling_page(request: Request, study: CurrentStudy, task: RatedTask, number: int) -> Response:
     if not (rater := rater_of(request)):
         return RedirectResponse(f"/validate/{task}/disputes")
     case = find_case(study, task, number)
@@ -63,12 +68,16 @@ def settling_page(request: Request, study: CurrentStudy, task: Task, number: int
     values = {"mode": "settle", "answers": case.blind, "left": left, "closed": False}
     if case.subject.stroke_id:
         return _stroke_page(request, study, case.subject, case.settled, **values)
+    if task == "stages":
+        settled = (a for a in stages.list_answers(study, number) if a["author_kind"] == "settled")
+        last = max(settled, key=lambda answer: answer["id"], default=None)
+        return _stage_page(request, study, case.subject, last, **values)
     sheet = sheets.settling_sheet(study, case, rater)
     return _figure_page(request, study, case.subject, sheet, **values)
 
 
 @router.get("/validate/{task}/{mode}/{number}/picture")
-def picture(study: CurrentStudy, task: Task, mode: Mode, number: int) -> Response:
+def picture(study: CurrentStudy, task: RatedTask, mode: Mode, number: int) -> Response:
     subject = _locate(study, task, mode, number)
     if subject.stroke_id:
         return as_picture(write_svg(_alone(study, subject)[0]).encode())
@@ -104,6 +113,14 @@ def answer_figure(
     return onward(study, "figures", mode, form.rater, number) if form.done else {"state": state}
 
 
+@router.post("/api/validate/stages/{mode}/{number}")
+def answer_stage(
+    study: CurrentStudy, mode: Mode, number: int, form: stages.StageReview
+) -> dict[str, str]:
+    stages.save_stage(study, _locate(study, "stages", mode, number).key, form, mode)
+    return onward(study, "stages", mode, form.rater, number)
+
+
 @router.delete("/api/validate/figures/{mode}/{number}/draft")
 def discard(study: CurrentStudy, mode: Mode, number: int, form: Signed) -> dict[str, str]:
     reviews.discard_draft(study, _locate(study, "figures", mode, number).key, form.rater, mode)
@@ -112,14 +129,17 @@ def discard(study: CurrentStudy, mode: Mode, number: int, form: Signed) -> dict[
 
 @router.delete("/api/validate/{task}/{mode}/{number}/answers/{answer_id}")
 def withdraw(
-    study: CurrentStudy, task: Task, mode: Mode, number: int, answer_id: int
+    study: CurrentStudy, task: RatedTask, mode: Mode, number: int, answer_id: int
 ) -> dict[str, str]:
-    take_back = labels.withdraw_label if task == "scribbles" else reviews.withdraw_review
-    take_back(study, _locate(study, task, mode, number).key, answer_id)
+    key = _locate(study, task, mode, number).key
+    if task == "scribbles":
+        labels.withdraw_label(study, key, answer_id)
+    else:
+        reviews.withdraw_review(study, key, answer_id, task)
     return {}
 
 
-def onward(study: Study, task: Task, mode: Mode, rater: str, last: int = 0) -> dict[str, str]:
+def onward(study: Study, task: RatedTask, mode: Mode, rater: str, last: int = 0) -> dict[str, str]:
     """Give the page that a person goes on to, after answering case `last`."""
     if mode == "blind":
         following = sampling.next_to_rate(sampling.list_sample(study, task, rater), last)
@@ -131,7 +151,7 @@ def onward(study: Study, task: Task, mode: Mode, rater: str, last: int = 0) -> d
     return {"go": address_for(rater, path, **({"last": last} if last or not following else {}))}
 
 
-def _locate(study: Study, task: Task, mode: Mode, number: int) -> Subject:
+def _locate(study: Study, task: RatedTask, mode: Mode, number: int) -> Subject:
     find = sampling.find_sampled if mode == "blind" else find_subject
     return find(study, task, number)
 
@@ -160,3 +180,12 @@ def _figure_page(
     data = describe_form(get_drawing(study, subject.drawing_id), sheet, f"/api{request.url.path}")
     values |= {"task": "figures", "sheet": sheet}
     return page(request, "validate/figure.html", status=200, data=data, **values)
+
+
+def _stage_page(
+    request: Request, study: Study, subject: Subject, given: StagingRow | None, **values: object
+) -> Response:
+    drawing = get_drawing(study, subject.drawing_id)
+    data = describe_stage_form(drawing, given, f"/api{request.url.path}")
+    values |= {"task": "stages", "given": given}
+    return page(request, "validate/stage.html", status=200, data=data, **values)

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse, Response
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask
 from scribblescope.core.wording import say, text
 from scribblescope.scribbles.class_pictures import class_picture
 from scribblescope.scribbles.kellogg import CLASSES
@@ -21,7 +21,7 @@ router = APIRouter()
 
 
 @router.post("/api/validate/{task}/file")
-def rating_file(study: CurrentStudy, task: Task) -> Response:
+def rating_file(study: CurrentStudy, task: RatedTask) -> Response:
     if not (cases := remote.pack_sample(study, task)):
         raise InputError(text("remote.nothing"))
     data = {
@@ -37,7 +37,7 @@ def rating_file(study: CurrentStudy, task: Task) -> Response:
         "validate/remote.html",
         task=task,
         data=data | wording_for_scripts(),
-        css=inline_styles("base", "controls", "layout", "validation", "review"),
+        css=inline_styles("base", "controls", "layout", "validation", "review", "stages"),
         script=inline_script(f"remote_{task}"),
         class_pictures=[as_address(class_picture(entry.id).encode()) for entry in CLASSES],
     )
@@ -46,7 +46,7 @@ def rating_file(study: CurrentStudy, task: Task) -> Response:
 
 
 @router.post("/api/validate/{task}/returned")
-def take_answers(study: CurrentStudy, task: Task, content: FileBody) -> dict[str, str]:
+def take_answers(study: CurrentStudy, task: RatedTask, content: FileBody) -> dict[str, str]:
     name, outcomes = remote.take_answers(study, task, content)
     counts = {str(outcome): count for outcome, count in outcomes.items()}
     return {"go": f"/validate/{task}/sample?{urlencode({'returned_by': name, **counts})}"}

@@ -11,6 +11,7 @@ from scribblescope.study.reporting.school import get_school
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudy
+from scribblescope.web.viewer import screen_stages
 
 router = APIRouter()
 
@@ -26,7 +27,8 @@ def child_report(
     request: Request, study: CurrentStudy, child_id: int, language: str = ""
 ) -> Response:
     report, school = report_child(study, child_id), get_school(study)
-    return page(request, "report.html", report=report, school=school, language=language, **_SHOWN)
+    values = {"school": school, "withheld": screen_stages(request, report.drawings), **_SHOWN}
+    return page(request, "report.html", report=report, language=language, **values)
 
 
 @router.get("/groups")

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import Response
+from fastapi.responses import RedirectResponse, Response
 from pydantic import Field, field_validator
 
 from scribblescope.core.wording import text
@@ -58,8 +58,10 @@ def review_page(
     back: OwnPage = None,
 ) -> Response:
     """With `all`, every item is asked. `back` is where to go afterwards, if not to the next."""
-    study, model = studio.study, studio.worker.model
+    study, model = studio.study, studio.worker.model()
     drawing = get_drawing(study, drawing_id)
+    if drawing["staging"]:
+        return RedirectResponse(f"/drawings/{drawing_id}/stage")
     note_shown(request, [Subject("figures", drawing_id)])
     sheet = sheets.open_sheet(study, drawing, rater_of(request))
     data = {
@@ -71,7 +73,7 @@ def review_page(
         "back": back,
         **_onward(study, drawing_id, rater_of(request)),
         "waiting": drawing["scoring"] == "waiting" and model.ready and not model.error,
-        "frame": pictures.framing(drawing) | {"rotation": pictures.rotation_of(study, drawing)},
+        "frame": describe_frame(study, drawing),
     }
     return page(
         request,
@@ -95,6 +97,11 @@ def describe_form(drawing: DrawingRow, sheet: sheets.Sheet, api: str) -> dict[st
         "rating": sheet.ticks.model_dump() | {"figure_class": sheet.figure_class},
         "follows": FOLLOWS,
     }
+
+
+def describe_frame(study: Study, drawing: DrawingRow) -> pictures.Framing:
+    """Give what frame.js starts from."""
+    return pictures.framing(drawing) | {"rotation": pictures.rotation_of(study, drawing)}
 
 
 def _describe_outlook(sheet: sheets.Sheet) -> Json | None:

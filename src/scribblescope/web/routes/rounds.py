@@ -54,6 +54,7 @@ class Refiling(Form):
     date: Day | None = None
     round_id: int | None = None
     on_paper: bool | None = None
+    free: bool | None = None
 
 
 @router.get("/rounds/{round_id}")
@@ -87,7 +88,7 @@ def round_page(
         state=state,
         listing=list_rows(request, shown, "name"),
         unlisted=groups.count_by_group(study, round_id),
-        model=studio.worker.model,
+        model=studio.worker.model(),
         children=children,
     )
 
@@ -99,6 +100,7 @@ def pictures_page(request: Request, study: CurrentStudy, round_id: int) -> Respo
         "pictures.html",
         round=rounds.get_round(study, round_id) if round_id else None,
         rounds=rounds.list_rounds(study),
+        free=False,
         listing=list_rows(request, drawings.list_scored(study, round_id or None), "id", size=500),
     )
 
@@ -197,10 +199,12 @@ def note(study: CurrentStudy, drawing_id: int, form: Circumstance) -> Json:
 
 
 @router.put("/api/pictures")
-def refile(study: CurrentStudy, form: Refiling) -> Json:
+def refile(studio: CurrentStudio, form: Refiling) -> Json:
     changes = form.model_dump(include={"date", "round_id"}, exclude_none=True)
-    drawings.refile_drawings(study, form.drawings, form.on_paper, **changes)
-    return {"go": f"/scoring?last={form.drawings[0]}"}
+    drawings.refile_drawings(studio.study, form.drawings, form.on_paper, form.free, **changes)
+    studio.worker.wake()
+    free = drawings.get_drawing(studio.study, form.drawings[0])["staging"]
+    return {"go": "/free" if free else f"/scoring?last={form.drawings[0]}"}
 
 
 @router.post("/api/model")

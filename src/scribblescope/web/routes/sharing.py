@@ -1,6 +1,7 @@
 """Showing exactly what an export without names would hold, and approving its pictures."""
 
 from typing import Annotated, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
@@ -22,6 +23,8 @@ router = APIRouter()
 
 _PAGE_SIZE = 36
 
+Sampled = Literal["figures", "stages"] | None
+
 
 class Ticks(Form):
     """The ids of one page's drawings, and for each ticked one its id and its picture's digest."""
@@ -29,21 +32,21 @@ class Ticks(Form):
     shown: list[Annotated[int, Field(ge=1, lt=2**63)]]
     ticked: list[Annotated[str, Field(pattern=r"^[0-9]{1,18}/[0-9a-f]{64}$")]]
     page: int | None = None  # the one to go on to
-    sample: bool = False
+    sample: Sampled = None
 
 
 @router.get("/export/{kind}")
 def gallery(
-    request: Request, study: CurrentStudy, kind: Literal["pictures", "ink"], sample: bool = False
+    request: Request, study: CurrentStudy, kind: Literal["pictures", "ink"], sample: Sampled = None
 ) -> Response:
-    """With `sample`, it shows just the figures that go to a rater who is elsewhere."""
+    """With `sample`, it shows just that sample's pictures, which go to a rater who is elsewhere."""
     drawings = [
         drawing
         for drawing in list_all_drawings(study)
         if not drawing["excluded"] and (drawing["kind"] == "picture") == (kind == "pictures")
     ]
     if sample:
-        drawings = [get_drawing(study, e.subject.key) for e in list_sample(study, "figures")]
+        drawings = [get_drawing(study, e.subject.key) for e in list_sample(study, sample)]
     listing = list_rows(request, drawings, "id", size=_PAGE_SIZE)
     digests, approved = {}, set()
     for row in listing.rows if kind == "pictures" else ():
@@ -81,5 +84,6 @@ def approve(study: CurrentStudy, form: Ticks) -> dict[str, str]:
     ticked = {int(number): digest for number, digest in (t.split("/") for t in form.ticked)}
     sharing.approve_pictures(study, {number: ticked.get(number) for number in form.shown})
     if form.page:
-        return {"go": f"/export/pictures?page={form.page}{'&sample=true' * form.sample}"}
-    return {"go": "/validate/figures/sample" if form.sample else "/export"}
+        query = form.model_dump(include={"page", "sample"}, exclude_none=True)
+        return {"go": f"/export/pictures?{urlencode(query)}"}
+    return {"go": f"/validate/{form.sample}/sample" if form.sample else "/export"}

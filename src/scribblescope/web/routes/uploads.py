@@ -34,13 +34,18 @@ def upload_pictures(
     name: str,
     child: int | None = None,
     on_paper: Annotated[bool | None, BeforeValidator(lambda said: said or None)] = None,
+    free: bool = False,
 ) -> Json:
     if child is not None and device_of(request):
         raise HTTPException(403, text("devices.not_yours"))
     visit = Visit.model_validate(dict(request.query_params))
-    add = partial(add_pictures, studio.study, visit=visit, child_id=child, on_paper=on_paper)
+    add = partial(
+        add_pictures, studio.study, visit=visit, child_id=child, on_paper=on_paper, free=free
+    )
     answer = take_upload(data, name, add)
     studio.worker.wake()
+    if free and child:
+        answer["go"] = f"/children/{child}"
     if device_of(request):
         answer["pages"] = [_show(studio.study, number) for number in answer["ids"][-_SHOWN:]]
     return answer

@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse, Response
 from pydantic import Field
 
 from scribblescope.core.errors import has_modules, require_extra
-from scribblescope.core.tasks import Task
+from scribblescope.core.tasks import RatedTask, Task
 from scribblescope.core.wording import text
 from scribblescope.evaluation.validation.findings import Findings
 from scribblescope.evaluation.validation.tuning import gather_material, judge_trial
@@ -41,45 +41,45 @@ def start(study: CurrentStudy) -> Response:
 
 
 @router.get("/validate/{task}/sample")
-def sample_page(request: Request, study: CurrentStudy, task: Task) -> Response:
+def sample_page(request: Request, study: CurrentStudy, task: RatedTask) -> Response:
     return page(
         request,
         "validate/sample.html",
         task=task,
         population=sampling.count_population(study, task),
         sample=sampling.list_sample(study, task, rater_of(request)),
-        held_back=remote.count_held_back(study) if task == "figures" else 0,
+        held_back=remote.count_held_back(study, task),
         draws=sampling.list_draws(study, task),
         progress=Counter(name for case in list_cases(study, task) for name in case.blind),
     )
 
 
 @router.post("/api/validate/{task}/sample")
-def draw(study: CurrentStudy, task: Task, form: Draw) -> dict[str, str]:
+def draw(study: CurrentStudy, task: RatedTask, form: Draw) -> dict[str, str]:
     sampling.draw_sample(study, task, form.size, after=form.after)
     return {}
 
 
 @router.delete("/api/validate/{task}/sample/{draw_id}")
-def undo_draw(study: CurrentStudy, task: Task, draw_id: int) -> dict[str, str]:
+def undo_draw(study: CurrentStudy, task: RatedTask, draw_id: int) -> dict[str, str]:
     sampling.undo_draw(study, task, draw_id)
     return {}
 
 
 @router.post("/api/validate/{task}/start")
-def begin(study: CurrentStudy, task: Task, form: Signed) -> dict[str, str]:
+def begin(study: CurrentStudy, task: RatedTask, form: Signed) -> dict[str, str]:
     return onward(study, task, "blind", form.rater)
 
 
 @router.get("/validate/{task}/agreement")
-def agreement_page(request: Request, study: CurrentStudy, task: Task) -> Response:
+def agreement_page(request: Request, study: CurrentStudy, task: RatedTask) -> Response:
     pairs = Findings(study, task).agreement
     return _results(request, study, task, "agreement", pairs=pairs)
 
 
 @router.get("/validate/{task}/disputes")
 def disputes_page(
-    request: Request, study: CurrentStudy, task: Task, settled: bool = False
+    request: Request, study: CurrentStudy, task: RatedTask, settled: bool = False
 ) -> Response:
     disputes = list_disputes(study, task, rater_of(request))
     note_shown(request, disputes.revealed)
@@ -90,7 +90,7 @@ def disputes_page(
 
 
 @router.post("/api/validate/{task}/reveal")
-def reveal(request: Request, study: CurrentStudy, task: Task, form: Signed) -> dict[str, str]:
+def reveal(request: Request, study: CurrentStudy, task: RatedTask, form: Signed) -> dict[str, str]:
     """Show the withheld cases. One who has only now given their name is first told the cost."""
     if form.rater == rater_of(request):
         withheld = list_disputes(study, task, form.rater).withheld
@@ -99,31 +99,36 @@ def reveal(request: Request, study: CurrentStudy, task: Task, form: Signed) -> d
 
 
 @router.get("/validate/{task}/accuracy")
-def accuracy_page(request: Request, study: CurrentStudy, task: Task) -> Response:
+def accuracy_page(request: Request, study: CurrentStudy, task: RatedTask) -> Response:
     found = Findings(study, task).accuracy
     return _results(request, study, task, "accuracy", found=found)
 
 
 @router.get("/validate/{task}/model")
-def model_page(request: Request, studio: CurrentStudio, task: Task) -> Response:
+def model_page(request: Request, studio: CurrentStudio, task: RatedTask) -> Response:
     stored = models.list_models(studio.study, task)
-    fault = studio.worker.stroke_error if task == "scribbles" else studio.worker.model.error
+    fault = studio.worker.stroke_error if task == "scribbles" else studio.worker.model(task).error
+    tuning: dict[str, Any] = {}
+    if task != "stages":
+        tuning = {
+            "verdicts": {m["id"]: judge_trial(m["trial"], task) for m in stored if m["trial"]},
+            "shortfall": gather_material(studio.study, task).shortfall,
+            "can_tune": task == "figures" or has_modules(*TRAINING_MODULES),
+        }
     return _results(
         request,
         studio.study,
         task,
         "model",
         stored=stored,
-        verdicts={row["id"]: judge_trial(row["trial"], task) for row in stored if row["trial"]},
-        shortfall=gather_material(studio.study, task).shortfall,
         fault=fault,
         newer=bool(stored) and (bool(fault) or not any(map(models.is_installed, stored))),
-        can_tune=task == "figures" or has_modules(*TRAINING_MODULES),
+        **tuning,
     )
 
 
 @router.post("/api/validate/{task}/upgrade")
-def upgrade(studio: CurrentStudio, task: Task) -> dict[str, str]:
+def upgrade(studio: CurrentStudio, task: RatedTask) -> dict[str, str]:
     return adopt(studio, models.store_model(studio.study, task, installed_files(task)))
 
 
@@ -148,7 +153,7 @@ def discard(study: CurrentStudy, model_id: int) -> dict[str, str]:
     return {}
 
 
-def _results(request: Request, study: Study, task: Task, name: str, **values: Any) -> Response:
+def _results(request: Request, study: Study, task: RatedTask, name: str, **values: Any) -> Response:
     pinned, pending = models.pinned_model(study, task), models.count_pending(study, task)
     return page(
         request, f"validate/{name}.html", task=task, pinned=pinned, pending=pending, **values

@@ -2,8 +2,9 @@
 // the studio says what to ask next.
 
 import { openItems, showState } from "./items.js";
-import { data, fetchPart, find, pause, reporting, request } from "./page.js";
+import { data, find, reporting, request } from "./page.js";
 import { pinName, rater } from "./rater.js";
+import { awaitModel } from "./waiting.js";
 
 let { state } = data;
 let touched = false;
@@ -43,10 +44,4 @@ pinName();
 showProgress();
 openItems(data.rating, { outlook: data.outlook, all: data.all, save, confirm });
 
-// When the model's answer arrives, show it, unless the person has begun without it.
-while (data.waiting && !touched) {
-  await pause(700);
-  const fresh = await fetchPart("#machine").catch(() => null);
-  const arrived = fresh && !fresh.isEqualNode(find("#machine"));
-  if (arrived && !touched && !find("dialog[open]")) location.reload();
-}
+await awaitModel(() => touched);

@@ -1,4 +1,4 @@
-// A round's page: it follows the photos as they arrive and are scored.
+// A round's page, or that of free drawings: it follows the photos as they arrive and are read.
 
 import { fetchPart, find, findAll, pause } from "./page.js";
 import "./matching.js";

@@ -17,9 +17,11 @@ class Uploader {
   #queued = 0;
   #added = 0;
   #toRead = false;
+  #then;
 
   constructor(form) {
     this.#form = form;
+    this.#then = form.dataset.then;
     addEventListener("beforeunload", (event) => this.#atRisk && event.preventDefault());
     if (!("keep" in form.dataset)) return;
     this.#shelf = new Shelf("scribblescope-photos");
@@ -65,7 +67,7 @@ class Uploader {
       this.#queued -= 1;
       form.setAttribute("aria-busy", this.#queued > 0);
       form.dispatchEvent(new Event("uploaded"));
-      if (form.dataset.then && !this.#toRead && !this.unsent) location.assign(form.dataset.then);
+      if (this.#then && !this.#toRead && !this.unsent) location.assign(this.#then);
     });
   }
 
@@ -80,6 +82,7 @@ class Uploader {
       say(line, entry, answer.attention ? "noted" : "done", answer.message);
       this.#form.dispatchEvent(new CustomEvent("answered", { detail: answer }));
       this.#toRead ||= answer.attention;
+      this.#then = answer.go ?? this.#form.dataset.then;
     } catch (error) {
       say(line, entry, "failed", error.message);
       if (PASSING.includes(error.status) || error.status >= 500) {
@@ -113,11 +116,11 @@ function say(line, { file }, className, words) {
   Object.assign(line, { className, textContent });
 }
 
-/** Keep the form's date, medium and round through a reload, in this tab and for today only. */
+/** Keep the form's choices through a reload, in this tab and for today only. */
 function remember(form) {
   const round = form.elements.round_id?.value;
   const key = `${data.study} ${location.pathname} ${form.dataset.upload} ${round} ${today()}`;
-  const fields = findAll("[name=date], [name=on_paper], select[name=round_id]", form);
+  const fields = findAll("[name=date], select", form);
   const save = () => sessionStorage.setItem(key, JSON.stringify(fields.map(({ value }) => value)));
   for (const [index, value] of JSON.parse(sessionStorage.getItem(key) ?? "[]").entries()) {
     fields[index].value = value;
