@@ -61,6 +61,14 @@ def test_free_drawings_alone_make_no_test(study):
     assert (rounds.list_tests(study), progress.current_round(study)) == ([], None)
 
 
+def test_a_round_of_free_drawings_does_not_lose_an_opt_out(study):
+    child, may = make.add_child(study), rounds.open_round(study, "May")
+    make.draw_freely(study, child)
+    rounds.set_attendance(study, may, child, "opted_out")
+    rounds.enrol(study, november := rounds.open_round(study, "November"), child)
+    assert listed(study, november) == {"C1": "opted_out"}
+
+
 def test_each_kinds_answers_lie_unseen_until_it_is_changed_back(study):
     drawing = make.score_by_model(study, make.photograph(study, make.add_child(study)))
     refile_drawing(study, drawing["id"], task="Draw a person")

@@ -128,7 +128,7 @@ def enrol(
     study.run(
         "INSERT INTO enrolments (round_id, child_id, tested, group_name, attendance)"
         " SELECT ?1, id, ?4, coalesce(?2, group_name), (SELECT nullif(attendance, 'absent')"
-        " FROM enrolments WHERE child_id = c.id ORDER BY round_id DESC LIMIT 1)"
+        " FROM enrolments WHERE child_id = c.id ORDER BY tested DESC, round_id DESC LIMIT 1)"
         " FROM children c WHERE id = ?3 ON CONFLICT (round_id, child_id)"
         " DO UPDATE SET group_name = coalesce(?2, group_name), tested = max(tested, ?4)"
         " WHERE ?2 NOT NULL OR ?4 > tested",
