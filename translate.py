@@ -6,6 +6,8 @@ python translate.py de     the same for one language, which is started if it is 
 
 import sys
 from collections.abc import Iterator
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -16,7 +18,7 @@ from babel.messages.pofile import read_po, write_po
 from scribblescope.core import languages
 from scribblescope.core.translations import load_translations
 from scribblescope.core.wording import read_english
-from scribblescope.figures.goodenough import ITEMS, LIMITS
+from scribblescope.figures.goodenough import ITEMS
 from scribblescope.scribbles.kellogg import CLASSES
 
 SOURCE = Path(languages.__file__).parents[1]
@@ -38,6 +40,7 @@ _HEADER = """\
 # Keep each {field} as it is; it may move within its sentence."""
 
 
+@cache
 def collect_english() -> Catalog:
     """Gather all that is to be translated: `wording.toml`, the two scales, and the code's own."""
     english = Catalog()
@@ -51,8 +54,6 @@ def collect_english() -> Catalog:
     for item in ITEMS:
         for words in (item.name, item.description):
             english.add(words, auto_comments=[f"Goodenough's item {item.code}"])
-    for limit in LIMITS:
-        english.add(limit, auto_comments=["A limit of Goodenough's scale"])
     for entry in CLASSES:
         for words in (entry.name, entry.description):
             english.add(words, auto_comments=[f"Kellogg's class {entry.id}"])
@@ -83,7 +84,8 @@ def save_catalogue(language: str, catalogue: Catalog) -> None:
 def update(language: str, english: Catalog) -> None:
     """Add what is new and drop what is gone. Where a key's English changed, ask for a new look."""
     catalogue = read_catalogue(language)
-    catalogue.update(english, no_fuzzy_matching=True, update_creation_date=False)
+    # Babel adopts the new messages themselves, which would carry one language into the next.
+    catalogue.update(deepcopy(english), no_fuzzy_matching=True, update_creation_date=False)
     for old in catalogue.obsolete.values():
         for new in catalogue if old.context else ():
             alike = (new.context, new.pluralizable) == (old.context, old.pluralizable)
@@ -144,9 +146,9 @@ def _name(message: Message) -> str:
 
 
 def main(chosen: list[str]) -> int:
-    faults = []
+    faults, english = [], collect_english()
     for language in chosen or languages.list_languages()[1:]:
-        update(language, english := collect_english())
+        update(language, english)
         faults += [f"{language}.po: {fault}" for fault in find_faults(language, english)]
     print(*faults or ["Every message is translated."], sep="\n")
     return bool(faults)

@@ -6,6 +6,12 @@ from scribblescope.core import languages
 from scribblescope.core.translations import load_translations
 
 
+@pytest.mark.parametrize("language", languages.list_languages()[1:])
+def test_every_message_is_translated_with_its_fields(language):
+    faults = list(translate.find_faults(language, translate.collect_english()))
+    assert not faults, "Run `python translate.py`, then translate these:\n" + "\n".join(faults)
+
+
 @pytest.fixture
 def english(monkeypatch, tmp_path):
     """Three messages, and an empty folder of catalogues."""
@@ -59,3 +65,5 @@ def test_changed_english_outdates_its_translation_and_keeps_it_for_the_translato
     assert list(translate.find_faults("de", english)) == ["outdated: common.save 'Save all'"]
     assert translate.read_catalogue("de").get("Save all", "common.save").string == "Sichern"
     assert load_translations("de").find("common.save", "Save all") == "Save all"
+    translate.update("nl", english)
+    assert translate.read_catalogue("nl").get("Save all", "common.save").string == ""

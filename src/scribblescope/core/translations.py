@@ -50,7 +50,7 @@ def load_translations(language: str) -> Translations:
     messages: dict[tuple[str | None, English], str | tuple[str, ...]] = {}
     for message in catalogue:
         english, words = message.id, message.string
-        if not words or message.fuzzy:
+        if not (english and words) or message.fuzzy:  # the file's header has no English
             continue
         if isinstance(english, str):
             messages[message.context, english] = str(words)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, pass_context
 from markupsafe import Markup
 
 from scribblescope.core.alphabet import alphabetical
@@ -48,6 +48,11 @@ def sort_names(rows: Iterable[Any], field: str | None = None) -> list[Any]:
     return sorted(rows, key=lambda row: alphabetical((row[field] if field else row) or ""))
 
 
+def _each_time(spell: Callable[..., str]) -> Callable[..., str]:
+    """Keep Jinja from working out a filter of a constant once, in the first reader's language."""
+    return pass_context(lambda _, *values: spell(*values))
+
+
 def make_environment(*packages: str) -> Environment:
     """Give the reports' templates, along with those of any other packages."""
     environment = Environment(
@@ -65,8 +70,8 @@ def make_environment(*packages: str) -> Environment:
         "reasons": spell_reasons,
         "kinds": lambda names: spell_list([text(f"quantity.kind_{name}") for name in names]),
         "month": spell_month,
-        "number": spell_number,
-        "percent": spell_percent,
+        "number": _each_time(spell_number),
+        "percent": _each_time(spell_percent),
         "listed": spell_list,
         "alphabetical": sort_names,
     }

@@ -16,6 +16,7 @@ from scribblescope.figures.item_pictures import draw_item_pictures
 from scribblescope.study.progress import has_ink
 from scribblescope.study.records.images import media_type
 from scribblescope.study.records.stagings import has_free
+from scribblescope.study.records.visits import FREE_TASK, PERSON_TASK
 from scribblescope.web.security import MAX_UPLOAD_BYTES, refusal
 from scribblescope.web.viewer import address_for, rater_of
 
@@ -78,4 +79,5 @@ def _environment() -> Environment:
         "has_free": has_free,
         "RESEARCH_PAGES": _RESEARCH_PAGES,
     }
+    environment.globals |= {"PERSON_TASK": PERSON_TASK, "FREE_TASK": FREE_TASK}
     return environment

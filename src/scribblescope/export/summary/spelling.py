@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scribblescope.core.statistics import Estimate
-from scribblescope.core.wording import spell_number, text
+from scribblescope.core.wording import say, spell_number, text
 from scribblescope.export.summary.ages import Series
 from scribblescope.export.summary.choosing import FACTORS
 from scribblescope.export.summary.measures import Measure
@@ -45,6 +45,13 @@ def name_factor(name: str) -> str:
     return text(f"factor.{name}") if name in FACTORS else name
 
 
+def name_value(name: str, value: object) -> str:
+    """Word the studio's own values of a factor. What a user typed stays as it is."""
+    if name == "hand":
+        return text(f"hand.{value}")
+    return say(str(value)) if name == "task" else str(value)
+
+
 def name_band(start: int | None, months: int) -> str:
     """Name an age band in whole years if it is made of them, and otherwise in months."""
     if start is None:
@@ -67,5 +74,5 @@ def name_parts(parts: Sequence[Cells]) -> list[str]:
 def _name_cell(name: str, cell: object) -> str:
     if name == "on_paper":
         return text("plot.paper" if cell else "plot.screen")
-    value = text("plot.unknown") if cell is None else str(cell)
+    value = text("plot.unknown") if cell is None else name_value(name, cell)
     return f"{name_factor(name)} = {value[:30]}"

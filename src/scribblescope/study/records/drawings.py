@@ -4,10 +4,16 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.languages import list_languages, speaking
 from scribblescope.core.wording import text
 from scribblescope.study.records.rounds import enrol
-from scribblescope.study.records.visits import Visit, drop_if_empty, lasting_round, open_visit
+from scribblescope.study.records.visits import (
+    FREE_TASK,
+    PERSON_TASK,
+    Visit,
+    drop_if_empty,
+    lasting_round,
+    open_visit,
+)
 from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import (
@@ -138,12 +144,9 @@ def queue_for(free: bool) -> Record:
 
 
 def name_task(task: str | None, free: bool) -> str | None:
-    """Give a picture's task. The studio's own name for it, in any language, follows `free`."""
-    other, own = ("scoring.task", "free.task") if free else ("free.task", "scoring.task")
-    for language in list_languages():
-        with speaking(language):
-            if task == text(other):
-                return text(own)
+    """Give a picture's task. The studio's own name for it follows `free`."""
+    if task in (PERSON_TASK, FREE_TASK):
+        return FREE_TASK if free else PERSON_TASK
     return task
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from scribblescope.core.wording import text
+from scribblescope.core.wording import sayable, text
 from scribblescope.study.records.children import check_dates, get_child
 from scribblescope.study.records.fields import Day, Form, Line
 from scribblescope.study.records.rounds import drop_unused_rounds, enrol, round_near
@@ -15,6 +15,11 @@ from scribblescope.study.store.rows import (
 )
 
 # The lower limit catches a size typed in centimetres or inches.
+# The studio's own tasks are stored in English, so that exports do not split them by language.
+PERSON_TASK = sayable("Draw a person")
+FREE_TASK = sayable("Free drawing")
+COLLECTING_TASK = sayable("Collecting examples")
+
 ScreenSide = Annotated[float, Field(ge=45, le=3000)]
 
 

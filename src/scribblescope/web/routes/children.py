@@ -10,7 +10,6 @@ from fastapi.responses import Response
 from pydantic import Field
 
 from scribblescope.core.alphabet import plain_letters
-from scribblescope.core.wording import text
 from scribblescope.ink.formats.table.columns import parse_columns
 from scribblescope.ink.options import ReadOptions, parse_lifts
 from scribblescope.study.records import children, visits
@@ -154,7 +153,7 @@ def collect_page(request: Request, study: CurrentStudy) -> Response:
 
 @router.post("/api/collections")
 def collect(study: CurrentStudy, form: NewCollection) -> Json:
-    visit = visits.Visit(date=date.today(), task=text("collect.task"))
+    visit = visits.Visit(date=date.today(), task=visits.COLLECTING_TASK)
     with study.transaction():
         known = children.find_child(study, form.code)
         who = known["id"] if known else children.save_child(study, children.Child(code=form.code))
