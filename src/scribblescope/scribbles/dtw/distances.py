@@ -17,7 +17,8 @@ from numpy.typing import ArrayLike
 from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.errors import InputError
 from scribblescope.core.parallel import WORKERS, map_in_threads
-from scribblescope.scribbles.dtw.kernels import LANES, fill_columns, find_nearest
+from scribblescope.scribbles.dtw.kernels import fill_columns, find_nearest
+from scribblescope.scribbles.dtw.sweep import LANES
 
 Cost = Literal["absolute", "squared"]
 

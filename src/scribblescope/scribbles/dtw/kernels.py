@@ -9,38 +9,59 @@ import numpy as np
 from numba import njit, uint64
 
 from scribblescope.core.arrays import Floats, Ints
+from scribblescope.scribbles.dtw.sweep import FAR, FAST, LANES, sweep
 
-LANES = 16
-FAR = 1e300  # stands for infinity, which the fast minimum may not meet
-_FAST = {"nnan", "nsz"}  # no reordering of sums, so results are exact
+_CACHE_LINE = 64  # bytes
 
 
 @njit(cache=True)
-def _interleave(values: Floats, starts: Ints, members: Ints) -> tuple[Floats, Ints]:
+def _aligned_zeros(rows: int, columns: int) -> Floats:
+    """A vector that straddles two cache lines takes twice as long to load or store."""
+    room = np.zeros(rows * columns + _CACHE_LINE // 8)
+    first = -np.int64(room.ctypes.data) % _CACHE_LINE // 8
+    return room[first : first + rows * columns].reshape(rows, columns)
+
+
+@njit(cache=True)
+def _interleave(values: Floats, starts: Ints, members: Ints) -> tuple[Floats, Ints, Floats]:
+    """The block of references, their lengths, and room for three rows of their table."""
     lengths = np.zeros(LANES, np.int64)
     for lane in range(len(members)):
         lengths[lane] = starts[members[lane] + 1] - starts[members[lane]]
-    block = np.zeros((values.shape[1], lengths.max() * LANES))
+    block = _aligned_zeros(values.shape[1], lengths.max() * LANES)
     for lane in range(len(members)):
         for j in range(lengths[lane]):
             for channel in range(values.shape[1]):
                 block[channel, j * LANES + lane] = values[starts[members[lane]] + j, channel]
-    return block, lengths
+    return block, lengths, _aligned_zeros(3, block.shape[1] + LANES)
 
 
-@njit(cache=True, fastmath=_FAST)
+@njit(cache=True, fastmath=set(FAST))
 def _warp(
-    query: Floats, block: Floats, lengths: Ints, band: int, squared: bool, limit: float
+    query: Floats,
+    block: Floats,
+    lengths: Ints,
+    room: Floats,
+    band: int,
+    squared: bool,
+    limit: float,
 ) -> Floats:
-    """Distances to a block's lanes; all are FAR as soon as none can end within `limit`."""
+    """The table's last row, which is all FAR as soon as no lane can end within `limit`."""
     n, width, step = len(query), block.shape[1] // LANES, uint64(LANES)
-    above, row = np.full((width + 1) * LANES, FAR), np.full((width + 1) * LANES, FAR)
-    costs = np.empty(width * LANES)
-    above[:LANES] = 0
+    above, row, costs = room[0], room[1], room[2]
+    for k in range(len(above)):
+        above[k] = FAR if k >= LANES else 0.0
+    if band < 0 and not squared and query.shape[1] == 1:
+        others = block[0]
+        for i in range(n):
+            sweep(above, others, query[i, 0])
+            if limit < FAR and i % 4 == 3 and _give_up(above, 0, width, limit):
+                break
+        return above
+    row[:] = FAR
     shortest = width
     for length in lengths:
         shortest = min(shortest, length) if length else shortest
-    plain = band < 0 and not squared and query.shape[1] == 1
     for i in range(n):
         first, stop = 0, width
         if band >= 0:
@@ -49,37 +70,35 @@ def _warp(
         for lane in range(LANES):
             row[first * LANES + lane] = FAR
         low, high = uint64(first * LANES), uint64(stop * LANES)
-        if plain:
-            value, others = query[i, 0], block[0]
-            for k in range(high):
-                best = min(row[k], min(above[k], above[k + step]))
-                row[k + step] = abs(value - others[k]) + best
-        else:
+        for k in range(low, high):
+            costs[k] = 0
+        for channel in range(query.shape[1]):
+            value, others = query[i, channel], block[channel]
             for k in range(low, high):
-                costs[k] = 0
-            for channel in range(query.shape[1]):
-                value, others = query[i, channel], block[channel]
-                for k in range(low, high):
-                    gap = abs(value - others[k])
-                    costs[k] += gap * gap if squared else gap
-            for lane in range(LANES if band >= 0 and shortest < width else 0):
-                for j in range(first, min(stop, i - band - max(0, n - lengths[lane]))):
-                    costs[j * LANES + lane] = FAR
-                for j in range(max(first, i + band + max(0, lengths[lane] - n) + 1), stop):
-                    costs[j * LANES + lane] = FAR
-            for k in range(low, high):
-                row[k + step] = costs[k] + min(row[k], min(above[k], above[k + step]))
-        if limit < FAR and i % 4 == 3:
-            within = 0
-            for k in range(low, high):
-                within += row[k + step] <= limit
-            if not within:
-                return np.full(LANES, FAR)
+                gap = abs(value - others[k])
+                costs[k] += gap * gap if squared else gap
+        for lane in range(LANES if band >= 0 and shortest < width else 0):
+            for j in range(first, min(stop, i - band - max(0, n - lengths[lane]))):
+                costs[j * LANES + lane] = FAR
+            for j in range(max(first, i + band + max(0, lengths[lane] - n) + 1), stop):
+                costs[j * LANES + lane] = FAR
+        for k in range(low, high):
+            row[k + step] = costs[k] + min(row[k], min(above[k], above[k + step]))
         above, row = row, above
-    result = np.empty(LANES)
-    for lane in range(LANES):
-        result[lane] = above[lengths[lane] * LANES + lane]
-    return result
+        if limit < FAR and i % 4 == 3 and _give_up(above, first, stop, limit):
+            break
+    return above
+
+
+@njit(cache=True, fastmath=set(FAST))
+def _give_up(row: Floats, first: int, stop: int, limit: float) -> bool:
+    """Make the row FAR if none of its columns from `first` to `stop` is within `limit`."""
+    within = 0
+    for k in range(uint64((first + 1) * LANES), uint64((stop + 1) * LANES)):
+        within += row[k] <= limit
+    if not within:
+        row[:] = FAR
+    return not within
 
 
 @njit(cache=True, nogil=True)
@@ -94,12 +113,12 @@ def fill_columns(
     result: Floats,
 ) -> None:
     """Fill the columns of up to `LANES` references for every query."""
-    block, lengths = _interleave(references, starts, members)
+    block, lengths, room = _interleave(references, starts, members)
     for q in range(len(query_starts) - 1):
         query = queries[query_starts[q] : query_starts[q + 1]]
-        distances = _warp(query, block, lengths, band, squared, FAR)
+        last = _warp(query, block, lengths, room, band, squared, FAR)
         for lane in range(len(members)):
-            result[q, members[lane]] = distances[lane]
+            result[q, members[lane]] = last[lengths[lane] * LANES + lane]
 
 
 @njit(cache=True, nogil=True)
@@ -128,15 +147,15 @@ def find_nearest(
             waiting[index], members[count] = False, index
             count += 1
         if count == LANES or (count and at == total - 1):
-            block, lengths = _interleave(references, starts, members[:count])
-            distances = _warp(query, block, lengths, band, squared, best[-1])
+            block, lengths, room = _interleave(references, starts, members[:count])
+            last = _warp(query, block, lengths, room, band, squared, best[-1])
             for lane in range(count):
-                result[members[lane]] = distances[lane]
+                result[members[lane]] = distance = last[lengths[lane] * LANES + lane]
                 place = k
-                while place and distances[lane] < best[place - 1]:
+                while place and distance < best[place - 1]:
                     place -= 1
                     if place + 1 < k:
                         best[place + 1] = best[place]
-                    best[place] = distances[lane]
+                    best[place] = distance
             count = 0
     return result
