@@ -91,11 +91,14 @@ class Paths:
         integral = np.cumsum(areas) - areas
         edges = along[starts, None] + (np.arange(count - 1) + 0.5) / (count - 1)
         at = np.interp(edges, along, np.arange(len(along))).astype(np.intp)
-        past = edges - along[at]
-        directions = moves / np.where(steps > 0, steps, 1)
-        integrals = integral[at] + past * (points[at] + directions[at] * (past / 2))
+        past = (edges - along.take(at)).astype(np.complex128)
+        integrals = (moves / np.where(steps > 0, 2 * steps, 1)).take(at)
+        for coefficient in (points, integral):  # Horner's rule, in place
+            integrals *= past
+            integrals += coefficient.take(at)
         result = np.zeros((len(starts), count), dtype=np.complex128)
-        result[:, 1:-1] = np.diff(integrals) * (count - 1)
+        np.subtract(integrals[:, 1:], integrals[:, :-1], out=result[:, 1:-1])
+        result *= count - 1
         result[:, -1] = points[ends]
         result[lengths == 0] = 0
         return result

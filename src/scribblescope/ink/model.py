@@ -43,9 +43,13 @@ class Stroke:
     number: int | None = None
 
     def __post_init__(self) -> None:
-        names = [name for name in CHANNELS if name in "xy" or getattr(self, name) is not None]
+        names, channels = ["x", "y"], [self.x, self.y]
+        for name in CHANNELS[2:]:
+            if (values := getattr(self, name)) is not None:
+                names.append(name)
+                channels.append(values)
         try:
-            block = np.array([getattr(self, name) for name in names], dtype=np.float64)
+            block = np.array(channels, dtype=np.float64)
         except (TypeError, ValueError, OverflowError):
             block = np.empty(0)
         if block.ndim != 2:
@@ -60,7 +64,8 @@ class Stroke:
                     found=block.shape[1],
                 )
             )
-        if not np.abs(block).max() < MAX_VALUE:
+        # The place of the largest value, or of a NaN, is found sooner than the value itself.
+        if not abs(block.item(np.abs(block).argmax())) < MAX_VALUE:
             channel, point = np.argwhere(~(np.abs(block) < MAX_VALUE))[0]
             value = block[channel, point]
             fault = (
@@ -73,8 +78,8 @@ class Stroke:
             raise InputError(
                 say("the times of pen-down and pen-up must be numbers, not {span}", span=self.span)
             )
-        for name, values in zip(names, block, strict=True):
-            object.__setattr__(self, name, values)
+        for row, name in enumerate(names):
+            object.__setattr__(self, name, block[row])
 
     def __len__(self) -> int:
         return len(self.x)

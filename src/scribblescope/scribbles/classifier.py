@@ -181,14 +181,12 @@ def classify(strokes: InkLike, *, model: Any = None) -> Predictions:
 
 
 def to_predictions(probabilities: Floats) -> list[Prediction]:
-    best = np.argsort(-probabilities, axis=1, kind="stable")[:, :2]
-    chances = np.take_along_axis(probabilities, best, axis=1)
-    return [
-        Prediction(first, chance, second, second_chance, row)
-        for (first, second), (chance, second_chance), row in zip(
-            best.tolist(), chances.tolist(), probabilities, strict=True
-        )
-    ]
+    rows, rest = np.arange(len(probabilities)), probabilities.copy()
+    first = rest.argmax(axis=1)
+    rest[rows, first] = -1
+    second = rest.argmax(axis=1)
+    fields = (first, probabilities[rows, first], second, probabilities[rows, second])
+    return list(map(Prediction, *(values.tolist() for values in fields), probabilities))
 
 
 def split_batches(counts: Iterable[int]) -> Iterator[slice]:

@@ -80,7 +80,7 @@ class Geometry(nn.Module):
         crosses = straddles * straddles.transpose(1, 2) * self.apart
         squares = _dot(middle, middle)
         left = torch.cat([2 * middle, -squares, -ones[:, :, 1:]], 1).transpose(1, 2)
-        near = (left @ torch.cat([middle, ones[:, :, 1:], squares], 1) * 8).clamp(min=-8).exp()
+        near = (left @ (8 * torch.cat([middle, ones[:, :, 1:], squares], 1))).clamp(min=-8).exp()
         near = near * self.apart
         very_near = near * near
         very_near = very_near * very_near
@@ -99,9 +99,10 @@ class Geometry(nn.Module):
 
 
 def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
-    padding = (size - stride) // 2
-    convolution = nn.Conv1d(inputs, outputs, size, stride, padding, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm1d(outputs), nn.ReLU())
+    """It takes the path as a picture of one row: ONNX Runtime's fast kernels are for pictures."""
+    padding = (0, (size - stride) // 2)
+    convolution = nn.Conv2d(inputs, outputs, (1, size), (1, stride), padding, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
 def read_out(inputs: int, hidden: int) -> nn.Sequential:
@@ -144,13 +145,14 @@ class PathNetwork(nn.Module):
     def forward(self, points: Tensor) -> Tensor:
         """Logits (batch, shapes) of posed outlines (batch, 2, 129)."""
         steps, pairs = self.geometry(points)
-        values = torch.cat([self.stem(steps), pairs], 1)
+        values = torch.cat([self.stem(steps[:, :, None]), pairs[:, :, None]], 1)
         pooled = []
         for index, stage in enumerate(self.stages):
             values = stage(values)
-            pooled += [values.mean(2), values.max(2).values]
+            row = values.flatten(2)
+            pooled += [row.mean(2), row.amax(2)]
             if index == 1:  # how the two ends lie tells a circle from a loop or an arc
-                first, last = values[:, :, 0], values[:, :, -1]
+                first, last = row[:, :, 0], row[:, :, -1]
                 pooled += [first + last, (first - last).abs()]
         logits: Tensor = self.head(torch.cat(pooled, 1))
         return logits
