@@ -7,6 +7,7 @@ import argparse
 import warnings
 from pathlib import Path
 from time import process_time
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -21,6 +22,9 @@ from scribblescope.evaluation.comparison.metrics import Metrics
 from scribblescope.evaluation.datasets.dataset import Dataset
 from scribblescope.ink.dots import sizes_in_dots
 from scribblescope.ink.geometry import Paths
+
+ACCURACY = ("Tested", "Accuracy", "95% interval", "Macro-F1")
+TIMES = ("Train (s)", "Predict (ms)")
 
 
 def make_minirocket():
@@ -37,10 +41,16 @@ def as_sized_series(drawings: list[Drawing]) -> np.ndarray:
     return as_series(strokes) * shaped[:, None, None]
 
 
-def measure(name: str, data: Dataset, folds: int) -> list[str]:
-    method = make_minirocket() if name == "minirocket" else parse_method("scribbles", name)
-    labels, groups, splits = data.labels, data.groups()[0], data.splits(5, 0)[:folds]
-    few = np.concatenate([np.flatnonzero(labels == label)[:4] for label in (2, 15)])
+class Outcome(NamedTuple):
+    tested: np.ndarray
+    answers: np.ndarray
+    times: tuple[str, ...] = ("", "")
+    """Seconds to train on one split, and milliseconds to predict one sample."""
+
+
+def cross_validate(method, data: Dataset, folds: int = 5) -> Outcome:
+    labels, splits = data.labels, data.splits(5, 0)[:folds]
+    few = np.concatenate([np.flatnonzero(labels == label)[:4] for label in data.classes[-2:]])
     clone(method).fit(data.samples(few), labels[few]).predict(data.samples(few))  # compiles
     answers, training, predicting = [], 0.0, 0.0
     for train, test in splits:
@@ -50,12 +60,22 @@ def measure(name: str, data: Dataset, folds: int) -> list[str]:
         answers.append(model.predict(data.samples(test)))
         training, predicting = training + middle - start, predicting + process_time() - middle
     tested = np.concatenate([test for _, test in splits])
-    found = Metrics.of(labels[tested], np.concatenate(answers), data.classes, groups[tested])
-    return [
-        *(f"`{name}`", f"{len(tested):,}", f"{found.accuracy:.1%}"),
-        *("{:.1%} to {:.1%}".format(*found.interval), f"{found.macro_f1:.2f}"),
-        *(f"{training / len(splits):.1f}", f"{1000 * predicting / len(tested):.2f}"),
-    ]
+    times = f"{training / len(splits):.1f}", f"{1000 * predicting / len(tested):.2f}"
+    return Outcome(tested, np.concatenate(answers), times)
+
+
+def describe_accuracy(data: Dataset, outcome: Outcome) -> list[str]:
+    """The cells under `ACCURACY`."""
+    labels, groups = data.labels[outcome.tested], data.groups()[0][outcome.tested]
+    found = Metrics.of(labels, outcome.answers, data.classes, groups)
+    interval = "{:.1%} to {:.1%}".format(*found.interval)
+    return [f"{len(labels):,}", f"{found.accuracy:.1%}", interval, f"{found.macro_f1:.2f}"]
+
+
+def measure(name: str, data: Dataset, folds: int) -> list[str]:
+    method = make_minirocket() if name == "minirocket" else parse_method("scribbles", name)
+    outcome = cross_validate(method, data, folds)
+    return [f"`{name}`", *describe_accuracy(data, outcome), *outcome.times]
 
 
 def main() -> None:
@@ -66,7 +86,7 @@ def main() -> None:
     options = parser.parse_args()
     data = load_dataset("scribbles", options.data)
     print_table(
-        ("Method", "Tested", "Accuracy", "95% interval", "Macro-F1", "Train (s)", "Predict (ms)"),
+        ("Method", *ACCURACY, *TIMES),
         (measure(name, data, options.folds) for name in options.method),
     )
 

@@ -62,12 +62,14 @@ class StrokeFeatures(_Features):
 
 
 class PageFeatures(_Features):
-    """A row for each page's cleaned figure: from a file, a Pillow image, an array or a Drawing.
+    """A row for each page: a file, a Pillow image, an array or a Drawing.
+
+    Both kinds describe the figure that the shipped model finds on the page, and take the backbone.
 
     Args:
         kind: "hog" gives the 1,980 gradient histograms that `hog-svm` uses. "items" gives what
             `default` uses: the shipped scorer's total, and its probability for each of the 51
-            items, shifted and scaled. That takes the backbone.
+            items, shifted and scaled.
 
     Example:
         >>> make_pipeline(PageFeatures("items"), LogisticRegression()).fit(pages, years)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from torch import nn
 
 _BATCH = 32
+_STEPS_TO_SETTLE = 100  # until then, batch normalisation's averages hold their starting values
 
 
 def learn_network(
@@ -25,8 +26,13 @@ def learn_network(
     seed: int,
     rate: float = 1e-3,
     vary: Callable[[Floats, np.random.Generator], Floats] = lambda batch, _: batch,
+    anneal: bool = False,
+    halve: bool = False,
 ) -> State:
-    """Train a new network on shuffled batches, each passed through `vary`."""
+    """Train a new network on shuffled batches, each passed through `vary`.
+
+    `anneal` and `halve` are as for `train_network`.
+    """
     rng, per_epoch = np.random.default_rng(seed), ceil(len(inputs) / _BATCH)
 
     def batches() -> Iterator[tuple[Floats, Ints]]:
@@ -36,8 +42,19 @@ def learn_network(
 
     with seeded(seed):
         module = build()
-        train_network(module, batches().__next__, epochs * per_epoch, rate=rate)
+        steps = epochs * per_epoch
+        train_network(module, batches().__next__, steps, rate=rate, anneal=anneal, halve=halve)
+        if steps < _STEPS_TO_SETTLE:
+            _settle(module, inputs[rng.permutation(len(inputs))])
     return {"network": TrainedNetwork(module, inputs.shape[1:])}
+
+
+def _settle(module: "nn.Module", inputs: Floats) -> None:
+    """Measure afresh the means and variances that the network normalises by, if it has any."""
+    import torch
+    from torch.optim.swa_utils import update_bn
+
+    update_bn(torch.from_numpy(inputs).tensor_split(ceil(len(inputs) / _BATCH)), module)
 
 
 def network_scores(state: State, inputs: Floats) -> Floats:

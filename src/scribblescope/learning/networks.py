@@ -101,15 +101,18 @@ def train_network(
     *,
     rate: float,
     anneal: bool = False,
+    halve: bool = False,
 ) -> None:
     """Minimise cross-entropy with Adam, on a GPU if there is one.
 
     Targets are class numbers or probabilities. `anneal` adds what the papers do not use: weight
-    decay, and a rate that rises and then falls to nothing.
+    decay, and a rate that rises and then falls to nothing. `halve` computes in 16 bits on a
+    processor that has instructions for them; any other would be many times slower at it.
     """
     import torch
 
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    halve = halve and device == "cpu" and torch.cpu._is_avx512_bf16_supported()
     module.to(device).train()
     optimiser = torch.optim.AdamW(module.parameters(), rate, weight_decay=0.05 * anneal, fused=True)
     for step in track(range(steps), "Training", steps):
@@ -118,6 +121,8 @@ def train_network(
             optimiser.param_groups[0]["lr"] = rate * min(share / 0.05, (1 - share) / 0.95)
         inputs, targets = (torch.from_numpy(array).to(device) for array in next_batch())
         optimiser.zero_grad()
-        torch.nn.functional.cross_entropy(module(inputs), targets).backward()  # type: ignore[no-untyped-call]
+        with torch.autocast("cpu", torch.bfloat16, enabled=halve):
+            loss = torch.nn.functional.cross_entropy(module(inputs), targets)
+        loss.backward()  # type: ignore[no-untyped-call]
         optimiser.step()
     module.cpu().eval()
