@@ -48,7 +48,8 @@ def _warp(
 ) -> Floats:
     """The table's last row, which is all FAR as soon as no lane can end within `limit`."""
     n, width, step = len(query), block.shape[1] // LANES, uint64(LANES)
-    above, row, costs = room[0], room[1], room[2]
+    above: Floats = room[0]
+    row, costs = room[1], room[2]
     for k in range(len(above)):
         above[k] = FAR if k >= LANES else 0.0
     if band < 0 and not squared and query.shape[1] == 1:

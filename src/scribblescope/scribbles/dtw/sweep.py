@@ -7,12 +7,15 @@ LLVM cuts the vectors to whatever width the processor has.
 Numba's cache does not notice an edit here: touch kernels.py afterwards.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from scribblescope.core.arrays import Floats
 
 LANES = 16
 FAR = 1e300  # stands for infinity, which the fast minimum may not meet
@@ -23,12 +26,7 @@ _BITS = ir.VectorType(ir.IntType(64), LANES)
 _DOUBLES = types.float64[::1]
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def sweep(_typing: Any, row: Any, others: Any, value: Any) -> Any:
-    """Turn `row` into the next row, whose query point is `value`, at the absolute cost.
-
-    `others` holds the references' points, interleaved, and `row` has `LANES` more cells in front.
-    """
+def _type_sweep(_typing: Any, _row: Any, _others: Any, _value: Any) -> Any:
     return types.void(_DOUBLES, _DOUBLES, types.float64), _write_sweep
 
 
@@ -45,8 +43,8 @@ def _write_sweep(context: Any, code: Any, _signature: Any, arguments: Any) -> An
         return code.select(code.fcmp_ordered("<", first, second, flags=FAST), first, second)
 
     index = others.nitems.type
-    left = cgutils.alloca_once_value(code, far)
-    diagonal = cgutils.alloca_once_value(code, code.load(place(row, index(0)), align=8))
+    variable: Any = cgutils.alloca_once_value
+    left, diagonal = variable(code, far), variable(code, code.load(place(row, index(0)), align=8))
     code.store(far, place(row, index(0)), align=8)
     with cgutils.for_range(code, code.udiv(others.nitems, index(LANES))) as loop:
         cell = place(row, code.add(loop.index, index(1)))
@@ -60,3 +58,11 @@ def _write_sweep(context: Any, code: Any, _signature: Any, arguments: Any) -> An
         code.store(total, left)
         code.store(above, diagonal)
     return context.get_dummy_value()
+
+
+sweep = cast(Callable[[Floats, Floats, float], None], intrinsic(_type_sweep))
+"""`sweep(row, others, value)` turns `row` into the next, whose query point is `value`.
+
+`others` holds the references' points, interleaved, and `row` has `LANES` more cells in front. A
+cell costs the absolute difference. Only compiled code can call it.
+"""
