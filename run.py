@@ -2,9 +2,10 @@
 
 python run.py COMMAND ...     any scribblescope command; with none, the studio
 python run.py test            the tests
-python run.py --with train    add an extra (train, pandas, parquet, cluster, test, lint, bench)
+python run.py --with train    add an extra (train, pandas, parquet, cluster, test, lint, ...)
 
-Any Python from 3.8 on can start it, and it finds one that the libraries suit.
+Any Python from 3.8 on can start it, and it finds one that the libraries suit. In a folder that
+pack.py made there is nothing to set up, and it uses that folder's own Python.
 """
 
 import hashlib
@@ -22,8 +23,8 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = HOME / "scribblescope.json"
-OFFLINE = ROOT / "offline"  # only in a folder that pack.py made
-RECIPE = OFFLINE / "pack.json" if OFFLINE.is_dir() else ROOT / "pyproject.toml"
+PACKED = ROOT / "python"  # only in a folder that pack.py made
+PACK_NOTE = "pack.json"
 FAILED = "Setting up failed, for the reason above. Put that right, and start this again."
 VERSIONS = ["3.13", "3.12", "3.11", "3.14"]  # every library has wheels for these; the best first
 
@@ -55,15 +56,14 @@ def mac_version():
     return int(platform.release().split(".")[0]) - 9  # Darwin 22 is macOS 13; later ones count low
 
 
-def packed_for():
-    return json.loads(RECIPE.read_text("utf-8"))["target"] if OFFLINE.is_dir() else None
+def system_to_pack_for():
+    """Windows on Arm runs the Intel Python, and has no pack of its own."""
+    return "windows-intel" if sys.platform == "win32" else describe_this_computer()["system"]
 
 
 def suits(about):
     """Whether the libraries can be installed for a Python so described."""
-    if not about or packed_for():
-        return bool(about) and about == packed_for()
-    if about["system"] == "windows-arm" or about["system"].endswith("32-bit"):
+    if not about or about["system"] == "windows-arm" or about["system"].endswith("32-bit"):
         return False
     older_mac = about["system"] == "mac-intel" or (mac_version() or 14) < 14
     return about["python"] in VERSIONS and not (older_mac and about["python"] == "3.14")
@@ -85,36 +85,23 @@ def choose_python():
     for python in installed_pythons():
         if suits(describe(python)):
             return python
-    here, packed = describe_this_computer(), packed_for()
-    if packed:
-        # Windows on Arm runs the Intel Python, and there is no pack of its own.
-        system = "windows-intel" if here["system"].startswith("windows") else here["system"]
-        sys.exit(
-            f"This folder was packed for {packed['system']} with Python {packed['python']}, but "
-            f"this computer has {here['system']} Python {here['python']}. Install that Python, or "
-            f"pack it again with:\npython pack.py FOLDER --system {system} --python {VERSIONS[0]}"
-        )
     kind = ' (the "64-bit" installer, also on an Arm PC)' if sys.platform == "win32" else ""
     sys.exit(f"Install Python {VERSIONS[0]}{kind} from https://www.python.org, and start again.")
 
 
 def set_up(extras=()):
     """Install, unless the same dependencies and extras are there already."""
-    if not OFFLINE.is_dir():
-        # Python skips the install's own pointer to the source if iCloud has marked it hidden.
-        paths = [str(ROOT / "src"), os.environ.get("PYTHONPATH")]
-        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    # Python skips the install's own pointer to the source if iCloud has marked it hidden.
+    paths = [str(ROOT / "src"), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     before = json.loads(STAMP.read_text("utf-8")) if STAMP.exists() else {}
     extras = sorted({*before.get("extras", []), *extras})
-    recipe = hashlib.sha256(RECIPE.read_bytes()).hexdigest()
+    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     wanted = {"recipe": recipe, "folder": str(ROOT), "extras": extras}
     if before == wanted and PYTHON.exists():
         return
     chosen = f"[{','.join(extras)}]" if extras else ""
-    if OFFLINE.is_dir():
-        source = ["--no-index", "--find-links", OFFLINE, "--upgrade", f"scribblescope{chosen}"]
-    else:
-        source = ["--prefer-binary", "--editable", f".{chosen}"]
+    source = ["--prefer-binary", "--editable", f".{chosen}"]
     point_at_source()
     # An earlier set-up may have used the wrong Python, or been stopped before it had pip.
     usable = suits(describe(PYTHON)) and not subprocess.call(
@@ -138,7 +125,31 @@ def point_at_source():
             pointer.write_text(os.path.relpath(ROOT / "src", pointer.parent), "ascii")
 
 
+def packed_python(arguments):
+    """Give the command line of a packed folder's Python, or stop and say how to pack again."""
+    note = json.loads((PACKED / PACK_NOTE).read_text("utf-8"))
+    again = f"Pack it again with:\npython pack.py FOLDER --system {system_to_pack_for()}"
+    if note["system"].split("-")[0] != system_to_pack_for().split("-")[0]:
+        sys.exit(f"This folder was packed for {note['system']}. {again}")
+    if arguments[:1] == ["--with"]:
+        extras = " ".join(sorted({*note["extras"], *arguments[1:]}))
+        sys.exit(f"Nothing can be added to a packed folder. {again} --with {extras}")
+    # Isolated, so that the libraries and settings of another Python on this computer stay out.
+    return [PACKED / ("python.exe" if os.name == "nt" else "bin/python3"), "-I"]
+
+
+def run_command(python, arguments):
+    process = subprocess.Popen([*python, "-m", "scribblescope", *(arguments or ["serve"])])
+    while True:
+        try:
+            return process.wait()
+        except KeyboardInterrupt:  # Ctrl+C reaches the command too, which must finish saving
+            continue
+
+
 def main(arguments):
+    if (PACKED / PACK_NOTE).exists():
+        return run_command(packed_python(arguments), arguments)
     if arguments[:1] == ["--with"]:
         set_up(arguments[1:])
         return 0
@@ -150,14 +161,7 @@ def main(arguments):
         spread = ["-n", "2", "--dist", "loadfile"]
         return subprocess.call([PYTHON, "-m", "pytest", *spread, *arguments[1:]], cwd=ROOT)
     set_up()
-    if OFFLINE.is_dir():
-        os.environ.setdefault("SCRIBBLESCOPE_BACKBONE", str(OFFLINE))
-    process = subprocess.Popen([PYTHON, "-m", "scribblescope", *(arguments or ["serve"])])
-    while True:
-        try:
-            return process.wait()
-        except KeyboardInterrupt:  # Ctrl+C reaches the command too, which must finish saving
-            continue
+    return run_command([PYTHON], arguments)
 
 
 if __name__ == "__main__":

@@ -1,55 +1,96 @@
-"""Setting up from a packed folder, with a small stand-in for the real wheels."""
+"""Starting and packing, with small stand-ins. tests/systems/ builds and runs the real folders."""
 
 import json
 import os
 import shutil
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
+import pack
 import run
 
-MAIN = "import os, sys; print(sys.argv[1:], os.environ['SCRIBBLESCOPE_BACKBONE']); sys.exit(3)"
+on_unix = pytest.mark.skipif(os.name == "nt", reason="runs a shell script")
 
 
 @pytest.fixture
 def packed(tmp_path):
-    folder = tmp_path / "my stick"
-    (folder / "offline").mkdir(parents=True)
-    for name in ("run.py", "start-linux.sh"):
-        shutil.copy(run.ROOT / name, folder)
-    with zipfile.ZipFile(folder / "offline/scribblescope-1-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("scribblescope/__main__.py", MAIN)
-        about = "scribblescope-1.dist-info"
-        wheel.writestr(
-            f"{about}/METADATA", "Metadata-Version: 2.1\nName: scribblescope\nVersion: 1\n"
-        )
-        wheel.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        wheel.writestr(f"{about}/RECORD", "")
-    (folder / "offline/pack.json").write_text(json.dumps({"target": run.describe_this_computer()}))
+    """A folder whose Python says what it is asked to run, as a USB stick leaves it."""
+    folder = tmp_path / "José's stick"
+    (folder / "python/bin").mkdir(parents=True)
+    for name in ("run.py", "start-linux.sh", "start-mac.command"):
+        shutil.copyfile(run.ROOT / name, folder / name)
+    (folder / "python/bin/python3").write_text(
+        f'#!/bin/sh\n[ "$2" = -m ] || exec "{sys.executable}" "$@"\n'
+        'printf "%s|" "$PWD" "$@"; exit 3'
+    )
+    note = {"system": run.system_to_pack_for(), "extras": ["pandas"]}
+    (folder / "python/pack.json").write_text(json.dumps(note))
     return folder
 
 
-@pytest.mark.skipif(os.name == "nt", reason="runs the Linux start script")
-def test_the_start_script_sets_up_once_and_passes_everything_on(packed):
-    path = os.pathsep.join([sys.prefix + "/bin", os.environ["PATH"]])
-    line = [packed / "start-linux.sh", "score", "my photos"]
-    options = {"capture_output": True, "text": True, "input": "", "env": {"PATH": path}}
-    first, second = subprocess.run(line, **options), subprocess.run(line, **options)
-    assert "Setting up" in first.stderr
-    assert (second.stderr, second.returncode) == ("", 3)
-    assert first.stdout == second.stdout == f"['score', 'my photos'] {packed / 'offline'}\n"
+def start(*line, **options):
+    return subprocess.run(line, capture_output=True, text=True, input="", **options)
+
+
+@on_unix
+@pytest.mark.parametrize("script", ["start-linux.sh", "start-mac.command"])
+def test_a_start_script_uses_the_packed_python_and_passes_everything_on(packed, tmp_path, script):
+    done = start("sh", packed / script, "score", "my photos", cwd=tmp_path)
+    assert done.stdout == f"{tmp_path}|-I|-m|scribblescope|score|my photos|"
+    assert (done.stderr, done.returncode) == ("", 3)
+
+
+def test_a_pack_says_how_to_get_an_extra(packed):
+    done = start(sys.executable, packed / "run.py", "--with", "train")
+    assert done.stderr.endswith(f"--system {run.system_to_pack_for()} --with pandas train\n")
 
 
 def test_a_pack_for_another_computer_says_how_to_pack_again(packed):
-    target = {"system": "windows-intel", "python": "3.0"}
-    (packed / "offline/pack.json").write_text(json.dumps({"target": target}))
-    done = subprocess.run([sys.executable, packed / "run.py"], capture_output=True, text=True)
-    assert "packed for windows-intel with Python 3.0" in done.stderr
-    assert f"--system {run.describe_this_computer()['system']}" in done.stderr
+    other = "linux-arm" if os.name == "nt" else "windows-intel"
+    (packed / "python/pack.json").write_text(json.dumps({"system": other, "extras": []}))
+    done = start(sys.executable, packed / "run.py")
+    assert f"packed for {other}" in done.stderr
+    assert f"--system {run.system_to_pack_for()}" in done.stderr
     assert not (packed / ".venv").exists()
+
+
+def test_the_released_options_are_still_taken(tmp_path):
+    options = pack.parse([str(tmp_path / "new"), "--system", "windows-intel", "--python", "3.12"])
+    assert (options.system, options.python) == ("windows-intel", "3.12")
+
+
+@pytest.mark.parametrize(("folder", "cause"), [("docs", "exists"), ("docs/new", "among the files")])
+def test_a_folder_in_the_way_is_refused(capsys, folder, cause):
+    with pytest.raises(SystemExit):
+        pack.parse([str(run.ROOT / folder)])
+    assert cause in capsys.readouterr().err
+
+
+def test_only_the_libraries_that_python_asks_for_are_packed_and_as_plain_files(tmp_path):
+    contents = {
+        "bin/python3.13": b"libz.so.1\0",
+        "lib/libz.so.1.3": b"libdeep.so.2\0",
+        "lib/libdeep.so.2": b"deep",
+        "lib/libunused.so.1": b"unused",
+        "lib/python3.13/os.py": b"os",
+        "lib/python3.13/lib-dynload/readline.so": b"libunused.so.1\0",
+    }
+    paths = [{"_path": name, "path_type": "hardlink", "sha256": name} for name in contents]
+    for link in ("lib/libz.so", "lib/libz.so.1"):
+        paths.append({"_path": link, "path_type": "softlink", "sha256": "lib/libz.so.1.3"})
+    listing = {"info/paths.json": json.dumps({"paths": paths}).encode()}
+    for name, content in (contents | listing).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    chosen = pack.choose_for_unix(pack.list_files(tmp_path), "3.13")
+    assert {name: file.name for name, file in chosen.items()} == {
+        "bin/python3": "python3.13",
+        "lib/libz.so.1": "libz.so.1.3",
+        "lib/libdeep.so.2": "libdeep.so.2",
+        "lib/python3.13/os.py": "os.py",
+    }
 
 
 @pytest.mark.parametrize(
