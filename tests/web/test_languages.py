@@ -70,6 +70,14 @@ def test_a_letter_can_be_printed_in_another_language_than_the_screens(client):
     assert "Comment vous appelez-vous" in letter.partition("</article>")[2]
 
 
+def test_a_handout_rewords_a_test_that_is_named_for_its_month(client, study):
+    two_tests(study)
+    study.update("rounds", 2, name="Autumn")
+    may, autumn = (client.get(f"/reports/head?round={n}&language=pt").text for n in (1, 2))
+    assert "Teste: maio de 2024" in may
+    assert "Teste: Autumn" in autumn
+
+
 def test_exported_reports_follow_the_screen_and_exported_data_does_not(client, study):
     child = make.add_child(study)
     make.record(study, child, make.SPIRAL)

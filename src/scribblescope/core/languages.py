@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 ENGLISH = "en"
 LOCALE_FOLDER = Path(__file__).with_name("locale")
 
-_WISH = re.compile(r"\s*([a-z]+)(?:-([\w-]+))?\s*(?:;\s*q=(\d(?:\.\d*)?))?\s*", re.IGNORECASE)
+_WISH = r"(?i)\s*([a-z]+)(?:-([\w-]+))?\s*(?:;\s*q=(\d(?:\.\d*)?))?\s*"
 _current = ContextVar("language", default=ENGLISH)
 
 
@@ -53,7 +53,7 @@ def choose_language(accepted: str) -> str:
     >>> choose_language("de-CH, pt-PT;q=0.8, en;q=0.5")
     'pt'
     """
-    wishes = [wish for part in accepted.split(",") if (wish := _WISH.fullmatch(part))]
+    wishes = [wish for part in accepted.split(",") if (wish := re.fullmatch(_WISH, part))]
     weighed = [(float(wish[3] or 1), wish[1].lower(), (wish[2] or "").upper()) for wish in wishes]
     for weight, language, region in sorted(weighed, key=lambda wish: -wish[0]):
         for code in (f"{language}_{region}", language):

@@ -1,7 +1,7 @@
 """Reading a language's gettext catalogue. The `.po` file is read as it is, with no compiling."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from scribblescope.core import languages
 
@@ -10,8 +10,7 @@ English = str | tuple[str, str]  # a message, or its singular and plural
 _COUNTS = range(200)  # past 100, every language's rule looks at the last two digits only
 
 
-@dataclass(frozen=True)
-class Translations:
+class Translations(NamedTuple):
     """One language's messages, by their key (None for those in the code) and their English.
 
     `plurals[n]` is the number of the form that suits n things, for n under 200.

@@ -43,6 +43,18 @@ def in_language(language: str | None, caller: Callable[[], str]) -> Markup:
         return Markup('<div lang="{}">{}</div>').format(language_tag(), caller())
 
 
+def name_test(name: str, day: str | None) -> str:
+    """Reword a test that is named for its month, whichever language it was named in."""
+    if day is None:
+        return name
+    own = spell_month(day)
+    for language in list_languages():
+        with speaking(language):
+            if name.casefold() == spell_month(day).casefold():
+                return own
+    return name
+
+
 def sort_names(rows: Iterable[Any], field: str | None = None) -> list[Any]:
     """Put names, or rows by their `field`, in the order of the reader's alphabet."""
     return sorted(rows, key=lambda row: alphabetical((row[field] if field else row) or ""))
@@ -79,6 +91,7 @@ def make_environment(*packages: str) -> Environment:
         "t": text,
         "say": say,
         "in_language": in_language,
+        "name_test": name_test,
         "language_tag": language_tag,
         "is_translated": lambda: current_language() != ENGLISH,
         "language_names": lambda: {code: name_language(code) for code in list_languages()},

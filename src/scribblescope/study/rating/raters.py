@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from scribblescope.core.alphabet import alphabetical
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.authors import NAMED, known_as, person_id
@@ -31,9 +32,8 @@ class Rater:
 
 
 def list_raters(study: Study) -> list[Rater]:
-    names = study.rows(
-        "SELECT DISTINCT name FROM authors WHERE kind IN ('rater', 'settled') ORDER BY fold(name)"
-    )
+    names = study.rows("SELECT DISTINCT name FROM authors WHERE kind IN ('rater', 'settled')")
+    names.sort(key=lambda row: alphabetical(row["name"]))
     strokes = f"SELECT count(DISTINCT stroke_id) FROM label_details WHERE author_id IN ({NAMED})"
     answers = (f"SELECT drawing_id, author_id, status FROM {a.view}" for a in OF_DRAWINGS.values())
     drawings = (

@@ -8,6 +8,7 @@ import {
   find,
   findAll,
   pause,
+  percent,
   reporting,
   request,
   text,
@@ -37,7 +38,8 @@ function describe(stroke) {
   if (stroke.author_kind === "rater") tag("good", stroke.author);
   if (stroke.author_kind === "settled") tag("good", text("settled", stroke));
   if (stroke.author_kind === "prompt") tag("", text("prompted"));
-  const sureness = stroke.confidence === null ? "" : `${Math.floor(stroke.confidence * 100)}%`;
+  const sureness =
+    stroke.confidence === null ? "" : percent(Math.floor(stroke.confidence * 100) / 100);
   const name = data.classes[stroke.class_id] ?? text("unclassified");
   return [
     element("span", "number", stroke.number),
