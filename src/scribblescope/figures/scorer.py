@@ -112,6 +112,9 @@ def clean_picture(
     """The drawing on a page, cropped to its marks and brightened, as (rows, columns, RGB).
 
     It needs no backbone, and so neither picks a person out of a scene nor turns one upright.
-    `rotation` and `crop` are as for `Scorer.score_page`.
+    `page`, `rotation` and `crop` are as for `Scorer.score_page`.
+
+    Example:
+        >>> picture = clean_picture(next(read_pages("examples/figures/photo.jpg")))
     """
     return brighten(crop_to_marks(view_page(to_page(page), rotation=rotation, crop=crop)))

@@ -22,12 +22,14 @@ MAX_VALUE = 1e15  # above any coordinate or epoch time, and far below overflow w
 class Stroke:
     """One pen-down to pen-up. Each channel has a value per point, or is None if not recorded.
 
+    `x` runs right and `y` down, in the drawing's units, and `t` is in milliseconds.
     `pressure` is on the device's own scale, tilts are in degrees, and `brush_size` is in the
     drawing's units. `span` is the time of pen-down and pen-up, for formats that keep only those.
     `number` is the file's own number for the stroke. Lists are accepted and become float arrays.
 
-    >>> Stroke([0, 1, 2], [0, 20, 40], t=[0, 16, 32])
-    <Stroke of 3 points: x, y, t>
+    Example:
+        >>> Stroke([0, 1, 2], [0, 20, 40], t=[0, 16, 32])
+        <Stroke of 3 points: x, y, t>
     """
 
     x: Floats
@@ -102,8 +104,9 @@ class Drawing:
     `name` tells the drawing from the others in its `file`. `child` and `visit` are as the file
     gives them, or None. `about` has the file's other labels, such as a task, by their headings.
 
-    >>> Drawing([Stroke([0, 1], [0, 20])], child="A7", units="mm")
-    <Drawing '1': 1 stroke, child='A7', units='mm'>
+    Example:
+        >>> Drawing([Stroke([0, 1], [0, 20])], child="A7", units="mm")
+        <Drawing '1': 1 stroke, child='A7', units='mm'>
     """
 
     strokes: Sequence[Stroke]

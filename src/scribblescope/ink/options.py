@@ -16,8 +16,8 @@ _CHOICES = {"svc_order": ("xy", "yx"), "units": ("px", "mm"), "y_axis": ("down",
 class ReadOptions:
     """Settles what a file leaves open. None leaves it to the reader, which says what it assumed.
 
-    >>> ReadOptions(columns={"x": "PosX", "y": "PosY"}, time_unit="0.1ms", y_axis="up").y_axis
-    'up'
+    Example:
+        >>> ReadOptions(columns={"x": "PosX", "y": "PosY"}, time_unit="0.1ms", y_axis="up")
     """
 
     columns: Mapping[str, str] = field(default_factory=dict)

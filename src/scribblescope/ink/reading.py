@@ -47,8 +47,8 @@ def read_ink(
         InputError: With the file, line and cause, if any part cannot be read.
 
     Example:
-        drawings = read_ink("examples/ink")
-        drawings = read_ink(frame, ReadOptions(columns={"x": "PosX", "y": "PosY"}))
+        >>> drawings = read_ink("examples/ink")
+        >>> drawings = read_ink(frame, ReadOptions(columns={"x": "PosX", "y": "PosY"}))
     """
     if not isinstance(source, str | os.PathLike):
         return _read_frame(source, options)

@@ -36,7 +36,11 @@ _BROKEN = sayable("the picture is truncated or damaged; copy or download it agai
 
 
 def read_pages(path: str | PathLike[str]) -> Iterator[Page]:
-    """Yield each page of a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP, GIF or PDF file in turn."""
+    """Yield each page of a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP, GIF or PDF file in turn.
+
+    Example:
+        >>> page = next(read_pages("examples/figures/class.pdf"))
+    """
     try:
         with Path(path).open("rb") as stream:
             yield from _read(stream)

@@ -43,7 +43,14 @@ class _Trained:
 
 
 def load_stroke_model(path: str | os.PathLike[str]) -> StrokeModel:
-    """Open a model file that `train scribbles` made."""
+    """Open a model file that `train scribbles` made, once for many calls.
+
+    Args:
+        path: The model file. Nothing in it is unpickled or imported.
+
+    Example:
+        >>> classify(drawings, model=load_stroke_model("mine.model"))
+    """
     file = Path(path)
     method = load_model(file, "scribbles", METHODS.find, probe=[(0, 0), (40, 90)]).method
     try:

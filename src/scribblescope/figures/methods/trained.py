@@ -74,7 +74,14 @@ def as_figure_model(model: Any) -> FigureModel:
 
 
 def load_figure_model(path: str | os.PathLike[str]) -> FigureModel:
-    """Open a model file that `train figures` made. One that is outdated gives a warning."""
+    """Open a model file that `train figures` made, once for many calls.
+
+    Args:
+        path: The model file. One that is outdated gives a warning.
+
+    Example:
+        >>> score("examples/figures", model=load_figure_model("mine.model"))
+    """
     probe = FigureSample(np.full((64, 64), 255, dtype=np.uint8), 0, np.zeros(len(CODES)))
     loaded = load_model(Path(path), "figures", METHODS.find, probe)
     data = loaded.description.get("data")

@@ -77,7 +77,14 @@ def read_inkml(root: Element, options: ReadOptions) -> Drawing:
 
 
 def write_inkml(drawing: Drawing) -> str:
-    """Write a drawing so that `read_inkml` gives every value back."""
+    """Give a drawing as InkML text, from which `read_ink` gives every point's values back.
+
+    Args:
+        drawing: One Drawing. Its brushes, canvas and units are kept too.
+
+    Example:
+        >>> text = write_inkml(Drawing([Stroke([0, 10], [0, 40], t=[0, 16])], units="mm"))
+    """
     root = Element("ink", xmlns="http://www.w3.org/2003/InkML")
     if drawing.canvas:
         width, height = map(str, drawing.canvas)

@@ -60,11 +60,21 @@ def dtw_matrix(
     band: int | None = None,
     cost: Cost = "absolute",
 ) -> Floats:
-    """The DTW distance from every query to every reference: (queries, references).
+    """The DTW distance from every query to every reference.
 
-    A sequence is (points,) or (points, channels); channels warp together, and their costs add.
-    A cell costs the absolute difference, as in the thesis, or the squared one; no root is taken.
-    `band` keeps the path within so many cells of the diagonals through the two corners.
+    Args:
+        queries: Sequences of any lengths, each (points,) or (points, channels). Channels warp
+            together, and their costs add.
+        references: The same, with as many channels.
+        band: Keeps the path within so many cells of the diagonals through the two corners.
+        cost: A cell costs the "absolute" difference, as in the thesis, or the "squared" one.
+
+    Returns:
+        An array of (queries, references): each best path's sum of costs, with no root taken.
+
+    Example:
+        >>> dtw_matrix([[0, 1, 2]], [[0, 0, 1, 2], [2, 1]]).tolist()
+        [[0.0, 3.0]]
     """
     rows, columns, settings = _prepare(queries, references, band, cost)
     # DTW is symmetric, so the longer list goes in the lanes, where none is then left idle.
@@ -95,9 +105,24 @@ def dtw_neighbours(
     band: int | None = None,
     cost: Cost = "absolute",
 ) -> tuple[Ints, Floats]:
-    """The indices and distances of each query's k nearest references, each (queries, k).
+    """The indices and distances of each query's k nearest references.
 
     They are those of a stable sort of `dtw_matrix`, found without most of its cells.
+
+    Args:
+        queries: As for `dtw_matrix`.
+        references: Likewise.
+        k: How many neighbours.
+        band: As for `dtw_matrix`.
+        cost: Likewise.
+
+    Returns:
+        The indices from 0 and the distances, each an array of (queries, k), nearest first.
+
+    Example:
+        >>> indices, distances = dtw_neighbours([[0, 1, 2]], [[2, 1], [0, 0, 1, 2]])
+        >>> indices.tolist()
+        [[1]]
     """
     rows, columns, settings = _prepare(queries, references, band, cost)
     if not 1 <= k <= len(columns):

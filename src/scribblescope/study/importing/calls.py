@@ -137,6 +137,9 @@ def undo_import(study: PathLike, *, force: bool = False) -> tuple[int, int]:
 
     Returns:
         How many drawings and how many children were taken away.
+
+    Example:
+        >>> drawings, children = undo_import("lab.study")
     """
     with Study(Path(study)) as opened, importing_alone(opened):
         latest = next((row["id"] for row in list_imports(opened)), 0)

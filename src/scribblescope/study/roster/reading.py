@@ -30,7 +30,8 @@ MAX_VALUE = 2000  # characters
 class RosterOptions:
     """Settles what a list of children leaves open. None leaves it to the reader.
 
-    >>> RosterOptions(columns={"Kind": "code", "Alter": "age_months", "Phone": "skip"}).order
+    Example:
+        >>> RosterOptions(columns={"Kind": "code", "Alter": "age_months", "Phone": "skip"})
     """
 
     columns: Mapping[str, Role] = field(default_factory=dict)

@@ -17,10 +17,12 @@ _PLAIN_COLOUR = r"#(?:[0-9a-fA-F]{3}){1,2}|[a-zA-Z]+|rgb\(\d+, ?\d+, ?\d+\)"
 def write_svg(drawing: Drawing) -> str:
     """Give a drawing as SVG text, with its shapes, colours and brush sizes.
 
-    SVG has no place for time or pressure.
+    Args:
+        drawing: One Drawing. SVG has no place for its times or pressure.
 
-    >>> write_svg(Drawing([Stroke([0, 10], [0, 40])]))[:4]
-    '<svg'
+    Example:
+        >>> write_svg(Drawing([Stroke([0, 10], [0, 40])]))[:4]
+        '<svg'
     """
     root = _build(drawing)
     indent(root)
