@@ -29,7 +29,7 @@ class SketchANet(FigureMethod):
 
     epochs: int = setting(20, least=1)
     width: float = setting(1.0, least=0.05, most=4)
-    """The share of the filters to keep. A quarter trains some eight times faster."""
+    """The share of the filters to keep. A quarter needs about a tenth of the arithmetic."""
 
     def build(self, classes: int) -> "nn.Module":
         import torch
