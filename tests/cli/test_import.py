@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -38,3 +39,11 @@ def test_imported_pictures_are_scored(tmp_path, examples):
     shutil.copy(examples / "figures" / "scan.png", tmp_path / "N1.png")
     assert run(tmp_path / "lab.study", tmp_path / "N1.png").exit_code == 0
     assert drawings(tmp_path / "lab.study")[0]["model_score"] > 5
+
+
+def test_any_name_reaches_a_file_from_a_windows_terminal(tmp_path, command):
+    write(tmp_path, {"data/Łucja.csv": ink()})
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = command("import", tmp_path / "lab.study", tmp_path / "data", "--dry-run", env=windows)
+    assert "Łucja" in done.stdout
+    assert "Łucja" in done.stderr

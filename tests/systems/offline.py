@@ -72,7 +72,7 @@ def refuse_errors(answer):
 def run_studio(start, settings):
     """Start it as a double click does: with no arguments."""
     # Pipes, since Wine cannot hand Python a file as its output.
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "latin-1"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
     process = subprocess.Popen(start, env=settings, start_new_session=True, **pipes)
     said = ""
     try:

@@ -1,5 +1,6 @@
 """The `scribblescope` command. Command modules import their heavy parts only when run."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -56,6 +57,10 @@ def _describe(
 
 
 def main() -> None:
+    # Into a file or a pipe, Windows would write its local code page, which lacks most letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         app(prog_name="scribblescope")
     except (ScribblescopeError, OSError) as error:

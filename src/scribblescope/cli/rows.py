@@ -162,8 +162,8 @@ def _write(job: Job, form: Format, file: Path | None, items: Iterable[Any]) -> N
     elif file:
         save_rows(file, form, job.columns, items)
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", newline="" if form is Format.CSV else None)
+        if form is Format.CSV and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(newline="")
         if form is Format.TABLE:
             sys.stdout.writelines(f"{line}\n" for line in items)
         else:
