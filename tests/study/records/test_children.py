@@ -2,7 +2,7 @@ import pytest
 
 from scribblescope.core.errors import InputError
 from scribblescope.study.records.children import Child, list_children, save_child
-from scribblescope.study.store.schema import age_months
+from scribblescope.study.store.views import age_months
 from tests.study import making as make
 
 

@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar, cast
 
 from scribblescope.core.errors import InputError, ScribblescopeError
 from scribblescope.core.wording import text
-from scribblescope.study.store import schema
+from scribblescope.study.store import schema, views
 from scribblescope.study.store.copies import list_dated_backups
 from scribblescope.study.store.soundness import connect, is_sound, recover
 from scribblescope.tables.children import fold_name
@@ -262,8 +262,8 @@ class Study:
                 f"PRAGMA application_id = {schema.APPLICATION_ID};"
                 f"PRAGMA user_version = {len(schema.MIGRATIONS)}; COMMIT"
             )
-        self._db.create_function("age_months", 2, schema.age_months, deterministic=True)
-        self._db.executescript(f"PRAGMA foreign_keys = ON; {schema.VIEWS}")
+        self._db.create_function("age_months", 2, views.age_months, deterministic=True)
+        self._db.executescript(f"PRAGMA foreign_keys = ON; {views.VIEWS}")
         self._db.execute(f"PRAGMA query_only = {read_only}")
 
 
