@@ -7,9 +7,9 @@ from fastapi import Depends, Request
 
 from scribblescope.study.store.database import Study
 from scribblescope.web.devices import Device, Devices
+from scribblescope.web.dropped import DroppedFiles
 from scribblescope.web.keys import Keys
 from scribblescope.web.live import Live
-from scribblescope.web.staging import Staging
 from scribblescope.web.worker import Tuner, Worker
 
 
@@ -21,7 +21,7 @@ class Studio:
     tuner: Tuner = field(init=False)
     live: Live = field(default_factory=Live)
     devices: Devices = field(init=False)
-    staging: Staging | None = None
+    dropped: DroppedFiles | None = None
 
     def __post_init__(self) -> None:
         self.worker, self.tuner = Worker(self.study), Tuner(self.study)

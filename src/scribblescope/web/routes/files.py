@@ -88,7 +88,7 @@ async def _restore(studio: Studio, backup: Path, revive: bool) -> Json:
     if (
         studio.live.recording
         or studio.tuner.task
-        or (studio.staging and studio.staging.busy.locked())
+        or (studio.dropped and studio.dropped.busy.locked())
     ):
         raise InputError(text("backup.in_use"))
     restored = await run_in_threadpool(restore, studio.study, backup, revive=revive)

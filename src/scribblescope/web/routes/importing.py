@@ -19,10 +19,10 @@ from scribblescope.study.importing.running import (
 from scribblescope.study.records.fields import Form, Line
 from scribblescope.study.roster.reading import Roster
 from scribblescope.study.roster.saving import plan_roster
+from scribblescope.web.dropped import DroppedFiles
 from scribblescope.web.rendering import page, render
 from scribblescope.web.routes.children import InkChoices
 from scribblescope.web.routes.roster import RosterChoices, preview_roster
-from scribblescope.web.staging import Staging
 from scribblescope.web.state import CurrentStudio, CurrentStudy, FileBody, Json
 
 router = APIRouter()
@@ -49,13 +49,13 @@ class Undoing(Form):
     force: bool = False
 
 
-def _staged(studio: CurrentStudio, token: str) -> Staging:
-    if not studio.staging or studio.staging.token != token:
+def _dropped(studio: CurrentStudio, token: str) -> DroppedFiles:
+    if not studio.dropped or studio.dropped.token != token:
         raise InputError(text("importing.gone"))
-    return studio.staging
+    return studio.dropped
 
 
-Staged = Annotated[Staging, Depends(_staged)]
+Dropped = Annotated[DroppedFiles, Depends(_dropped)]
 Chosen = Annotated[ImportChoices, Query()]
 
 
@@ -66,56 +66,56 @@ def import_page(request: Request, study: CurrentStudy) -> Response:
     return page(request, "import.html", imports=imports, answered=answered)
 
 
-@router.post("/api/staging")
+@router.post("/api/dropped")
 def start(studio: CurrentStudio) -> Json:
     with importing_alone(studio.study):
-        earlier, studio.staging = studio.staging, Staging(studio.study.uid)
+        earlier, studio.dropped = studio.dropped, DroppedFiles(studio.study.uid)
     if earlier:
         earlier.discard()
-    return {"url": f"/api/staging/{studio.staging.token}"}
+    return {"url": f"/api/dropped/{studio.dropped.token}"}
 
 
-@router.put("/api/staging/{token}/files")
-async def take_file(request: Request, staged: Staged, name: str) -> Json:
-    with (path := staged.make_room()).open("wb") as stream:
+@router.put("/api/dropped/{token}/files")
+async def take_file(request: Request, dropped: Dropped, name: str) -> Json:
+    with (path := dropped.make_room()).open("wb") as stream:
         async for chunk in request.stream():
             stream.write(chunk)
-    staged.add(name, path)
+    dropped.add(name, path)
     return {}
 
 
-@router.put("/api/staging/{token}/table")
-def take_table(staged: Staged, data: FileBody, name: str) -> Json:
-    staged.table = name, data
+@router.put("/api/dropped/{token}/table")
+def take_table(dropped: Dropped, data: FileBody, name: str) -> Json:
+    dropped.table = name, data
     return {}
 
 
-@router.get("/api/staging/{token}")
-async def follow(staged: Staged) -> Json:
-    return {"share": staged.share}
+@router.get("/api/dropped/{token}")
+async def follow(dropped: Dropped) -> Json:
+    return {"share": dropped.share}
 
 
-@router.post("/api/staging/{token}/stop")
-async def stop(staged: Staged) -> Json:
-    staged.stop()
+@router.post("/api/dropped/{token}/stop")
+async def stop(dropped: Dropped) -> Json:
+    dropped.stop()
     return {}
 
 
-@router.delete("/api/staging/{token}")
-def give_up(staged: Staged) -> Json:
-    staged.discard()
+@router.delete("/api/dropped/{token}")
+def give_up(dropped: Dropped) -> Json:
+    dropped.discard()
     return {}
 
 
-@router.post("/api/staging/{token}/preview")
-def preview(request: Request, study: CurrentStudy, staged: Staged, form: Chosen) -> Json:
-    with staged.busy:
-        name, roster = _read_table(request, staged, form)
+@router.post("/api/dropped/{token}/preview")
+def preview(request: Request, study: CurrentStudy, dropped: Dropped, form: Chosen) -> Json:
+    with dropped.busy:
+        name, roster = _read_table(request, dropped, form)
         table = roster and preview_roster(study, roster, form)
         report, choices = None, replace(form.to_choices(), plan=table.plan if table else None)
         if not table or table.plan is not None:
-            report = preview_import(study, staged.delivery, choices, staged.watch())
-        shown = {"table": table, "table_name": name, "manifests": staged.delivery.manifests}
+            report = preview_import(study, dropped.delivery, choices, dropped.watch())
+        shown = {"table": table, "table_name": name, "manifests": dropped.delivery.manifests}
     changes = any(step.saves for step in choices.plan or ())
     return {
         "preview": render("parts/import_preview.html", report=report, **shown),
@@ -123,17 +123,17 @@ def preview(request: Request, study: CurrentStudy, staged: Staged, form: Chosen)
     }
 
 
-@router.post("/api/staging/{token}/import")
-def take_in(request: Request, studio: CurrentStudio, staged: Staged, form: Chosen) -> Json:
-    with staged.busy:
-        _, roster = _read_table(request, staged, form)
+@router.post("/api/dropped/{token}/import")
+def take_in(request: Request, studio: CurrentStudio, dropped: Dropped, form: Chosen) -> Json:
+    with dropped.busy:
+        _, roster = _read_table(request, dropped, form)
         plan = plan_roster(studio.study, roster, **form.for_plan) if roster else None
         choices = replace(form.to_choices(), plan=plan)
         try:
-            report = run_import(studio.study, staged.delivery, choices, staged.watch())
+            report = run_import(studio.study, dropped.delivery, choices, dropped.watch())
         finally:
             studio.worker.wake()
-    staged.discard()
+    dropped.discard()
     return {"report": render("parts/import_preview.html", report=report, table=None, manifests=())}
 
 
@@ -145,9 +145,9 @@ def undo(study: CurrentStudy, import_id: int, form: Undoing) -> Json:
 
 
 def _read_table(
-    request: Request, staged: Staging, form: ImportChoices
+    request: Request, dropped: DroppedFiles, form: ImportChoices
 ) -> tuple[str | None, Roster | None]:
-    if not (table := staged.table or staged.delivery.find_table()):
+    if not (table := dropped.table or dropped.delivery.find_table()):
         return None, None
     try:
         return table[0], Roster(table[1], form.to_options(request))

@@ -23,7 +23,7 @@ function inTurn(work) {
       submit.disabled = true;
       meter.removeAttribute("value");
       try {
-        url ??= (await request("POST", "/api/staging")).url;
+        url ??= (await request("POST", "/api/dropped")).url;
         await work();
       } finally {
         meter.hidden = true;

@@ -13,7 +13,7 @@ from scribblescope.study.importing.sources import Location, Parts
 from scribblescope.study.store.copies import scratch_folder
 
 
-class Staging:
+class DroppedFiles:
     """`table` is a table of children that came apart from the files.
 
     `share` is how far a preview or import has read. Files are stored under numbers, so no name
