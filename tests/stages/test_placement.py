@@ -76,6 +76,7 @@ def test_round_marks_have_no_slant_and_no_marks_no_placement():
 def test_a_scan_and_the_same_turned(place):
     sheet = draw_sheet(draw_coil())
     assert_lower_left(place(sheet))
+    assert_lower_left(place(draw_sheet(draw_coil(), (700, 940))))
     assert_lower_left(place(np.rot90(sheet), rotation=90))
 
 
@@ -104,6 +105,8 @@ def test_nothing_is_measured_unless_the_whole_sheet_shows(place):
     assert place(photo[300:]) is None
     assert place(photos.photograph(paper, rng, table="", side=1000)) is None
     assert place(sheet[535:900, 60:325]) is None
+    _, bleached = cv2.imencode(".jpg", sheet[:933], [cv2.IMWRITE_JPEG_QUALITY, 80])  # 4 by 3
+    assert place(cv2.imdecode(bleached, cv2.IMREAD_GRAYSCALE)) is None
     assert place(sheet, crop=(0, 0.4, 0.6, 1)) is None
 
 
@@ -112,3 +115,13 @@ def test_ink_is_placed_on_its_canvas_if_the_file_gives_one(place):
     assert_lower_left(place(drawing))
     assert place(drawing, rotation=180).centre_x == pytest.approx(0.725, abs=0.015)
     assert place(replace(drawing, canvas=None)) is None
+
+
+def test_a_scribble_that_fills_a_photographed_sheet(place):
+    rng = np.random.default_rng(2)
+    turns = np.linspace(0, 60, 1500)
+    points = 0.5 + 0.48 * np.column_stack([np.sin(turns), np.sin(0.83 * turns + 1)])
+    sheet = photos.colour_sheet(draw_sheet(points), rng, ink="crayon")
+    placement = place(photos.photograph(sheet, rng, side=900))
+    assert (placement.centre_x, placement.centre_y) == pytest.approx((0.5, 0.5), abs=0.04)
+    assert placement.near_edges > 0.3

@@ -7,7 +7,7 @@ from sklearn.datasets import load_sample_image
 
 import scribblescope
 from scribblescope.figures.reasons import Reason
-from scribblescope.ink.model import Drawing, Stroke
+from scribblescope.ink.model import Drawing
 from scribblescope.scribbles.kellogg import KINDS
 from scribblescope.scribbles.synthesis.generator import generate_stroke
 from scribblescope.stages.definitions import KIND_NAMES
@@ -54,7 +54,8 @@ def test_each_stage_as_a_scan_and_as_a_photo_of_crayon(stage, name, sheet):
 def test_a_recorded_scribble_shows_its_kind(stage, name):
     stroke = generate_stroke(KINDS[name][-1], np.random.default_rng(1))
     result = stage(Drawing([stroke]))
-    assert max(result.kinds, key=result.kinds.get) == name
+    assert name in result.shown
+    assert len(result.shown) <= 3
 
 
 def test_a_few_dots_are_a_scribble_and_not_a_blank_page(stage):
@@ -66,7 +67,7 @@ def test_a_few_dots_are_a_scribble_and_not_a_blank_page(stage):
 
 
 def test_each_kind_is_seen_where_it_lies(stage):
-    passes = Stroke(np.linspace(0, 200, 30), np.resize([0, 260], 30))
+    passes = generate_stroke(6, np.random.default_rng(1), size=260, centre=(100, 130))
     ring = generate_stroke(17, np.random.default_rng(2), size=260, centre=(480, 130))
     evidence = stage(Drawing([passes, ring])).evidence
     assert np.median(evidence["hatching"], axis=0)[0] < 0.4

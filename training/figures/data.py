@@ -1,6 +1,5 @@
 """The labelled drawings of a data folder: `figures/`, `paper/` and `stages/`."""
 
-import argparse
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from scribblescope.core.arrays import Floats
 from scribblescope.figures.goodenough import CODES
 from scribblescope.pages.model import Box, Pixels
 from scribblescope.pages.reading import read_pages
+from training.pictures.keeping import read_folders
 
 CHECKLIST = (
     *("head", "ears", "eyes", "nose", "mouth", "body"),
@@ -72,11 +72,8 @@ def load_samples(folder: Path) -> list[Sample]:
 
 def parse_folders(description: str | None) -> tuple[list[Sample], Path]:
     """The samples of DATA, and the folder WORK, from the command line."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    arguments = parser.parse_args()
-    return load_samples(arguments.data), arguments.work
+    data, work = read_folders(description)
+    return load_samples(data), work
 
 
 def read_rows(path: Path) -> Iterator[dict[str, str]]:

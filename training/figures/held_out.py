@@ -1,14 +1,12 @@
 """Run pages through the product's own path, each with the networks that never saw its fold."""
 
-import pickle
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from scribblescope.core.files import replacing
 from scribblescope.figures.finder import Finder
 from scribblescope.figures.locating import Sighting, look_at_page
 from scribblescope.figures.network import ItemNetwork
@@ -19,6 +17,7 @@ from scribblescope.pages.backbone import load_backbone
 from scribblescope.pages.model import Page, Pixels
 from scribblescope.pages.viewing import view_page
 from training.figures.data import NEVER_TRAINED_ON, Sample
+from training.pictures.keeping import keep
 
 
 def find_folder(work: Path, fold: int) -> Path:
@@ -31,14 +30,8 @@ def look_at(
 ) -> list[Sighting]:
     """What is seen in the picture that `show` makes of each sample. It is kept under `name`."""
     path = work / "seen" / f"{name}.pickle"
-    if not path.exists():
-        seen = [
-            _look(show(one), find_folder(work, one.fold))
-            for one in tqdm(samples, name, mininterval=30)
-        ]
-        with replacing(path) as scratch:
-            scratch.write_bytes(pickle.dumps(seen))
-    return pickle.loads(path.read_bytes())
+    progress = partial(tqdm, samples, name, mininterval=30)
+    return keep(path, lambda: [_look(show(one), find_folder(work, one.fold)) for one in progress()])
 
 
 def score_held_out(

@@ -13,7 +13,6 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from scribblescope.core.files import replacing
 from scribblescope.figures import finder, network
 from scribblescope.figures.scorer import MODEL_FILES, MODEL_FOLDER
 from scribblescope.pages.backbone import GRAPH
@@ -33,7 +32,7 @@ from training.pictures.fitting import (
     Batch,
     Plan,
     average,
-    fit,
+    fit_once,
 )
 from training.pictures.graph import write_backbone_graph, write_network
 from training.pictures.media import Rng
@@ -82,12 +81,8 @@ def teach(course: Course, samples: list[Sample], work: Path, folds: range = FOLD
     )
 
     def learn(start: nn.Module, fold: int, lessons: list[Example], plan: Plan) -> nn.Module:
-        path, model = work / f"{course.name}-{fold}.pt", course.build()
-        if not path.exists():
-            with replacing(path) as scratch:
-                torch.save(fit(start, lessons, course.loss, plan, fold + 1).state_dict(), scratch)
-        model.load_state_dict(torch.load(path))
-        return model
+        path = work / f"{course.name}-{fold}.pt"
+        return fit_once(path, start, lessons, course.loss, plan, fold + 1)
 
     torch.manual_seed(0)
     generated = [example for example in examples if example.fold == GENERATED]

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from torch.nn import functional
 from torch.optim.lr_scheduler import LambdaLR
 from tqdm import trange
 
+from scribblescope.core.files import replacing
 from training.pictures.examples import BY_PATCH, GENERATED, Example
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -82,6 +84,23 @@ def fit(
             optimiser.zero_grad()
             schedule.step()
     return model.cpu().eval()
+
+
+def fit_once(
+    path: Path,
+    start: nn.Module,
+    examples: list[Example],
+    loss: Callable[[Batch, Batch], Tensor],
+    plan: Plan,
+    seed: int,
+) -> nn.Module:
+    """As `fit`, keeping the weights in `path`, from which a later run takes them."""
+    if not path.exists():
+        with replacing(path) as scratch:
+            torch.save(fit(start, examples, loss, plan, seed).state_dict(), scratch)
+    model = copy.deepcopy(start)
+    model.load_state_dict(torch.load(path))
+    return model
 
 
 def predict(model: nn.Module, batch: Batch) -> Batch:

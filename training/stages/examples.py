@@ -93,10 +93,8 @@ def _mark_patches(tokens: Tokens, points: Floats | None) -> Floats:
     patch = tokens.places[0, 2:]
     inside = (tokens.places[:, None, :2] // patch == points[:, :2] // patch).all(axis=2)
     inside[0] = False
-    counts = inside.sum(axis=1, keepdims=True)
-    return np.where(
-        counts, np.minimum(2 * (inside @ points[:, 2:]) / counts.clip(min=1), 1), np.nan
-    )
+    counts = inside.sum(axis=1, keepdims=True).clip(min=1)
+    return np.minimum(2 * (inside @ points[:, 2:]) / counts, 1)
 
 
 def make_example(fold: int, lesson: Lesson, rng: Rng) -> Example:

@@ -1,6 +1,5 @@
 """Real strokes, named by the stroke classifier, and the whole drawings that they belong to."""
 
-import pickle
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +8,11 @@ import cv2
 import numpy as np
 
 from scribblescope.core.arrays import Floats
-from scribblescope.core.files import replacing
 from scribblescope.ink.geometry import Paths, Polyline, arc_length, extent, respace
 from scribblescope.scribbles.classifier import MODEL_FOLDER, Classifier
 from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.stages.definitions import KIND_NAMES, KINDS
+from training.pictures.keeping import keep
 from training.scribbles.data import Record, read, to_path
 from training.stages.data import count_votes, read_model_labels
 
@@ -88,11 +87,7 @@ def find_subject(prompt: str) -> int | None:
 
 def load_stock(folder: Path, work: Path) -> Stock:
     """Sort the strokes of a data folder, unless `work` has them already."""
-    path = work / "stock.pickle"
-    if not path.exists():
-        with replacing(path) as scratch:
-            scratch.write_bytes(pickle.dumps(_gather(folder)))
-    return pickle.loads(path.read_bytes())
+    return keep(work / "stock.pickle", lambda: _gather(folder))
 
 
 def _gather(folder: Path) -> Stock:

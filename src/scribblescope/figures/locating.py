@@ -11,7 +11,7 @@ from scribblescope.figures.network import ItemNetwork, Reading
 from scribblescope.pages.framing import crop_pixels, rotate, widen
 from scribblescope.pages.model import Box, Pixels
 from scribblescope.pages.quality import Quality, measure_quality, shows_paper
-from scribblescope.pages.sheet import find_sheets, straighten_sheet
+from scribblescope.pages.sheet import find_sheets, is_whiter, straighten_sheet
 from scribblescope.pages.viewing import View
 
 _BLANK = 0.2  # a page is blank only if a drawing is less likely than this
@@ -79,12 +79,13 @@ def look_at_page(finder: Finder, network: ItemNetwork, view: View) -> Sighting:
     return Sighting(view, sheets, finding, figure, quality, view.marked or shows_paper(pixels))
 
 
-def search_page(finder: Finder, pixels: Pixels) -> Search:
-    """Find the sheet in a picture, and the drawing on the sheet."""
+def search_page(finder: Finder, pixels: Pixels, *, may_fill: bool = False) -> Search:
+    """Find the sheet in a picture, and the drawing on it, which `may_fill` it to the edges."""
     finding = finder.find(pixels)
     sheets = find_sheets(pixels)
     for corners in sheets:
-        if finding.drawn < 0.5 or _lies_on(finding.box, corners, pixels.shape):
+        is_under = finding.drawn < 0.5 or _lies_on(finding.box, corners, pixels.shape)
+        if is_under or (may_fill and is_whiter(pixels, corners)):
             sheet = straighten_sheet(pixels, corners)
             closer = finder.find(sheet)
             closer = replace(closer, several=max(finding.several, closer.several))

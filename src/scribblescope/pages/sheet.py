@@ -125,6 +125,15 @@ def _could_be_shadow(ratio: Floats, tint: float) -> Bools:
     )
 
 
+def is_whiter(pixels: Pixels, corners: Floats) -> bool:
+    """Whether an outline is whiter than what is around it, as a sheet is and colouring is not."""
+    inside = cv2.fillConvexPoly(np.zeros(pixels.shape[:2], np.uint8), corners.astype(int), (1,))
+    within, around = (
+        cv2.mean(pixels, mask)[: pixels.ndim * 2 - 3] for mask in (inside, 1 - inside)
+    )
+    return min(within) > min(around)
+
+
 def straighten_sheet(pixels: Pixels, corners: Floats) -> Pixels:
     """The sheet with these corners, seen square on."""
     top, right, bottom, left = _side_lengths(corners)

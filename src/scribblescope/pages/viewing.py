@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-import cv2
-import numpy as np
-
 from scribblescope.pages.framing import crop_pixels, find_extent, is_inverted, rotate, trim_margins
 from scribblescope.pages.marks import Area, find_marks, is_drawn_into, wipe_marks
 from scribblescope.pages.model import Box, Page, Pixels
-from scribblescope.pages.sheet import find_sheets, straighten_sheet
+from scribblescope.pages.sheet import find_sheets, is_whiter, straighten_sheet
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,10 +54,6 @@ def crop_to_marks(view: View) -> Pixels:
     """The part of a page that is drawn on, found without any model."""
     pixels = view.pixels
     for corners in find_sheets(pixels)[:1]:
-        inside = cv2.fillConvexPoly(np.zeros(pixels.shape[:2], np.uint8), corners.astype(int), (1,))
-        # A sheet is whiter than what it lies on, and a coloured shape is not.
-        if min(cv2.mean(pixels, inside)[: pixels.ndim * 2 - 3]) > min(
-            cv2.mean(pixels, 1 - inside)[: pixels.ndim * 2 - 3]
-        ):
+        if is_whiter(pixels, corners):
             pixels = straighten_sheet(pixels, corners)
     return crop_pixels(pixels, find_extent(pixels))

@@ -10,6 +10,7 @@ from scribblescope.learning.sessions import open_session
 from scribblescope.pages.backbone import Backbone
 from scribblescope.pages.framing import widen
 from scribblescope.pages.model import Box, Pixels
+from scribblescope.stages.lines import trace_lines
 
 AREA = 150  # patches
 CONTENTS = ("drawing", "nothing", "other")
@@ -18,7 +19,8 @@ OUTPUTS = ("stages", "kinds", "contents", "marks")
 _MARGIN = 0.06  # of the marks' longer side
 _NARROWEST = 0.6  # of a window's longer side, so that a line is not seen through a slit
 _SMALLEST = 0.12  # of the page's longer side, so that a dot is not enlarged into a blob
-_SETTLED = 0.95
+_SETTLED = 0.9
+_FURTHER_AREAS = ((150, 180), (200, 140))  # each pair: as drawn, and mirrored
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,18 +56,21 @@ class StageNetwork:
         self._session = open_session(graph)
 
     def read(self, pixels: Pixels) -> Reading:
-        """Look at a window as it was taken and, unless that settles it, at its mirror image."""
-        first = self._look(pixels, AREA)
-        stages = softmax(first.stages[None])[0]
-        if stages[1:].max() > _SETTLED or first.contents[0] < 1 - _SETTLED:
+        """Look at a window as it was taken and, while in doubt, at its bare lines.
+
+        Colour, shadow and framing can tip a close call, and tracing takes all three away.
+        """
+        looks = [first := self._look(pixels, AREA)]
+        # A plain scribble gets further looks too, for the sake of its kinds.
+        if softmax(first.stages[None])[0, 1:].max() > _SETTLED or first.contents[0] < 0.5:
             return first
-        second = self._look(np.ascontiguousarray(pixels[:, ::-1]), round(1.2 * AREA))
-        return replace(
-            first,
-            stages=(first.stages + second.stages) / 2,
-            kinds=(first.kinds + second.kinds) / 2,
-            contents=(first.contents + second.contents) / 2,
-        )
+        lines = trace_lines(pixels)
+        for areas in _FURTHER_AREAS:
+            looks += map(self._look, (lines, np.ascontiguousarray(lines[:, ::-1])), areas)
+            stages = np.mean([look.stages for look in looks], axis=0)
+            if softmax(stages[None]).max() > _SETTLED:
+                break
+        return replace(first, stages=stages, kinds=np.mean([look.kinds for look in looks], axis=0))
 
     def _look(self, pixels: Pixels, area: int) -> Reading:
         tokens = self._backbone.look(pixels, area)

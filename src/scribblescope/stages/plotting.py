@@ -68,7 +68,7 @@ def _show_drawing(axes: Axes, result: DrawingStage) -> None:
     for number, (name, points) in enumerate(result.evidence.items()):
         colour, marker = _STYLES[name]
         x, y = np.reshape(points, (-1, 2)).T
-        size = 17 - 2 * number  # so that two kinds in one place both show
+        size = 13 - number  # so that two kinds in one place both show
         axes.plot(x, y, marker, ms=size, color=colour, alpha=0.55, mec="white", label=name)
     if result.evidence:
         axes.legend(

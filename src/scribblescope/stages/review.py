@@ -14,6 +14,7 @@ from scribblescope.figures.review import check_picture
 from scribblescope.learning.probabilities import softmax, to_probability
 from scribblescope.pages.framing import crop_pixels
 from scribblescope.pages.model import Pixels
+from scribblescope.pages.pixels import resize, to_rgb
 from scribblescope.pages.quality import Quality, measure_quality
 from scribblescope.pages.viewing import View
 from scribblescope.stages.definitions import KIND_NAMES
@@ -22,6 +23,7 @@ from scribblescope.stages.placement import Placement, measure_placement
 from scribblescope.stages.result import DrawingStage
 from scribblescope.stages.sheet_marks import find_marks_on_sheet
 
+_HARDLY_OTHER = 0.03
 _BLANK = 0.3  # a page is blank only if a drawing is less likely than this
 
 
@@ -63,7 +65,7 @@ class Sighting:
 
 def look_at_page(finder: Finder, network: StageNetwork, view: View) -> Sighting:
     """Find all that is drawn on a page, read it, and measure where it lies."""
-    search = search_page(finder, view.pixels)
+    search = search_page(finder, view.pixels, may_fill=True)
     pixels, finding = search.pixels, search.finding
     window = np.ascontiguousarray(
         crop_pixels(pixels, choose_window(finding.everything, pixels.shape))
@@ -74,10 +76,25 @@ def look_at_page(finder: Finder, network: StageNetwork, view: View) -> Sighting:
         sheets=search.sheets,
         drawn=finding.drawn,
         window=window,
-        reading=network.read(window),
+        reading=_weigh_ground(network.read(window), pixels),
         quality=measure_quality(window),
         placement=None if marks is None else measure_placement(marks),
     )
+
+
+def _weigh_ground(reading: Reading, page: Pixels) -> Reading:
+    """Doubt a page that has next to no bare paper, and trust one that is mostly that.
+
+    The network has seen too few photos of things to be sure of one by itself.
+    """
+    if reading.contents[-1] < _HARDLY_OTHER:
+        return reading
+    small = resize(page, 64, 64)
+    light = np.minimum.reduce(to_rgb(small), axis=2)
+    paper = np.quantile(light, 0.9)
+    bare = np.mean(np.abs(light - paper) < 0.12 * paper)
+    odds = reading.contents * (1, 1, np.exp(np.interp(bare, (0.3, 0.6), (3, -1.5))))
+    return replace(reading, contents=odds / odds.sum())
 
 
 def judge(seen: Sighting, calibration: Calibration, version: str) -> DrawingStage:

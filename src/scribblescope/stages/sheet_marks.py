@@ -3,14 +3,14 @@
 import cv2
 import numpy as np
 
-from scribblescope.core.arrays import Bools, Floats
+from scribblescope.core.arrays import Bools
 from scribblescope.figures.locating import Search
 from scribblescope.pages.framing import crop_pixels, rotate, widen
 from scribblescope.pages.model import Box, Pixels
-from scribblescope.pages.pixels import resize, square, to_grey, to_rgb
-from scribblescope.pages.quality import shows_paper
+from scribblescope.pages.pixels import resize, to_grey, to_rgb
 from scribblescope.pages.sheet import TRIM
 from scribblescope.pages.viewing import View
+from scribblescope.stages.lines import darken, find_lines
 
 _SIDE = 400  # at which a sheet is measured, at most
 _PAPER_SHAPES = np.array([2**0.5, 11 / 8.5, 14 / 8.5, 17 / 11])  # A sizes, letter, legal, tabloid
@@ -18,6 +18,7 @@ _SHAPE_SLACK = 0.015  # a phone's 4 by 3 is twice this from letter
 _EVEN_LIGHT = 0.04  # how much a scanner's light varies across the sheet, at most
 _CLOSE_CROP = 0.07  # of the longer side
 _BROAD = 0.04  # of the longer side: a wider mark is colouring-in or a shadow
+_HAZE = 12  # grey levels: the paper's grain and JPEG's ripples stay within this
 _FEWEST_RULES = 6
 
 
@@ -41,7 +42,7 @@ def find_marks_on_sheet(view: View, search: Search) -> Bools | None:
     if not _is_evenly_lit(search.pixels):  # a photo, taken from too close to show the edges
         return None
     marks = _find_marks(search.pixels, box, shadows=False)
-    is_canvas = not (shows_paper(search.pixels) or _is_cutting(marks))
+    is_canvas = _is_from_screen(search.pixels) and not _is_cutting(marks)
     return marks if is_canvas or _has_shape_of_paper(search.pixels) else None
 
 
@@ -66,6 +67,13 @@ def _has_shape_of_paper(pixels: Pixels) -> bool:
     return bool(np.abs(np.log(shape / _PAPER_SHAPES)).min() < _SHAPE_SLACK)
 
 
+def _is_from_screen(pixels: Pixels) -> bool:
+    """Whether the ground is one exact tone up to the lines, as no bleached photo's is."""
+    counts = np.bincount(to_grey(np.ascontiguousarray(pixels[::2, ::2])).ravel(), minlength=256)
+    away = np.abs(np.arange(256) - counts.argmax())
+    return bool(counts[(away > 0) & (away < _HAZE)].sum() <= 0.2 * counts[away >= _HAZE].sum())
+
+
 def _is_cutting(marks: Bools) -> bool:
     """Whether a picture has been trimmed close to its drawing on every side."""
     margin = round(_CLOSE_CROP * max(marks.shape)) + 1
@@ -77,14 +85,14 @@ def _find_marks(pixels: Pixels, drawing: Box, *, shadows: bool) -> Bools:
     """The lines and colouring-in that belong to a drawing, unlike a heading, frame or ruling."""
     scale = min(1, _SIDE / max(pixels.shape))
     small = to_rgb(resize(pixels, *(max(1, round(scale * n)) for n in pixels.shape[1::-1])))
-    closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(round(_BROAD * max(small.shape))))
-    ground = np.asarray(closed, np.uint8)
-    lines = _darken(small, ground).max(axis=2)
-    grain, firmest = np.median(lines), np.quantile(crop_pixels(lines, drawing), 0.998)
+    lines, ground = find_lines(small, _BROAD)
+    near = np.zeros(lines.shape, np.uint8)
+    crop_pixels(near, drawing)[:] = 1
+    grain, firmest = float(np.median(lines)), float(np.quantile(lines[near > 0], 0.998))
     marks = _drop_ruling((lines > max(2.5 * grain + 0.02, 0.3 * firmest)).view(np.uint8))
 
     paper = np.quantile(ground[::4, ::4], 0.9, axis=(0, 1))
-    areas = _darken(ground, paper)
+    areas = darken(ground, paper)
     lightest, deepest = areas.min(axis=2), areas.max(axis=2)
     # A shadow is grey and leaves some of the light, where crayon has a colour or leaves none.
     marks |= ((deepest - lightest > 0.2) | (deepest > 0.7)) if shadows else deepest > 0.15
@@ -94,11 +102,6 @@ def _find_marks(pixels: Pixels, drawing: Box, *, shadows: bool) -> Bools:
     _, parts = cv2.connectedComponents(marks)
     share = np.bincount(parts.ravel(), within.ravel()) / np.bincount(parts.ravel()).clip(min=1)
     return np.asarray((share > 0.2)[parts] & (marks > 0))
-
-
-def _darken(pixels: Pixels, ground: Floats | Pixels) -> Floats:
-    """The share of the ground's light that is lost, in each channel."""
-    return np.asarray(1 - (pixels + np.float32(1)) / (ground + np.float32(1)))
 
 
 def _drop_ruling(marks: Pixels) -> Pixels:
