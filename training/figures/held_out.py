@@ -16,13 +16,12 @@ from scribblescope.figures.totals import Calibration
 from scribblescope.pages.backbone import load_backbone
 from scribblescope.pages.model import Page, Pixels
 from scribblescope.pages.viewing import view_page
-from training.figures.data import NEVER_TRAINED_ON, Sample
-from training.pictures.keeping import keep
+from training.figures.data import Sample
 
 
 def find_folder(work: Path, fold: int) -> Path:
-    """Where the model is that may be measured on a fold."""
-    return work / ("mean" if fold == NEVER_TRAINED_ON else str(fold))
+    """Where the model is that never saw a fold. For `NEVER_TRAINED_ON` it is the shipped one."""
+    return work / str(fold)
 
 
 def look_at(

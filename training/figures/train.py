@@ -1,8 +1,8 @@
 """Rebuild the figure model: python -m training.figures.train DATA WORK
 
 Each network learns from generated drawings first. Five copies of it then learn from real ones,
-each leaving out a fold, and their mean weights are shipped. Every step is kept in WORK, so a run
-that is stopped goes on from where it was.
+each leaving out a fold. What is shipped is their mean weights, settled by a short run on all folds.
+Every step is kept in WORK, so a run that is stopped goes on from where it was.
 """
 
 import shutil
@@ -18,7 +18,7 @@ from scribblescope.figures.scorer import MODEL_FILES, MODEL_FOLDER
 from scribblescope.pages.backbone import GRAPH
 from scribblescope.pages.download import download_backbone
 from training.figures.calibration import calibrate
-from training.figures.data import FOLDS, Sample, parse_folders
+from training.figures.data import FOLDS, NEVER_TRAINED_ON, Sample, parse_folders
 from training.figures.examples import (
     Pool,
     gather_examples,
@@ -26,6 +26,7 @@ from training.figures.examples import (
     make_page,
 )
 from training.figures.head import Finder, ItemNetwork
+from training.figures.held_out import find_folder
 from training.figures.losses import compute_finder_loss, compute_item_loss
 from training.pictures.examples import GENERATED, Example
 from training.pictures.fitting import (
@@ -50,6 +51,7 @@ class Course:
     real: int
     first: Plan
     then: Plan
+    last: Plan
 
 
 FINDER = Course(
@@ -61,6 +63,7 @@ FINDER = Course(
     real=10000,
     first=Plan(steps=700, batch=24, rate=2e-3),
     then=Plan(steps=1200, batch=24, rate=1.2e-3, generated=0.15),
+    last=Plan(steps=700, batch=24, rate=7e-4, generated=0.15),
 )
 ITEMS = Course(
     "items",
@@ -71,11 +74,12 @@ ITEMS = Course(
     real=12500,
     first=Plan(steps=450, batch=24, rate=2e-3, tuning=2e-4, fewest=0.8, most=280),
     then=Plan(steps=450, batch=24, rate=1e-3, tuning=2e-4, generated=0.15, fewest=0.8, most=280),
+    last=Plan(steps=300, batch=24, rate=5e-4, tuning=1e-4, generated=0.25, fewest=0.95, most=340),
 )
 
 
-def teach(course: Course, samples: list[Sample], work: Path, folds: range = FOLDS) -> None:
-    """Write a network for each fold, and their mean, into a folder of `work` each."""
+def teach(course: Course, samples: list[Sample], work: Path) -> None:
+    """Write a network for each fold, and the one to ship, into a folder of `work` each."""
     examples = gather_examples(
         course.make, samples, work, generated=course.generated, real=course.real
     )
@@ -88,12 +92,13 @@ def teach(course: Course, samples: list[Sample], work: Path, folds: range = FOLD
     generated = [example for example in examples if example.fold == GENERATED]
     start = learn(course.build(), GENERATED, generated, course.first)
     models = []
-    for fold in folds:
+    for fold in FOLDS:
         models.append(
             learn(start, fold, [one for one in examples if one.fold != fold], course.then)
         )
-        export(models[-1], work / str(fold))
-    export(average(models), work / "mean")
+        export(models[-1], find_folder(work, fold))
+    last = learn(average(models), NEVER_TRAINED_ON, examples, course.last)
+    export(last, find_folder(work, NEVER_TRAINED_ON))
 
 
 def export(model: nn.Module, folder: Path) -> None:
@@ -109,7 +114,7 @@ def rebuild(samples: list[Sample], work: Path) -> None:
         teach(course, samples, work)
     calibrate(samples, work)
     for name in MODEL_FILES:
-        shutil.copyfile(work / "mean" / name, MODEL_FOLDER / name)
+        shutil.copyfile(find_folder(work, NEVER_TRAINED_ON) / name, MODEL_FOLDER / name)
 
 
 if __name__ == "__main__":
