@@ -58,4 +58,4 @@ def shows_paper(page: Pixels) -> bool:
 
 
 def _find_strongest(values: cv2.typing.MatLike) -> float:
-    return float(np.quantile(values[::2], 0.997))
+    return float(np.sort(values[::2], axis=None)[int(0.997 * values[::2].size)])

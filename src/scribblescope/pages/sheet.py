@@ -32,7 +32,10 @@ def find_sheets(pixels: Pixels) -> list[Floats]:
     if np.quantile(rim, 0.2) > 250:
         return []  # white out to the border: a scan
     surface = to_rgb(surface)
-    outlines = [corners for mask in _propose(surface) for corners in _fit_corners(mask)]
+    edges = np.asarray(cv2.Canny(surface, 12, 30), np.uint8)
+    if np.count_nonzero(edges[2:-2, 2:-2]) < 0.3 * min(edges.shape):
+        return []  # too little edge for even one side: the paper fills the picture
+    outlines = [corners for mask in _propose(surface, edges) for corners in _fit_corners(mask)]
     sheets: list[Floats] = []
     for corners in sorted(outlines, key=cv2.contourArea, reverse=True):
         shared = sum(cv2.intersectConvexConvex(corners, sheet)[0] for sheet in sheets)
@@ -41,7 +44,7 @@ def find_sheets(pixels: Pixels) -> list[Floats]:
     return [(corners + 0.5) / scale for corners in sheets]
 
 
-def _propose(surface: Pixels) -> Iterator[Pixels]:
+def _propose(surface: Pixels, edges: Pixels) -> Iterator[Pixels]:
     """Yield masks whose large regions may be sheets."""
     red, green, blue = cv2.split(surface)
     whiteness = cv2.min(cv2.min(red, green), blue)
@@ -53,8 +56,8 @@ def _propose(surface: Pixels) -> Iterator[Pixels]:
         if darker.size:  # a shadow on the sheet may have taken the first split
             second, _ = cv2.threshold(darker[None], 0, 255, cv2.THRESH_OTSU)
             yield (channel > second).astype(np.uint8)
-    edges = cv2.dilate(cv2.Canny(surface, 12, 30), square(3))
-    contours, _ = cv2.findContours(edges, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    joined = cv2.dilate(edges, square(3))
+    contours, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     enclosed = cv2.drawContours(np.zeros_like(edges), contours, -1, (255,), cv2.FILLED)
     yield np.asarray(cv2.erode(enclosed, square(3)), np.uint8)
 
