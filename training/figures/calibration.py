@@ -16,6 +16,8 @@ from training.figures.held_out import find_folder, look_at
 
 _MIN_EXAMPLES = 20  # clear passes, for an item to count as learned
 _MIN_HIGHER = 5  # drawings at or above a score, for it to count as within the evidence
+# The shipped network learned for longer than the folds' did, and is a little surer of itself.
+_SHIPPED_WIDER = 1.1
 _PEOPLE_LOST = 0.02  # the share of real figures that may be called not a person
 
 
@@ -33,6 +35,8 @@ def calibrate(samples: list[Sample], work: Path) -> None:
             np.array([seen.person for _, seen in own]),
             np.array([sample.items for sample, _ in own]),
         )
+        if fold == NEVER_TRAINED_ON:
+            calibration.spread[0] += float(np.log(_SHIPPED_WIDER))
         (find_folder(work, fold) / "calibration.json").write_bytes(orjson.dumps(calibration))
 
 

@@ -15,6 +15,7 @@ from training.figures.closeups import frame_closeup
 from training.figures.cutouts import Cutout, cut_out, generate_other, generate_person
 from training.figures.data import CHECKLIST, Sample
 from training.figures.generator import RATIOS
+from training.figures.groups import line_up
 from training.figures.layouts import Layout, make_layout
 from training.pictures.examples import GENERATED, Example, keep_examples, pack
 from training.pictures.media import Rng
@@ -77,7 +78,14 @@ def _mark_parts(tokens: Tokens, parts: Floats, grid: tuple[int, int]) -> Floats:
 
 
 def make_page(pool: Pool, rng: Rng) -> Example:
-    layout = make_layout(rng, pool.draw_person, pool.draw_other)
+    return _encode_layout(make_layout(rng, pool.draw_person, pool.draw_other), pool, rng)
+
+
+def make_group(pool: Pool, rng: Rng) -> Example:
+    return _encode_layout(line_up(rng, pool.draw_person, pool.draw_other), pool, rng)
+
+
+def _encode_layout(layout: Layout, pool: Pool, rng: Rng) -> Example:
     area = int(finder.AREA * rng.uniform(0.85, 1.15))
     # A page is made small to save time, but stands for a full-size one more often than not.
     picture = layout.picture if rng.random() < 0.3 else layout.picture.repeat(2, 0).repeat(2, 1)

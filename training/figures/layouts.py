@@ -77,7 +77,12 @@ def make_layout(rng: Rng, person: Source, other: Source) -> Layout:
         if rng.random() < 0.75:
             layout.picture = media.expose(layout.picture, rng)
     _reframe(layout, rng)
-    for _ in range(rng.choice(4, p=[0.64, 0.12, 0.12, 0.12])):
+    return turn_some(layout, rng, 0.12)
+
+
+def turn_some(layout: Layout, rng: Rng, share: float) -> Layout:
+    """Lay `share` of the pages each wrong way up."""
+    for _ in range(rng.choice(4, p=[1 - 3 * share, share, share, share])):
         width, height = layout.size
         layout.transform(np.array([[0, -1, height - 1], [1, 0, 0], [0, 0, 1.0]]), (height, width))
         layout.turns += 1

@@ -7,7 +7,7 @@ Every step is kept in WORK, so a run that is stopped goes on from where it was.
 
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -23,6 +23,7 @@ from training.figures.examples import (
     Pool,
     gather_examples,
     make_closeup,
+    make_group,
     make_page,
 )
 from training.figures.head import Finder, ItemNetwork
@@ -41,7 +42,10 @@ from training.pictures.media import Rng
 
 @dataclass(frozen=True)
 class Course:
-    """How one network is taught. `generated` and `real` count its examples."""
+    """How one network is taught. `generated` and `real` count its examples.
+
+    A course that comes `after` another goes on from that one's networks, and keeps up its examples.
+    """
 
     name: str
     build: Callable[[], nn.Module]
@@ -52,6 +56,7 @@ class Course:
     first: Plan
     then: Plan
     last: Plan
+    after: "Course | None" = None
 
 
 FINDER = Course(
@@ -64,6 +69,16 @@ FINDER = Course(
     first=Plan(steps=700, batch=24, rate=2e-3),
     then=Plan(steps=1200, batch=24, rate=1.2e-3, generated=0.15),
     last=Plan(steps=700, batch=24, rate=7e-4, generated=0.15),
+)
+COUNTING = replace(
+    FINDER,
+    name="counting",
+    make=make_group,
+    generated=1000,
+    real=2500,
+    then=Plan(steps=450, batch=24, rate=8e-4, generated=0.2),
+    last=Plan(steps=600, batch=24, rate=6e-4, generated=0.2),
+    after=FINDER,
 )
 ITEMS = Course(
     "items",
@@ -80,25 +95,40 @@ ITEMS = Course(
 
 def teach(course: Course, samples: list[Sample], work: Path) -> None:
     """Write a network for each fold, and the one to ship, into a folder of `work` each."""
-    examples = gather_examples(
-        course.make, samples, work, generated=course.generated, real=course.real
-    )
+    examples = _gather(course, samples, work)
 
     def learn(start: nn.Module, fold: int, lessons: list[Example], plan: Plan) -> nn.Module:
-        path = work / f"{course.name}-{fold}.pt"
-        return fit_once(path, start, lessons, course.loss, plan, fold + 1)
+        if not (path := work / f"{course.name}-{fold}.pt").exists():
+            with replacing(path) as scratch:
+                torch.save(fit(start, lessons, course.loss, plan, fold + 1).state_dict(), scratch)
+        return _load(course, fold, work)
 
-    torch.manual_seed(0)
-    generated = [example for example in examples if example.fold == GENERATED]
-    start = learn(course.build(), GENERATED, generated, course.first)
+    if course.after:
+        starts = [_load(course.after, fold, work) for fold in FOLDS]
+    else:
+        torch.manual_seed(0)
+        generated = [example for example in examples if example.fold == GENERATED]
+        starts = [learn(course.build(), GENERATED, generated, course.first)] * len(FOLDS)
     models = []
-    for fold in FOLDS:
-        models.append(
-            learn(start, fold, [one for one in examples if one.fold != fold], course.then)
-        )
+    for fold, start in zip(FOLDS, starts, strict=True):
+        lessons = [example for example in examples if example.fold != fold]
+        models.append(learn(start, fold, lessons, course.then))
         export(models[-1], find_folder(work, fold))
-    last = learn(average(models), NEVER_TRAINED_ON, examples, course.last)
-    export(last, find_folder(work, NEVER_TRAINED_ON))
+    start = _load(course.after, NEVER_TRAINED_ON, work) if course.after else average(models)
+    export(
+        learn(start, NEVER_TRAINED_ON, examples, course.last), find_folder(work, NEVER_TRAINED_ON)
+    )
+
+
+def _gather(course: Course, samples: list[Sample], work: Path) -> list[Example]:
+    own = gather_examples(course.make, samples, work, generated=course.generated, real=course.real)
+    return 3 * own + _gather(course.after, samples, work) if course.after else own
+
+
+def _load(course: Course, fold: int, work: Path) -> nn.Module:
+    model = course.build()
+    model.load_state_dict(torch.load(work / f"{course.name}-{fold}.pt"))
+    return model
 
 
 def export(model: nn.Module, folder: Path) -> None:
@@ -110,7 +140,7 @@ def export(model: nn.Module, folder: Path) -> None:
 
 def rebuild(samples: list[Sample], work: Path) -> None:
     write_backbone_graph(download_backbone(), GRAPH)
-    for course in (FINDER, ITEMS):
+    for course in (FINDER, COUNTING, ITEMS):
         teach(course, samples, work)
     calibrate(samples, work)
     for name in MODEL_FILES:

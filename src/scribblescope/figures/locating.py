@@ -48,9 +48,14 @@ class Sighting:
     @property
     def person(self) -> float:
         """The chance that it is a person. The close look counts for more than the finder's."""
-        close = self.figure.reading.person if self.figure else 0
-        against = 1 / np.clip([close, self.finding.person], 1e-4, 1 - 1e-4) - 1
-        return float(1 / (1 + (against ** (0.7, 0.3)).prod()))
+        return _blend(self.figure.reading.person, self.finding.person, 0.75) if self.figure else 0
+
+    @property
+    def cut(self) -> float:
+        """The chance that the figure runs off the picture, and does not merely come up to it."""
+        if self.figure and self.figure.at_edge:
+            return _blend(self.figure.reading.cut, self.finding.cut, 0.5)
+        return 0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -111,9 +116,14 @@ def _read_figure(network: ItemNetwork, pixels: Pixels, finding: Finding, *, turn
     figure = max(looks, key=lambda look: look[0] * look[1].reading.upright)[1]
     if figure.reading.person > 0.5 and figure.reading.cut > 0.3:  # the box may have been too tight
         wider = read(widen(box, pixels.shape, 0.2), figure.rotation)
-        if wider.reading.cut < figure.reading.cut / 2:
-            return wider
-    return figure
+        figure = wider if wider.reading.cut < figure.reading.cut / 2 else figure
+    return replace(figure, reading=network.refine(figure.pixels, figure.reading))
+
+
+def _blend(chance: float, other: float, weight: float) -> float:
+    """The chance whose log-odds are the weighted mean of two chances'."""
+    against = 1 / np.clip([chance, other], 1e-4, 1 - 1e-4) - 1
+    return float(1 / (1 + (against ** (weight, 1 - weight)).prod()))
 
 
 def _lies_on(box: Box, corners: Floats, shape: tuple[int, ...]) -> bool:

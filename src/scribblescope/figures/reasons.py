@@ -18,6 +18,7 @@ class Reason(StrEnum):
     UNSURE = auto()
     UPRIGHT = auto()
     BEYOND = auto()
+    DOUBTFUL = auto()
     DARK = auto()
     BLURRED = auto()
     SMALL = auto()

@@ -24,6 +24,7 @@ _PIXEL_BLUR = 2.5  # pixels; a small picture's edges are this soft through no fa
 # much where a scanner or an app has made the paper white.
 _FAINTEST = 0.1
 _WHITE_PAPER = 235
+_WIDEST = 13  # points from end to end of a range; a wider one is too often far out
 
 
 def judge(seen: Sighting, calibration: Calibration, version: str, *, paper: bool) -> FigureScore:
@@ -45,7 +46,11 @@ def judge(seen: Sighting, calibration: Calibration, version: str, *, paper: bool
     total = compute_total(reading.items, seen.person, reading.shape, calibration)
     checks = check_picture(view, seen.sheets, seen.quality)
     if total.is_person:
-        checks |= _check_figure(seen, figure) | {Reason.BEYOND: total.score > calibration.highest}
+        checks |= _check_figure(seen, figure)
+        checks[Reason.BEYOND] = total.score > calibration.highest
+        checks[Reason.DOUBTFUL] = total.high - total.low > _WIDEST and seen.person > 0.9
+    elif seen.finding.person > CLEARLY_A_PERSON:  # what is left of one, or a crowd, looks like none
+        checks |= {Reason.SEVERAL: seen.finding.several > 0.7, Reason.CUT_OFF: seen.cut > 0.9}
     reasons = [reason for reason, holds in checks.items() if holds]
     status: Status = "review" if reasons else "scored" if total.is_person else "not_a_person"
     if status == "review" and not total.is_person:  # a bad picture may hide any drawing
@@ -88,8 +93,7 @@ def _check_figure(seen: Sighting, figure: Figure) -> dict[Reason, bool]:
     return {
         Reason.SMALL: seen.quality.side < _SMALLEST,
         Reason.SEVERAL: seen.finding.several > 0.3 and seen.sheets == 1,
-        # A tightly cropped figure touches the edge too, so the networks must have some doubt.
-        Reason.CUT_OFF: figure.at_edge and max(seen.finding.cut, figure.reading.cut) > 0.3,
+        Reason.CUT_OFF: seen.cut > 0.7,
         Reason.UNSURE: seen.person < CLEARLY_A_PERSON,
         Reason.UPRIGHT: figure.reading.upright < 0.3,
     }

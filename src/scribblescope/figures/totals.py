@@ -17,7 +17,7 @@ _NEEDS = [(i, CODES.index(need)) for i, item in enumerate(ITEMS) for need in ite
 _EDGES = np.arange(MAX_SCORE + 1) + 0.5
 # Checking stops when the items that are left put the total out by less than a floor, plus a share
 # of the doubt that there was. Both were set so that a review is short and leaves little error.
-_CHECKED_FLOOR = 0.35
+_CHECKED_FLOOR = 0.23
 _CHECKED_SHARE = 0.3
 
 
