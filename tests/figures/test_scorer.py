@@ -231,6 +231,7 @@ def cut_at_the_waist():
     [
         (np.hstack([SHEET, draw_sheet("stick", 1)]), Reason.SEVERAL),
         (np.hstack([trimmed(SHEET), trimmed(draw_sheet("simple", 12))]), Reason.SEVERAL),
+        (np.hstack([trimmed(SHEET), trimmed(SHEET)[:, ::-1]]), Reason.SEVERAL),
         (np.hstack([on_table(SHEET), on_table(draw_sheet("stick", 1))]), Reason.SHEETS),
         (cv2.GaussianBlur(250 - (255 - SHEET[:, ::-1]) // 10, (0, 0), 1), Reason.SHOW_THROUGH),
         (255 - SHEET, Reason.INVERTED),
@@ -238,7 +239,17 @@ def cut_at_the_waist():
         (SHEET // 9, Reason.DARK),
         (np.zeros_like(SHEET), Reason.DARK),
     ],
-    ids=["apart", "touching", "sheets", "show-through", "inverted", "cut", "dark", "black"],
+    ids=[
+        "apart",
+        "touching",
+        "twins",
+        "sheets",
+        "show-through",
+        "inverted",
+        "cut",
+        "dark",
+        "black",
+    ],
 )
 def test_review_says_why_and_keeps_the_score_but_not_the_age(scorer, page, reason):
     result = scorer.score_page(page, paper=True)
@@ -248,17 +259,17 @@ def test_review_says_why_and_keeps_the_score_but_not_the_age(scorer, page, reaso
     assert result.age_equivalent_months is None
 
 
-def test_a_score_beyond_the_models_evidence_is_sent_to_review(upright, tmp_path):
-    folder = shutil.copytree(MODEL_FOLDER, tmp_path / "model")
-    calibration = json.loads((folder / "calibration.json").read_text())
-    calibration["highest"] = upright.score - 1
-    (folder / "calibration.json").write_text(json.dumps(calibration))
-    result = Scorer(model=folder).score_page(SHEET)
-    assert (result.status, result.reasons, result.score) == (
-        "review",
-        (Reason.BEYOND,),
-        upright.score,
-    )
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [({"highest": 5}, Reason.BEYOND), ({"spread": [2.3, 0, 0]}, Reason.DOUBTFUL)],
+)
+def test_a_score_beyond_the_evidence_or_in_great_doubt_is_sent_to_review(
+    upright, tmp_path, change, reason
+):
+    file = shutil.copytree(MODEL_FOLDER, tmp_path / "model") / "calibration.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | change))
+    result = Scorer(model=file.parent).score_page(SHEET, paper=True)
+    assert (result.status, result.reasons, result.score) == ("review", (reason,), upright.score)
     assert result.age_equivalent_months is None
 
 

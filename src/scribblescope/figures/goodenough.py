@@ -85,7 +85,7 @@ LIMITS: tuple[str, ...] = (
     "a high score does not rule one out.",
     "The age equivalent comes from children who drew with pencil on paper in 1926. It may be far "
     "off for a child today, and is wrong for a hurried drawing or one made on a screen.",
-    "The computer's score is a first reading. A person should check each item before it is used.",
+    "The computer's score is a first reading. A person should check it before it is used.",
 )
 
 

@@ -85,7 +85,7 @@ def may_guide(status: str | None, reasons: Collection[str]) -> bool:
 
     A figure that runs off the edge is the exception, as what shows of it is read no worse.
     """
-    return status == "scored" or set(reasons) == {Reason.CUT_OFF}
+    return status == "scored" or bool(reasons) and set(reasons) <= {Reason.CUT_OFF, Reason.DOUBTFUL}
 
 
 def settle(answers: Mapping[str, bool]) -> dict[str, bool]:
