@@ -12,7 +12,7 @@ from scribblescope.scribbles.class_pictures import class_picture
 from scribblescope.study.change import Comparisons
 from scribblescope.study.records.children import list_children, list_groups
 from scribblescope.study.records.images import as_address
-from scribblescope.study.records.pictures import preview
+from scribblescope.study.records.pictures import report_picture
 from scribblescope.study.reporting.overviews import report_child, report_group
 from scribblescope.study.reporting.school import School, get_school
 from scribblescope.study.store.rows import DrawingRow
@@ -26,7 +26,7 @@ def export_reports(source: Disclosure, folder: Path) -> None:
 
     def picture_of(drawing: DrawingRow) -> str | None:
         private = drawing["kind"] == "picture" and not source.identifying
-        picture = source.picture(drawing) if private else preview(study, drawing)
+        picture = source.picture(drawing) if private else report_picture(study, drawing)
         return as_address(picture) if picture else None
 
     def count_days(child_id: int, day: str | None) -> str:

@@ -29,7 +29,7 @@ FEWEST_ANSWERS = 3  # however sure the model is, a person looks before they sign
 
 # Asking stops when the total's standard deviation is under a ceiling, and no answer would take a
 # worthwhile part of a point off it. The last of the doubt is mostly lost in rounding.
-_CEILING, _WORTHWHILE, _ROUNDING = 1.3, 0.05, 0.8
+_CEILING, _WORTHWHILE, _ROUNDING = 1.3, 0.04, 0.8
 _SUREST = 0.001
 
 
@@ -85,7 +85,7 @@ def may_guide(status: str | None, reasons: Collection[str]) -> bool:
 
     A figure that runs off the edge is the exception, as what shows of it is read no worse.
     """
-    return status == "scored" or bool(reasons) and set(reasons) <= {Reason.CUT_OFF, Reason.DOUBTFUL}
+    return status == "scored" or (bool(reasons) and set(reasons) <= {Reason.CUT_OFF, Reason.DOUBTFUL})
 
 
 def settle(answers: Mapping[str, bool]) -> dict[str, bool]:

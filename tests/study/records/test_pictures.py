@@ -1,3 +1,4 @@
+import io
 from dataclasses import replace
 
 import numpy as np
@@ -198,3 +199,12 @@ def test_stick_figures_of_one_build_are_not_one_page(study):
         save_model_score(study, drawing, answer)
         found.append(get_drawing(study, drawing["id"])["twin_id"])
     assert found == [None] * 6 + [3]
+
+
+def test_a_report_shows_the_drawing_in_colour_and_not_the_table(study):
+    page = make.person_page(3)
+    page.paste("#c03030", (280, 420, 320, 470))
+    picture = pictures.report_picture(study, add(study, make.as_photo(page), "JPEG"))
+    shown = np.asarray(Image.open(io.BytesIO(picture)))
+    assert np.median(shown) > 245
+    assert (shown[..., 0].astype(int) - shown[..., 1]).max() > 100

@@ -115,5 +115,16 @@ def figure_alone(study: Study, drawing: DrawingRow) -> bytes:
     return encode(clean_picture(load_page(study, drawing), **framing(drawing)))
 
 
+def report_picture(study: Study, drawing: DrawingRow) -> bytes:
+    """Give the child's own drawing for a report: cropped and brightened, or as SVG if it is ink."""
+    if drawing["kind"] != "picture":
+        return preview(study, drawing)
+    with Image.open(io.BytesIO(figure_alone(study, drawing))) as image:
+        if image.mode == "RGB" or drawing["staging"]:
+            return make_thumbnail(np.asarray(image))
+    # What the first release's model saw is black and white, and has lost the colouring-in.
+    return make_thumbnail(clean_picture(framed_page(study, drawing, with_marks=False)))
+
+
 def _staged(study: Study, drawing: DrawingRow, column: str) -> Any:
     return study.value(f"SELECT {column} FROM staged_pictures WHERE drawing_id = ?", drawing["id"])

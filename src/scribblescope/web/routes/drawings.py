@@ -18,7 +18,7 @@ from scribblescope.study.records import drawings, labels, strokes
 from scribblescope.study.records.authors import Subject, note_seen
 from scribblescope.study.records.children import require_child
 from scribblescope.study.records.fields import Day, Form, Line
-from scribblescope.study.records.pictures import preview
+from scribblescope.study.records.pictures import preview, report_picture
 from scribblescope.web.live import describe_strokes
 from scribblescope.web.rendering import as_picture, page, render
 from scribblescope.web.routes.recording import turn_to_next
@@ -73,6 +73,11 @@ def observer(request: Request, studio: CurrentStudio, drawing_id: int, view: Vie
 @router.get("/drawings/{drawing_id}/preview")
 def small_picture(study: CurrentStudy, drawing_id: int) -> Response:
     return as_picture(preview(study, drawings.get_drawing(study, drawing_id)))
+
+
+@router.get("/drawings/{drawing_id}/picture")
+def brightened_picture(study: CurrentStudy, drawing_id: int) -> Response:
+    return as_picture(report_picture(study, drawings.get_drawing(study, drawing_id)))
 
 
 @router.get("/api/drawings/{drawing_id}/strokes/{number}")

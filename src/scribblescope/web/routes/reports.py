@@ -17,7 +17,7 @@ router = APIRouter()
 
 _SHOWN: dict[str, Any] = {
     "named": True,
-    "picture_of": lambda drawing: f"/drawings/{drawing['id']}/preview",
+    "picture_of": lambda drawing: f"/drawings/{drawing['id']}/picture",
     "class_picture": "/classes/{}.svg".format,
 }
 
