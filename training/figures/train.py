@@ -98,10 +98,8 @@ def teach(course: Course, samples: list[Sample], work: Path) -> None:
     examples = _gather(course, samples, work)
 
     def learn(start: nn.Module, fold: int, lessons: list[Example], plan: Plan) -> nn.Module:
-        if not (path := work / f"{course.name}-{fold}.pt").exists():
-            with replacing(path) as scratch:
-                torch.save(fit(start, lessons, course.loss, plan, fold + 1).state_dict(), scratch)
-        return _load(course, fold, work)
+        path = work / f"{course.name}-{fold}.pt"
+        return fit_once(path, start, lessons, course.loss, plan, fold + 1)
 
     if course.after:
         starts = [_load(course.after, fold, work) for fold in FOLDS]

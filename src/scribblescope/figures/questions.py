@@ -83,9 +83,10 @@ class Outlook:
 def may_guide(status: str | None, reasons: Collection[str]) -> bool:
     """Whether a page's chances may stand in for answers: only if nothing was amiss with it.
 
-    A figure that runs off the edge is the exception, as what shows of it is read no worse.
+    But a figure that runs off the edge is read no worse, and a doubtful one's chances show it.
     """
-    return status == "scored" or (bool(reasons) and set(reasons) <= {Reason.CUT_OFF, Reason.DOUBTFUL})
+    harmless = {Reason.CUT_OFF, Reason.DOUBTFUL}
+    return status == "scored" or (bool(reasons) and set(reasons) <= harmless)
 
 
 def settle(answers: Mapping[str, bool]) -> dict[str, bool]:
