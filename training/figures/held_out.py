@@ -17,6 +17,7 @@ from scribblescope.pages.backbone import load_backbone
 from scribblescope.pages.model import Page, Pixels
 from scribblescope.pages.viewing import view_page
 from training.figures.data import Sample
+from training.pictures.keeping import keep
 
 
 def find_folder(work: Path, fold: int) -> Path:
