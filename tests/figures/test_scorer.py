@@ -94,8 +94,8 @@ def test_a_photo_scores_as_its_scan_does(scorer, upright):
     assert abs(result.score - upright.score) <= 2
 
 
-def in_a_scene():
-    rng, figure = np.random.default_rng(4), trimmed(SHEET)
+def in_a_scene(seed):
+    rng, figure = np.random.default_rng(seed), trimmed(SHEET)
     things = [cv2.resize(scenery.generate_thing(rng), (500, 500)) for _ in range(2)]
     return np.hstack(
         [
@@ -133,11 +133,17 @@ def between_white_margins():
 
 @pytest.mark.parametrize(
     "make",
-    [in_a_scene, in_a_frame, pressed_lightly, photocopied, on_squared_paper, between_white_margins],
+    [in_a_frame, pressed_lightly, photocopied, on_squared_paper, between_white_margins],
 )
 def test_what_is_around_a_figure_leaves_its_score_alone(scorer, upright, make):
     result = scorer.score_page(make())
     assert (result.status, result.score) == ("scored", pytest.approx(upright.score, abs=2))
+
+
+def test_a_person_in_a_scene_is_scored_as_that_person(scorer, upright):
+    results = [scorer.score_page(in_a_scene(seed)) for seed in range(5)]
+    assert [result.score for result in results] == pytest.approx([upright.score] * 5, abs=2)
+    assert {result.status for result in results} == {"scored"}
 
 
 def test_the_colour_of_the_skin_leaves_the_score_alone(scorer):

@@ -14,6 +14,8 @@ from scribblescope.pages.quality import Quality, measure_quality, shows_paper
 from scribblescope.pages.sheet import find_sheets, is_whiter, straighten_sheet
 from scribblescope.pages.viewing import View
 
+MAYBE_SEVERAL = 0.3
+
 _BLANK = 0.2  # a page is blank only if a drawing is less likely than this
 _MARGIN = 0.035  # of the figure's longer side
 _UPRIGHT_ODDS = 3  # most pages come the right way up
@@ -77,6 +79,8 @@ def look_at_page(finder: Finder, network: ItemNetwork, view: View) -> Sighting:
     pixels, finding, sheets = search.pixels, search.finding, search.sheets
     if view.cropped:
         finding = replace(finding, box=finding.everything)
+    if finding.several > MAYBE_SEVERAL:
+        finding = replace(finding, several=_count_again(finder, network, pixels, finding))
     figure = None
     if finding.drawn > _BLANK:
         figure = _read_figure(network, pixels, finding, turn=view.rotation is None)
@@ -96,6 +100,23 @@ def search_page(finder: Finder, pixels: Pixels, *, may_fill: bool = False) -> Se
             closer = replace(closer, several=max(finding.several, closer.several))
             return Search(sheet, closer, len(sheets), corners)
     return Search(pixels, finding)
+
+
+def _count_again(finder: Finder, network: ItemNetwork, pixels: Pixels, finding: Finding) -> float:
+    """The chance of several figures, from the main one's box and the rest of the page apart.
+
+    From afar, a tree or a flower that stands beside a person is easily counted as another.
+    """
+    within = finder.find(crop_pixels(pixels, widen(finding.box, pixels.shape, _MARGIN))).several
+    rest = pixels.copy()
+    covered = crop_pixels(rest, finding.box)
+    covered[:] = np.median(covered[::4, ::4], axis=(0, 1))
+    other = finder.find(rest)
+    beside = 0.0
+    if other.drawn > _BLANK:
+        close = network.read(crop_pixels(rest, widen(other.box, rest.shape, _MARGIN)))
+        beside = _blend(close.person, other.person, 0.5)
+    return min(finding.several, max(within, beside))
 
 
 def _read_figure(network: ItemNetwork, pixels: Pixels, finding: Finding, *, turn: bool) -> Figure:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from scribblescope.figures.evidence import locate_items
 from scribblescope.figures.goodenough import CODES, MAX_SCORE, age_equivalent_months
-from scribblescope.figures.locating import Figure, Sighting
+from scribblescope.figures.locating import MAYBE_SEVERAL, Figure, Sighting
 from scribblescope.figures.reasons import Reason
 from scribblescope.figures.result import FigureScore, Status
 from scribblescope.figures.totals import (
@@ -92,7 +92,7 @@ def _check_figure(seen: Sighting, figure: Figure) -> dict[Reason, bool]:
     """What may be wrong with a figure that was taken for a person."""
     return {
         Reason.SMALL: seen.quality.side < _SMALLEST,
-        Reason.SEVERAL: seen.finding.several > 0.3 and seen.sheets == 1,
+        Reason.SEVERAL: seen.finding.several > MAYBE_SEVERAL and seen.sheets == 1,
         Reason.CUT_OFF: seen.cut > 0.7,
         Reason.UNSURE: seen.person < CLEARLY_A_PERSON,
         Reason.UPRIGHT: figure.reading.upright < 0.3,
