@@ -58,7 +58,11 @@ def test_headings_become_names_that_r_and_spss_take(study, child):
         ("contact", "a@example.org"),
         ("nhs", "9434765919"),
         ("Mother's name", "Ottilie"),
-        ("remarks", "note {}"),
+        ("story", "note {}"),
+        ("Dirección", "Calle Mayor"),
+        ("Nome da mãe", "Ottilie"),
+        ("Parent/Guardian 1", "Ottilie"),
+        ("Observações", "vive com a tia Ottilie"),
     ],
 )
 def test_a_column_that_could_identify_goes_out_only_when_asked_for(study, heading, value, tmp_path):
@@ -75,6 +79,13 @@ def test_a_column_that_could_identify_goes_out_only_when_asked_for(study, headin
     assert open_study(study.path, identifying=True)["children"].cells[0][-3] is not None
     with pytest.raises(InputError, match="could identify"):
         summarise(study.path, by=heading)
+
+
+def test_text_that_differs_is_held_back_in_a_small_class_too(study, tmp_path):
+    for number, adult in enumerate(["Ottilie", "Wanda", "Ignatz", "Perpetua", "Wanda"]):
+        own = {"collected by": adult, "sex": "fm"[number % 2], "note": str(10 + number)}
+        save_own_values(study, make.add_child(study, f"C{number}"), own)
+    assert export_study(study, tmp_path / "a.csv", table="children").columns == ("collected by",)
 
 
 def test_a_round_named_for_its_date_goes_out_by_number(study, child):

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection
 from typing import Any
 
+from scribblescope.core.alphabet import plain_letters
 from scribblescope.core.wording import text
 from scribblescope.study.records.own_columns import OwnValues
 from scribblescope.tables.results import Cell, Column
@@ -14,21 +15,32 @@ _SPSS_WORDS = "all and by eq ge gt le lt ne not or to with"
 _R_WORDS = "if else repeat while function for in next break true false null inf nan na"
 _LONGEST_NAME = 56  # bytes; SPSS takes 64
 
+# Headings in the studio's four languages, without accents.
 _PERSONAL_HEADING = re.compile(
     r"address|post_?code|latitude|longitude|surname|initials|birth_?da|(^|_)(dob|zip)(code)?($|_)"
     r"|^name$|(first|last|full|nick|parent|guardian|carer|mother|father|teacher).*name"
+    r"|adresse|direccion|domicili|endereco|morada|postal|apellido|apelido|sobrenome|prenom"
+)
+_FAMILY = (
+    "(mother|father|parent|guardian|carer|sibling|madre|padre|tutora?|acudiente|apoderado|mae|pai"
+    "|responsavel|encarregado_de_educacao|mere|pere|tuteur|responsable)s?"
+)
+_PERSONAL_TEXT_HEADING = re.compile(
+    rf"^{_FAMILY}(_{_FAMILY}|_legal|_?\d)*$|(^|_)(name|nombre|nome|nom)s?_(.*_)?{_FAMILY}($|_)"
+    r"|(^|_)(not[ae]s?|remarks?|remarques?|comm?enta[a-z]*|comments?|obs|observa[ct][a-z]*)($|_)"
 )
 DATE = re.compile(r"\d{1,4}[-/. ]+(\d{1,2}|[^\W\d]{3,})[-/., ]+\d{2,4}|[^\W\d]{3,} \d\d?, \d{4}")
 _CONTACT = re.compile(r"\S@\S|(\d[ ()-]?){7}")
 _MOST_CATEGORIES = 12
+_FEW_CATEGORIES = 3  # so many may all differ by chance
 
 
 class OwnColumns:
     """Her columns, under names that R and SPSS take, and that are none of `taken`.
 
     With `mask`, for an export without identifying details, text goes through it, and `held_back`
-    lists the headings of the columns that stay behind: dates, contact details, long numbers, and
-    text that differs from child to child.
+    lists the headings of the columns that stay behind: dates, contact details, long numbers,
+    remarks, and text that differs from child to child.
     """
 
     def __init__(
@@ -42,7 +54,7 @@ class OwnColumns:
         for own in values.columns:
             used.add((name := _name_column(own.name, used)).casefold())
             cells = [row[own.name] for row in values.held.values() if own.name in row]
-            if mask and _may_identify(name.casefold().removeprefix("own_"), cells):
+            if mask and _may_identify(plain_letters(name).removeprefix("own_"), cells):
                 self.held_back.append(own.name)
             else:
                 description = text("column.own", heading=own.name)
@@ -70,6 +82,10 @@ def _name_column(heading: str, used: Collection[str]) -> str:
 
 def _may_identify(name: str, cells: list[Any]) -> bool:
     written = {str(cell) for cell in cells if not isinstance(cell, float)}
-    free_text = isinstance(cells[0], str) and len(written) > max(_MOST_CATEGORIES, len(cells) / 2)
+    free_text = isinstance(cells[0], str) and (
+        len(written) > max(_MOST_CATEGORIES, len(cells) / 2)
+        or len(written) > max(_FEW_CATEGORIES, len(cells) * 0.75)  # a small class, or few cells
+        or bool(_PERSONAL_TEXT_HEADING.search(name))
+    )
     telling = any(DATE.search(cell) or _CONTACT.search(cell) for cell in written)
     return free_text or telling or bool(_PERSONAL_HEADING.search(name))
