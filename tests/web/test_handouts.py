@@ -42,6 +42,12 @@ def fallen(client, study):
     return child
 
 
+@pytest.mark.parametrize("reader", ["family", "file"])
+def test_a_handout_shows_the_brightened_figure_and_not_the_whole_photo(client, fallen, reader):
+    page = client.get(f"/reports/{reader}?round=2&child={fallen}").text
+    assert set(re.findall(r'<img src="/drawings/\d+/(\w+)"', page)) == {"picture"}
+
+
 def test_each_reader_gets_their_own_report_and_note(client, fallen):
     for reader in ("family", "file", "head"):
         assert write(client, reader, f"To the {reader}.").is_success
