@@ -91,5 +91,6 @@ def test_text_that_differs_is_held_back_in_a_small_class_too(study, tmp_path):
 def test_a_round_named_for_its_date_goes_out_by_number(study, child):
     make.record(study, child, make.DOT, date="2023-01-05")
     make.record(study, child, make.DOT, round_id=open_round(study, "2024-07-01"), date="2024-07-01")
+    make.record(study, child, make.DOT, round_id=open_round(study, "mai 2025"), date="2025-05-06")
     rounds = [row["round"] for row in open_study(study.path)["drawings"].records()]
-    assert rounds == ["t1", "round-1", "round-3"]
+    assert rounds == ["t1", "round-1", "round-3", "round-4"]

@@ -33,6 +33,7 @@ _Row = TypeVar("_Row", bound=Mapping[str, Any])
 _PRIVATE = ("name", "birth_date", "source_name", "source_part")
 _TYPED = ("task", "device", "excluded", "reason", "circumstance")
 _WORD = re.compile(r"[^\W\d_]+")
+_YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")  # as in "May 2027", a new test's usual name
 _CALENDAR_CLOCK = 1e9  # ms; a clock that reads more than 11 days may count from 1970
 
 
@@ -79,7 +80,7 @@ class Disclosure:
         """Give the rounds by id. One that is named for its date goes by its number instead."""
         found = {row["id"]: row for row in list_rounds(self.study)}
         for row in () if self.identifying else found.values():
-            dated = row["automatic"] or DATE.search(row["name"])
+            dated = row["automatic"] or DATE.search(row["name"]) or _YEAR.search(row["name"])
             number = f"round-{row['position']}"
             row["name"] = number if dated or self._mask(row["name"]) != row["name"] else row["name"]
         return found
