@@ -57,7 +57,8 @@ function showTotal(known, person) {
   const count = { B: passed.length, A1: 1, A0: 0 }[now.figureClass];
   const [checked, all] = [known.size, codes.length];
   find("#total").value = count ?? "?";
-  find("#checked").textContent = person ? text("review_checked", { checked, all }) : "";
+  const counted = person && !now.outlook?.uncounted;
+  find("#checked").textContent = counted ? text("review_checked", { checked, all }) : "";
   find("#ask-total h2").textContent = text(count === undefined ? "unsure" : "points", { count });
   find("#ask-rest").hidden = !person || checked === all;
   const rest = now.outlook?.uncounted ? "review_uncounted" : "review_sure";
