@@ -20,7 +20,7 @@ from scribblescope.cli import (
     summary,
     train,
 )
-from scribblescope.cli.console import say
+from scribblescope.cli.console import tell
 from scribblescope.core.errors import OutputError, ScribblescopeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -64,5 +64,5 @@ def main() -> None:
     try:
         app(prog_name="scribblescope")
     except (ScribblescopeError, OSError) as error:
-        say(f"Error: {error}")
+        tell(f"Error: {error}")
         sys.exit(2 if isinstance(error, OutputError) else 1)

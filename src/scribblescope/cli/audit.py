@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scribblescope.cli import ink, labelled, rows
-from scribblescope.cli.console import say
+from scribblescope.cli.console import tell
 from scribblescope.ink.options import ReadOptions
 
 
@@ -30,5 +30,5 @@ def audit(
     auditing.check_audit_folder(output, dataset, overwrite=overwrite)
     with labelled.working():
         found = auditing.audit(dataset, chosen, folds=folds, seed=seed)
-    say(dataset.describe_split())
-    say(f"Wrote {found.save(output, overwrite=overwrite)}")
+    tell(dataset.describe_split())
+    tell(f"Wrote {found.save(output, overwrite=overwrite)}")

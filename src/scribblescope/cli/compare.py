@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scribblescope.cli import ink, labelled, rows
-from scribblescope.cli.console import align, say
+from scribblescope.cli.console import align, tell
 from scribblescope.ink.options import ReadOptions
 
 
@@ -42,5 +42,5 @@ def compare(
         interval = "{:.1%} to {:.1%}".format(*own.interval)
         table.append([title, f"{own.accuracy:.1%}", interval, f"{own.macro_f1:.2f}"])
     print("\n".join(align(table, {1, 2, 3})))
-    say(dataset.describe_split())
-    say(f"Wrote {report}")
+    tell(dataset.describe_split())
+    tell(f"Wrote {report}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scribblescope.cli.console import say
+from scribblescope.cli.console import tell
 from scribblescope.cli.rows import OverwriteOption
 
 
@@ -59,8 +59,8 @@ def export(
             identifying=identifying,
             overwrite=overwrite,
         )
-    say(text("export.wrote_identifying" if identifying else "export.wrote", path=output))
+    tell(text("export.wrote_identifying" if identifying else "export.wrote", path=output))
     if held_back.pictures:
-        say(text("export.held_back", count=held_back.pictures))
+        tell(text("export.held_back", count=held_back.pictures))
     if held_back.columns:
-        say(text("export.columns_held_back", headings=", ".join(held_back.columns)))
+        tell(text("export.columns_held_back", headings=", ".join(held_back.columns)))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 import typer
 
 from scribblescope.cli import ink
-from scribblescope.cli.console import align, say
+from scribblescope.cli.console import align, tell
 from scribblescope.ink.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def import_files(
         raise typer.BadParameter(text("importing.paths_or_undo"), param_hint="PATHS")
     if undo:
         drawings, gone = undo_import(study, force=force)
-        return say(text("importing.undone", drawings=drawings, children=gone))
+        return tell(text("importing.undone", drawings=drawings, children=gone))
     roster = RosterOptions(columns=_parse_roles(children_columns), encoding=encoding, order=dates)
     try:
         with showing_progress():
@@ -112,10 +112,10 @@ def import_files(
                 roster=roster,
             )
     except KeyboardInterrupt:
-        say(text("importing.interrupted"))
+        tell(text("importing.interrupted"))
         raise typer.Exit(130) from None
     _print(report)
-    say(text("importing.dry_run") if dry_run else text("importing.saved", path=study))
+    tell(text("importing.dry_run") if dry_run else text("importing.saved", path=study))
     raise typer.Exit(bool(report.left_out))
 
 
@@ -139,10 +139,10 @@ def _print(report: "ImportReport") -> None:
         rows = [[str(row[name] or "") for name in _SHOWN] for row in report.records()]
         print(*align([_SHOWN, *rows], {_SHOWN.index("strokes")}), "", sep="\n")
     for note in report.notes:
-        say(f"Note: {note}")
+        tell(f"Note: {note}")
     for file, reason in report.list_left_out():
-        say(text("importing.left_out", file=file, reason=reason))
+        tell(text("importing.left_out", file=file, reason=reason))
     if report.having("unmatched", "ambiguous"):
-        say(text("importing.advice"))
+        tell(text("importing.advice"))
     for line in report.describe():
-        say(line)
+        tell(line)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from scribblescope.cli.console import say
+from scribblescope.cli.console import tell
 from scribblescope.core.errors import InputError, ValidityWarning
 from scribblescope.core.progress import showing_progress
 from scribblescope.core.tasks import Task
@@ -59,9 +59,9 @@ def load(task: Task, path: Path, classes: str, options: ReadOptions) -> "Dataset
 
     with showing_progress():
         data = load_dataset(task, path, classes=int(classes), options=options)
-    say(f"Read {len(data.examples):,} samples in {len(data.classes)} classes.")
+    tell(f"Read {len(data.examples):,} samples in {len(data.classes)} classes.")
     for note in data.notes:
-        say(f"Note: {note}")
+        tell(f"Note: {note}")
     return data
 
 
@@ -73,7 +73,7 @@ def working() -> Iterator[None]:
     def show(message: Warning | str, *_: Any) -> None:
         if str(message) not in said:
             said.add(str(message))
-            say(f"Warning: {message}")
+            tell(f"Warning: {message}")
 
     with showing_progress(), warnings.catch_warnings():
         warnings.simplefilter("always", ValidityWarning)

@@ -13,7 +13,7 @@ import typer
 
 from scribblescope.batch.runner import Batch, Job, Listener, expand_folders
 from scribblescope.batch.saving import PlotFolder, resumable_rows
-from scribblescope.cli.console import printable, say
+from scribblescope.cli.console import printable, tell
 from scribblescope.core.errors import InputError, require_extra
 from scribblescope.core.files import read_head, replacing
 from scribblescope.core.outputs import check_output, is_our_plot
@@ -64,13 +64,13 @@ class _Console(Listener):
 
     def refused(self, error: InputError) -> None:
         self.refusals += 1
-        say(f"Refused {printable(str(error))}")
+        tell(f"Refused {printable(str(error))}")
 
     def noted(self, note: str, file: str) -> None:
-        say(f"Note on {printable(file)} and files like it: {note}")
+        tell(f"Note on {printable(file)} and files like it: {note}")
 
     def resumed(self) -> None:
-        say("Resuming where the last run stopped.")
+        tell("Resuming where the last run stopped.")
 
 
 @dataclass(frozen=True)

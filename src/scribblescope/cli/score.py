@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scribblescope.cli import ink, rows
-from scribblescope.cli.console import align, say
+from scribblescope.cli.console import align, tell
 from scribblescope.figures.goodenough import LIMITS
 from scribblescope.ink.options import ReadOptions
 
@@ -72,7 +72,7 @@ def quieten_readers() -> None:
     """Show the picture readers' warnings as plain notes."""
     # Remarks on a photo's metadata are nothing that the user can act on.
     warnings.filterwarnings("ignore", module=r"PIL\.")
-    warnings.showwarning = lambda message, *_, **__: say(f"Note: {message}")
+    warnings.showwarning = lambda message, *_, **__: tell(f"Note: {message}")
 
 
 def _to_text(results: Iterable["FigureScore"]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scribblescope.cli.console import say
+from scribblescope.cli.console import tell
 
 
 def serve(
@@ -51,9 +51,9 @@ def serve(
 
     def ready(port: int, joined: bool) -> None:
         door = Door(keys)
-        say(text("serve.running", url=door.address(port), path=opened.path))
+        tell(text("serve.running", url=door.address(port), path=opened.path))
         if lan or joined:
-            say(text("serve.still_joined" if joined else "serve.lan"))
+            tell(text("serve.still_joined" if joined else "serve.lan"))
         if browser:  # some browsers do not return until they are closed
             threading.Thread(target=door.open_in_browser, args=(port,), daemon=True).start()
 
@@ -63,6 +63,6 @@ def serve(
             run_studio(opened, keys, port=port, lan=lan, lan_address=lan_address, ready=ready)
         except AlreadyOpenError as other:
             door = Door(keys)
-            say(text("serve.already", path=opened.path, url=door.address(other.port)))
+            tell(text("serve.already", path=opened.path, url=door.address(other.port)))
             if browser:
                 door.open_in_browser(other.port)

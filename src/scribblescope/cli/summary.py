@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scribblescope.cli.console import say
+from scribblescope.cli.console import tell
 from scribblescope.cli.rows import OverwriteOption
 
 
@@ -65,7 +65,7 @@ def summary(
         identifying=identifying,
     )
     found.save(output, overwrite=overwrite)
-    say(text("summary.size", count=found.children, drawings=found.drawings, strokes=found.strokes))
+    tell(text("summary.size", count=found.children, drawings=found.drawings, strokes=found.strokes))
     for note in found.notes:
-        say(note)
-    say(text("summary.wrote", path=output, count=len(found.figures)))
+        tell(note)
+    tell(text("summary.wrote", path=output, count=len(found.figures)))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from scribblescope.cli import ink, labelled, rows
-from scribblescope.cli.console import say
+from scribblescope.cli.console import tell
 from scribblescope.core.outputs import check_output
 from scribblescope.ink.options import ReadOptions
 
@@ -34,12 +34,12 @@ def train(
     dataset = labelled.load(task, data, classes, options)
     check_output(output, is_ours=is_model_file, inputs=dataset.files, overwrite=overwrite)
     output.parent.mkdir(parents=True, exist_ok=True)
-    say(f"Training {chosen.name}...")
+    tell(f"Training {chosen.name}...")
     with labelled.working():
         chosen.fit(dataset.samples(), dataset.labels, dataset.groups()[0])
     if chosen.chosen_:
-        say(f"The search chose {', '.join(f'{k}={v}' for k, v in chosen.chosen_.items())}.")
+        tell(f"The search chose {', '.join(f'{k}={v}' for k, v in chosen.chosen_.items())}.")
     save_model(output, task, chosen, dataset.summary())
-    say(f"Saved {output}. Use it with --model, and see how good it is with compare.")
+    tell(f"Saved {output}. Use it with --model, and see how good it is with compare.")
     if chosen.holds_samples:
-        say("This kind of model contains its training samples: guard it as you do the drawings.")
+        tell("This kind of model contains its training samples: guard it as you do the drawings.")
