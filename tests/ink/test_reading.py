@@ -91,7 +91,7 @@ def test_a_folder_gives_its_ink_files_in_order(tmp_path):
     (tmp_path / "may").mkdir()
     for name in ("page10.csv", "page2.csv", "may/page1.csv", ".hidden.csv", "readme.md"):
         (tmp_path / name).write_text("pupil,visit,x,y\nA7,2,1,1\n")
-    drawings = read_ink(tmp_path)
+    drawings = read_ink(path=tmp_path)
     names = ["may/page1.csv", "page2.csv", "page10.csv"]
     assert [drawing.file for drawing in drawings] == [str(tmp_path / name) for name in names]
     assert {(d.child, d.visit, d.name) for d in drawings} == {("A7", "2", "A7/2")}

@@ -32,13 +32,13 @@ _DEFAULTS = ReadOptions()
 
 
 def read_ink(
-    source: "str | os.PathLike[str] | DataFrame", options: ReadOptions = _DEFAULTS
+    path: "str | os.PathLike[str] | DataFrame", options: ReadOptions = _DEFAULTS
 ) -> list[Drawing]:
     """Read every drawing in a file, in the ink files below a folder, or in a table of samples.
 
     Args:
-        source: A path, or a pandas DataFrame with a row for each sample and columns x and y.
-        options: What the source leaves open. What was assumed instead is in each drawing's `notes`.
+        path: A file or folder, or a DataFrame with a row for each sample and columns x and y.
+        options: What the data leaves open. What was assumed instead is in each drawing's `notes`.
 
     Returns:
         The drawings in order, with x to the right, y down and times in milliseconds.
@@ -50,9 +50,9 @@ def read_ink(
         >>> drawings = read_ink("examples/ink")
         >>> drawings = read_ink(frame, ReadOptions(columns={"x": "PosX", "y": "PosY"}))
     """
-    if not isinstance(source, str | os.PathLike):
-        return _read_frame(source, options)
-    path, drawings = Path(source), []
+    if not isinstance(path, str | os.PathLike):
+        return _read_frame(path, options)
+    path, drawings = Path(path), []
     for file in filter(is_ink_file, find_files(path)) if path.is_dir() else [path]:
         with closing(stream_ink(file, options)) as items:
             drawings += _all_or_raise(items)
