@@ -35,8 +35,8 @@ LIVE_STROKES = 200
 STROKES_A_DRAWING = 20
 _NOW = "performance.timeOrigin + performance.now()"
 _PAGES = (
-    "/ /children/500 /children/500/report /drawings/1 /drawings/10/review /scoring "
-    "/children /groups /collect /export /sheets /validate/scribbles/sample "
+    "/ /children/500 /children/500/report /drawings/1 /drawings/10/review /rounds/1 "
+    "/children /reports /follow-up /groups /collect /export /sheets /validate/scribbles/sample "
     "/validate/scribbles/blind/100 /validate/scribbles/agreement /validate/scribbles/disputes "
     "/validate/scribbles/accuracy /validate/scribbles/model /validate/figures/sample "
     "/validate/figures/blind/450 /validate/figures/agreement /validate/figures/accuracy"
