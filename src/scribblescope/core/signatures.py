@@ -16,6 +16,11 @@ _PICTURES = {
 }
 
 
+def is_pdf(head: bytes) -> bool:
+    """A PDF's header may come anywhere in its first 1,024 bytes, unless those begin a picture."""
+    return b"%PDF-" in head[:1024] and not (picture_type(head) or "").startswith("image/")
+
+
 def picture_type(head: bytes) -> str | None:
     """The media type of the picture or PDF that starts with `head`, or None for anything else."""
     return next((kind for kind, start in _PICTURES.items() if re.match(start, head, re.S)), None)

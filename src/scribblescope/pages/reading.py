@@ -13,7 +13,7 @@ import pi_heif
 from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
 from scribblescope.core.errors import InputError
-from scribblescope.core.signatures import picture_type
+from scribblescope.core.signatures import is_pdf, picture_type
 from scribblescope.core.wording import say, sayable
 from scribblescope.pages.jpeg import load_jpeg
 from scribblescope.pages.model import MAX_PIXELS, Page, check_page_count, too_large
@@ -87,8 +87,7 @@ def _read(stream: BinaryIO) -> Iterator[Page]:
     stream.seek(0)
     if not start:
         raise InputError(say("the file is empty"))
-    looks_like_picture = (picture_type(start) or "").startswith("image/")
-    if b"%PDF-" in start and not looks_like_picture:
+    if is_pdf(start):
         from scribblescope.pages.pdf import read_pdf
 
         yield from read_pdf(stream)
@@ -97,7 +96,7 @@ def _read(stream: BinaryIO) -> Iterator[Page]:
         try:
             image = Image.open(stream, formats=_FORMATS)
         except UnidentifiedImageError as error:
-            if looks_like_picture:
+            if (picture_type(start) or "").startswith("image/"):
                 raise
             raise InputError(
                 say(

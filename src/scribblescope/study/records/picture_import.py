@@ -14,6 +14,7 @@ import orjson
 from PIL import ExifTags, Image
 
 from scribblescope.core.errors import InputError
+from scribblescope.core.signatures import is_pdf
 from scribblescope.core.wording import text
 from scribblescope.pages.covering import is_covered
 from scribblescope.pages.framing import trim_margins
@@ -143,7 +144,7 @@ def _named(study: Study, name: str) -> ChildRow | None:
 
 def _read_metadata(data: bytes) -> Record:
     """Keep when and with what a photo was taken, and nothing else."""
-    if b"%PDF-" not in data[:1024]:
+    if not is_pdf(data):
         with suppress(InputError), decoding(), Image.open(io.BytesIO(data)) as image:
             exif = image.getexif()
             taken = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
