@@ -12,7 +12,7 @@ from scribblescope.pages.model import Pixels
 from scribblescope.pages.patches import PATCH, choose_grid
 from scribblescope.pages.pixels import resize
 from training.figures import scenery
-from training.figures.cutouts import Cutout
+from training.figures.cutouts import Cutout, find_side_middles
 from training.pictures import media
 from training.pictures.media import Rng
 
@@ -70,9 +70,7 @@ def _pose(cutout: Cutout, rng: Rng, *, gently: bool) -> tuple[Floats, Floats]:
     matrix[0] *= rng.choice([1, -1]) * np.exp(rng.normal(0, 0.06 if gently else 0.11))
     darkness = 255 - cv2.min(cutout.ink[..., 1], cutout.ink[..., 2])
     points = np.argwhere(darkness > 0.2 * darkness.max())[:, ::-1] + cutout.box[:2]
-    middle = (cutout.box[:2] + cutout.box[2:]) / 2
-    sides = np.where(np.tile(np.eye(2, dtype=bool), (2, 1)), cutout.box[:, None], middle)
-    points = np.vstack([points, sides]) @ matrix.T
+    points = np.vstack([points, find_side_middles(cutout.box)]) @ matrix.T
     return matrix, np.r_[points.min(axis=0), points.max(axis=0)]
 
 

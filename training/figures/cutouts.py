@@ -89,6 +89,12 @@ def generate_other(rng: Rng) -> Cutout:
     return _wrap(pixels, {"person": np.array(0), "shape": np.array(controlled)}, np.empty((0, 3)))
 
 
+def find_side_middles(box: Floats) -> Floats:
+    """The middle (4, 2) of each side of a box. Turned, they bound a figure better than corners."""
+    middle = (box[:2] + box[2:]) / 2
+    return np.where(np.tile(np.eye(2, dtype=bool), (2, 1)), box[:, None], middle)
+
+
 def _wrap(pixels: Pixels, targets: dict[str, Floats], parts: Floats) -> Cutout:
     page, box = to_rgb(pixels), _find_ink(pixels)
     return Cutout(page, box, _crop(page, box), targets, None, parts)

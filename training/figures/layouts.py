@@ -10,7 +10,7 @@ from scribblescope.core.arrays import Floats
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import resize, shrink
 from training.figures import scenery
-from training.figures.cutouts import Cutout
+from training.figures.cutouts import Cutout, find_side_middles
 from training.pictures import media
 from training.pictures.media import Rng
 
@@ -46,9 +46,7 @@ class Layout:
         border = cv2.BORDER_REPLICATE if ground is None else cv2.BORDER_TRANSPARENT
         self.picture = cv2.warpPerspective(self.picture, matrix, size, ground, borderMode=border)
         for box in (*self.people, *self.others):
-            middle = np.tile((box[:2] + box[2:]) / 2, (4, 1))
-            sides = np.where(np.tile(np.eye(2, dtype=bool), (2, 1)), box[:, None], middle)
-            moved = cv2.perspectiveTransform(sides[None], matrix)[0]
+            moved = cv2.perspectiveTransform(find_side_middles(box)[None], matrix)[0]
             box[:] = np.r_[moved.min(axis=0), moved.max(axis=0)]
 
     def crop(self, window: Floats) -> None:

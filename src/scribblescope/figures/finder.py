@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scribblescope.core.arrays import Floats
-from scribblescope.learning.probabilities import to_probability
+from scribblescope.learning.probabilities import softmax, to_probability
 from scribblescope.learning.sessions import open_session
 from scribblescope.pages.backbone import Backbone
 from scribblescope.pages.framing import WHOLE, crop_pixels, widen
@@ -77,12 +77,11 @@ class Finder:
             on = person > 0.5
             reach = np.expm1(reach[1:][on]).clip(min=0)
             box = _vote(middles[on] + reach * patch * _OUTWARD, own[on], reach, person[on])
-        odds = np.exp(turns - turns.max())
         return Finding(
             box=box,
             everything=_join(np.array([box, everything])),
             patches=float((np.subtract(box[2:], box[:2]) / patch[:2]).max()),
-            turns=odds / odds.sum(),
+            turns=softmax(turns[None])[0],
             **chances,
         )
 

@@ -10,7 +10,7 @@ from PIL import Image
 from scribblescope.core.progress import Meter, showing_progress
 from scribblescope.figures.finder import Finder
 from scribblescope.figures.inputs import to_page
-from scribblescope.figures.locating import Sighting, look_at_page
+from scribblescope.figures.locating import look_at_page
 from scribblescope.figures.network import ItemNetwork
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.review import judge
@@ -27,7 +27,7 @@ from scribblescope.pages.download import (
 from scribblescope.pages.marks import Area
 from scribblescope.pages.model import Box, Page, Pixels
 from scribblescope.pages.tones import brighten
-from scribblescope.pages.viewing import View, crop_to_marks, view_page
+from scribblescope.pages.viewing import crop_to_marks, view_page
 
 MODEL_FOLDER = Path(__file__).with_name("model")
 MODEL_FILES = ("calibration.json", "finder.onnx", "items.onnx")
@@ -69,11 +69,8 @@ class Scorer:
             'scored'
         """
         view = view_page(to_page(page), rotation=rotation, crop=crop, marks=marks)
-        return judge(self.look(view), self._calibration, self.version, paper=paper)
-
-    def look(self, view: View) -> Sighting:
-        """Run the networks on a page, without judging it yet."""
-        return look_at_page(self._finder, self._network, view)
+        seen = look_at_page(self._finder, self._network, view)
+        return judge(seen, self._calibration, self.version, paper=paper)
 
 
 def name_version(model: Path = MODEL_FOLDER) -> str:
