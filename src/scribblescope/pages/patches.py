@@ -21,6 +21,7 @@ _MOST_ZOOM = 2.2  # enlarging a small picture further shows nothing new
 _FEWEST = 140  # patches, for a picture of any size
 _BARE = 14  # root mean square darkness, of 255, once the faintest lines have been made firm
 _BLOCK = 4  # patches a side that share a stand-in
+_WITHIN = (np.indices((PATCH, PATCH), np.float32)[::-1].reshape(2, -1) + 0.5) / PATCH  # x and y
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,9 +63,8 @@ def cut_patches(picture: Pixels) -> Patches:
     own = np.flatnonzero(marked)
     stand_ins, counts = _stand_in(~marked.reshape(rows, columns))
     cells = np.concatenate([own, stand_ins])
-    mass = power[cells].reshape(-1, PATCH, PATCH) + 1
-    steps = (np.arange(PATCH) + 0.5) / PATCH
-    x, y = ((mass.sum(axis=axis) * steps).sum(axis=1) / mass.sum(axis=(1, 2)) for axis in (1, 2))
+    mass = power[cells] + 1
+    x, y = np.einsum("cp,ap->ac", mass, _WITHIN) / mass.sum(axis=1)
     places = np.column_stack([cells % columns + x, cells // columns + y, *[marked[cells]] * 2])
     return Patches(
         pixels=pixels[cells],
