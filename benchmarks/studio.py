@@ -1,9 +1,10 @@
-"""The studio's speed: python -m benchmarks.studio [live] [pages] [growth]
+"""The studio's speed: python -m benchmarks.studio [live] [pages] [growth] [first] [--data DATA]
 
-It needs the [test] extra and Chromium. All drawings are generated.
+It needs the [test] extra and Chromium. `first` uploads real pencil photos from the training data,
+and is left out without it. All other drawings are generated.
 """
 
-import sys
+import argparse
 import time
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -11,12 +12,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from playwright.sync_api import Browser
+from PIL import Image
+from playwright.sync_api import Browser, expect
 
 from benchmarks.timing import best_time, print_table
 from scribblescope.export.writing import export_study
 from scribblescope.ink.formats.recording import read_stroke
 from scribblescope.ink.options import ReadOptions
+from scribblescope.pages.download import download_backbone
 from scribblescope.scribbles.classifier import classify
 from scribblescope.study.models import stroke_model
 from scribblescope.study.rating import sampling
@@ -33,6 +36,7 @@ from tests.web import driving
 
 LIVE_STROKES = 200
 STROKES_A_DRAWING = 20
+CLASS = 30
 _NOW = "performance.timeOrigin + performance.now()"
 _PAGES = (
     "/ /children/500 /children/500/report /drawings/1 /drawings/10/review /rounds/1 "
@@ -118,6 +122,39 @@ def time_pages(browser: Browser, server: driving.Server) -> Iterator[tuple[str, 
         yield f"`{url}`", f"{1000 * served:.0f} ms", f"{1000 * loaded:.0f} ms"
 
 
+def time_first_review(browser: Browser, path: Path, files: list[Path]) -> tuple[str, ...]:
+    """From dropping a class's files in a new study, to the first question and to the last score."""
+    server = driving.Server(path)
+    try:
+        test = server.http.post("/api/rounds", json={"name": "May", "date": str(make.DAY)})
+        driving.admit(context := browser.new_context(viewport=driving.LAPTOP), server.url)
+        (page := context.new_page()).goto(server.url + test.json()["go"])
+        start = time.perf_counter()
+        page.locator("[data-upload] [type=file]").set_input_files(files)
+        page.locator("[data-match-first]").wait_for()
+        with context.expect_page() as opened:
+            page.get_by_role("link", name="Start reviewing").click(modifiers=["ControlOrMeta"])
+        opened.value.locator("#review[data-step]:not(:has(#machine .calm))").wait_for()
+        first = time.perf_counter() - start
+        page.bring_to_front()
+        expect(page.locator("#pile > *")).to_have_count(CLASS)
+        page.locator("progress").wait_for(state="detached")
+        last = time.perf_counter() - start
+        context.close()
+    finally:
+        server.kill()
+    return f"{first:.1f} s", f"{last:.1f} s"
+
+
+def time_classes(browser: Browser, folder: Path, data: Path) -> Iterator[tuple[str, ...]]:
+    download_backbone()
+    photos = sorted((data / "paper" / "pencil").glob("???.jpg"))[:CLASS]
+    first, *others = map(Image.open, photos)
+    first.save(pdf := folder / "class.pdf", save_all=True, append_images=others, resolution=200)
+    for name, files in ((f"{CLASS} pencil photos", photos), ("The same in one PDF", [pdf])):
+        yield name, *time_first_review(browser, folder / f"first-{len(files)}.study", files)
+
+
 def time_jobs(folder: Path, scale: int) -> dict[str, float]:
     fill(path := folder / f"{scale}.study", 10 * scale)
     roster = "code,dob\n" + "".join(f"R{n},2020-01-15\n" for n in range(500 * scale))
@@ -141,7 +178,11 @@ def time_jobs(folder: Path, scale: int) -> dict[str, float]:
         return {name: best_time(job, 1) for name, job in jobs.items()}
 
 
-def main(parts: list[str]) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["live", "pages", "growth", "first"])
+    parser.add_argument("--data", type=Path)
+    parts = (options := parser.parse_args()).parts
     with TemporaryDirectory() as scratch, driving.chromium() as browser:
         folder = Path(scratch)
         if "pages" in parts:
@@ -156,6 +197,9 @@ def main(parts: list[str]) -> None:
                     print_table(header, timer(browser, server))
                 finally:
                     server.kill()
+        if "first" in parts and options.data:
+            header = ("Dropped on a test's page", "The first is open for review", "All are scored")
+            print_table(header, time_classes(browser, folder, options.data))
         if "growth" in parts:
             small, large = time_jobs(folder, 1), time_jobs(folder, 10)
             rows = [
@@ -166,4 +210,4 @@ def main(parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["live", "pages", "growth"])
+    main()

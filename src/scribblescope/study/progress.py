@@ -40,7 +40,8 @@ class Progress:
     """One round, or with `round` None the undated drawings, which have none yet.
 
     `unmatched` ends with the pages that look blank, such as the backs of sheets, which need no
-    child. Of the `unfinished` drawings, `to_review` count here, and `resume_at` comes first.
+    child. Of the `unfinished` drawings, `to_review` count here. A review starts at `resume_at`,
+    which is one of those or else an unmatched page.
     """
 
     round: RoundRow | None
@@ -102,14 +103,16 @@ def follow_round(study: Study, round_id: int | None, group: str | None = None) -
     ]
     counting = (page["id"] for pupil in pupils for page in pupil.drawings if page["counts"])
     to_review = sorted(unfinished.intersection(counting))
+    unmatched = sorted(by_child[None], key=lambda page: page["model_status"] == "blank")
+    nameless = (page["id"] for page in unmatched if page["model_status"] != "blank")
     return Progress(
         details,
         sorted({child["group_name"] for child in listed if child["group_name"]}, key=alphabetical),
         pupils,
-        sorted(by_child[None], key=lambda page: page["model_status"] == "blank"),
+        unmatched,
         unfinished,
         to_review,
-        resume_at(study, to_review),
+        resume_at(study, to_review or sorted(unfinished.intersection(nameless))),
     )
 
 

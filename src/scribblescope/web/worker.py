@@ -5,6 +5,7 @@ import threading
 import time
 from contextvars import copy_context
 from dataclasses import dataclass
+from operator import itemgetter
 
 from scribblescope.core.errors import InputError, ScribblescopeError
 from scribblescope.core.languages import ENGLISH, speaking
@@ -59,6 +60,7 @@ class Worker:
         self._study = study
         self._wanted = threading.Event()
         self._stopping = False
+        self._awaited = 0
         self._share: float | None = None
         self._faults: dict[RatedTask, tuple[str, bool]] = {}  # what, and whether it is drift
         self._thread = threading.Thread(target=self._run, name="scoring", daemon=True)
@@ -78,6 +80,18 @@ class Worker:
     def wake(self) -> None:
         self._wanted.set()
 
+    def hurry(self, drawing: DrawingRow) -> bool:
+        """Read a drawing that someone has opened next, and then those that they will come to.
+
+        Gives whether its answer is on the way.
+        """
+        if "waiting" not in (drawing["scoring"], drawing["staging"]):
+            return False
+        self._awaited = drawing["id"]
+        self.wake()
+        model = self.model(_task_of(drawing))
+        return model.ready and not model.error
+
     def download(self) -> None:
         """Fetch the backbone. This is the studio's only outside request, and a user asks for it."""
         self._share, self._faults = self._share or 0, {}
@@ -89,11 +103,21 @@ class Worker:
             self._fetch()
         except Exception as error:
             self._faults = dict.fromkeys(OF_DRAWINGS, (_explain(error), False))
-        for task in OF_DRAWINGS:
+        tasks = list(OF_DRAWINGS)
+        while not self._stopping and tasks and backbone_is_present():
+            trying = tasks
             try:
-                self._read_queue(task)
+                if not (drawing := self._choose(tasks)):
+                    break
+                trying = [task := _task_of(drawing)]
+                self._read(open_reader(self._study, task), drawing)
+                self._faults.pop(task, None)
+                self.done += 1
             except Exception as error:  # the pages stay queued, and people can answer by hand
-                self._faults[task] = _explain(error), isinstance(error, DriftError)
+                fault = _explain(error), isinstance(error, DriftError)
+                self._faults |= dict.fromkeys(trying, fault)
+                tasks = [other for other in tasks if other not in trying]
+        self.done = 0
 
     def _run(self) -> None:
         while not self._stopping:
@@ -138,14 +162,13 @@ class Worker:
             finally:
                 self._share = None
 
-    def _read_queue(self, task: RatedTask) -> None:
-        while not self._stopping and (drawing := next_waiting(self._study, task)):
-            if not backbone_is_present():
-                return
-            self._read(open_reader(self._study, task), drawing)
-            self._faults.pop(task, None)
-            self.done += 1
-        self.done = 0
+    def _choose(self, tasks: list[RatedTask]) -> DrawingRow | None:
+        """Go on from the drawing that was last awaited, and round to the start."""
+        for start in (self._awaited, 0):
+            firsts = (next_waiting(self._study, task, start) for task in tasks)
+            if found := min(filter(None, firsts), key=itemgetter("id"), default=None):
+                return found
+        return None
 
     def _progress(self, done: int, total: int) -> None:
         if self._stopping:
@@ -191,6 +214,10 @@ class Tuner:
             self.errors[task] = _explain(error)
         finally:
             self.task = None
+
+
+def _task_of(drawing: DrawingRow) -> RatedTask:
+    return "stages" if drawing["staging"] else "figures"
 
 
 def _explain(error: Exception) -> str:

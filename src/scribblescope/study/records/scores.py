@@ -104,10 +104,10 @@ def send_to_scoring(study: Study, drawing_id: int) -> None:
             study.update("drawings", drawing_id, scoring="waiting", scoring_error=None)
 
 
-def next_waiting(study: Study, task: RatedTask = "figures") -> DrawingRow | None:
-    """Give the first drawing that is queued for the model of figures, or of stages."""
+def next_waiting(study: Study, task: RatedTask = "figures", start: int = 0) -> DrawingRow | None:
+    """Give the first drawing, from the id `start` on, that is queued for this task's model."""
     queued = f"SELECT * FROM drawing_details WHERE {OF_DRAWINGS[task].queue} = 'waiting'"
-    found = study.select(DrawingRow, f"{queued} ORDER BY id LIMIT 1")
+    found = study.select(DrawingRow, f"{queued} AND id >= ? ORDER BY id LIMIT 1", start)
     return found[0] if found else None
 
 

@@ -55,7 +55,7 @@ def pictures_page(request: Request, study: CurrentStudy) -> Response:
 
 @router.get("/drawings/{drawing_id}/stage")
 def stage_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Response:
-    study, model, rater = studio.study, studio.worker.model("stages"), rater_of(request)
+    study, rater = studio.study, rater_of(request)
     drawing = get_drawing(study, drawing_id)
     if not drawing["staging"]:
         return RedirectResponse(f"/drawings/{drawing_id}")
@@ -70,7 +70,7 @@ def stage_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Resp
         **describe_stage_form(drawing, given or suggested, f"/api/drawings/{drawing_id}/stages"),
         "drawing": drawing_id,
         "frame": describe_frame(study, drawing),
-        "waiting": drawing["staging"] == "waiting" and model.ready and not model.error,
+        "waiting": studio.worker.hurry(drawing),
         "go": _address_after(drawing_id, next_id, rater),
     }
     return page(

@@ -58,7 +58,7 @@ def review_page(
     back: OwnPage = None,
 ) -> Response:
     """With `all`, every item is asked. `back` is where to go afterwards, if not to the next."""
-    study, model = studio.study, studio.worker.model()
+    study = studio.study
     drawing = get_drawing(study, drawing_id)
     if drawing["staging"]:
         return RedirectResponse(f"/drawings/{drawing_id}/stage")
@@ -72,7 +72,7 @@ def review_page(
         "all": all,
         "back": back,
         **_onward(study, drawing_id, rater_of(request)),
-        "waiting": drawing["scoring"] == "waiting" and model.ready and not model.error,
+        "waiting": studio.worker.hurry(drawing),
         "frame": describe_frame(study, drawing),
     }
     return page(

@@ -4,16 +4,20 @@ import { fetchPart, find, findAll, pause } from "./page.js";
 import "./matching.js";
 import "./uploads.js";
 
+const TICK_MS = 500;
+const IDLE_TICKS = 5;
+
 let refreshes = 0;
 
-/** Bring the page up to date without touching what the user is typing or has opened. */
+/** Bring the page up to date without touching what the user is typing, pressing or has opened. */
 async function refresh() {
   const turn = ++refreshes;
   const fresh = await fetchPart("#live").catch(() => null);
   if (!fresh || turn !== refreshes) return;
   const update = (selector) => {
     const [old, part] = [find(selector), find(selector, fresh)];
-    if (!old.isEqualNode(part) && !find("[open], [aria-busy=true]", old)) old.replaceWith(part);
+    const inUse = find("[open], [aria-busy=true], :active", old);
+    if (!old.isEqualNode(part) && !inUse) old.replaceWith(part);
   };
   // A page that was just matched stays in the pile, where a slip can be seen and put right.
   for (const card of findAll("#pile > *", fresh)) {
@@ -35,10 +39,14 @@ addEventListener("click", ({ target }) => {
   find("input", form).value = button.value;
 });
 
-find("[data-upload]").addEventListener("uploaded", refresh);
+const intake = find("[data-upload]");
+const sending = () => intake.matches("[aria-busy=true]");
+
+intake.addEventListener("uploaded", () => sending() || refresh());
 find("#pile").addEventListener("matched", refresh);
 
-for (;;) {
-  await pause(find("progress, [data-upload][aria-busy=true]") ? 800 : 2500);
-  if (!document.hidden) await refresh();
+for (let tick = 1; ; tick++) {
+  await pause(TICK_MS);
+  const due = sending() || find("progress") || tick % IDLE_TICKS === 0;
+  if (due && !document.hidden) await refresh();
 }

@@ -35,6 +35,9 @@ async function send(form, fields) {
   const body = Object.fromEntries(fields);
   for (const name of form.dataset.lists?.split(" ") ?? []) body[name] = fields.getAll(name);
   const answer = await request(...form.dataset.api.split(" "), body);
+  // A reload would drop the files that are still to be sent, and such a page keeps itself fresh.
+  const sending = find("#live [data-upload][aria-busy=true]");
+  if (sending && !answer.go) return form.closest("dialog")?.close();
   if (answer.go) location.assign(answer.go);
   else location.reload();
   await pause(LEAVING_MS); // the form stays busy, so that a second click cannot send it again

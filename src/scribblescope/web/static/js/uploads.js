@@ -23,6 +23,7 @@ class Uploader {
     this.#form = form;
     this.#then = form.dataset.then;
     addEventListener("beforeunload", (event) => this.#atRisk && event.preventDefault());
+    addEventListener("click", (event) => this.#atRisk && openAside(event));
     if (!("keep" in form.dataset)) return;
     this.#shelf = new Shelf("scribblescope-photos");
     this.#queue = this.#shelf.open().then((left) => this.#take(left));
@@ -109,6 +110,14 @@ class Uploader {
     again.addEventListener("click", retry);
     line.append(again);
   }
+}
+
+/** Files can be sent only from the page that they were dropped on, so a link must not replace it. */
+function openAside(event) {
+  const link = event.target.closest("a[href]:not([href^='#'], [target], [download])");
+  if (!link) return;
+  link.target = "_blank";
+  setTimeout(() => link.removeAttribute("target"));
 }
 
 function say(line, { file }, className, words) {
