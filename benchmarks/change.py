@@ -3,6 +3,7 @@
 import numpy as np
 
 from scribblescope.study.change import is_very_low, measure_noise
+from scribblescope.study.tally import Tally
 
 CLASSES, CHILDREN, MEAN, SPREAD = 20_000, 30, 20, 6
 # The true retest correlation, everyone's growth, and the first child's own loss, in points.
@@ -20,9 +21,9 @@ def simulate(
     scores[1, :, 0] -= loss
     falls = lows = 0
     for first, second in zip(*scores.round().clip(0, 51).astype(int).tolist(), strict=True):
-        noise = measure_noise(first[1:], second[1:])
+        noise = measure_noise(Tally(first[1:]), others := Tally(second[1:]))
         falls += noise is not None and noise.judge(second[0] - first[0]) == "fall"
-        lows += is_very_low(second[0], second[1:])
+        lows += is_very_low(second[0], others)
     return falls / classes, lows / classes
 
 

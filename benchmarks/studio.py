@@ -21,10 +21,12 @@ from scribblescope.ink.formats.recording import read_stroke
 from scribblescope.ink.options import ReadOptions
 from scribblescope.pages.download import download_backbone
 from scribblescope.scribbles.classifier import classify
+from scribblescope.study.backups import keep_dated_backup
 from scribblescope.study.models import stroke_model
 from scribblescope.study.rating import sampling
 from scribblescope.study.records import labels
 from scribblescope.study.records.imports import import_ink
+from scribblescope.study.records.measured import store_measures
 from scribblescope.study.records.picture_import import add_pictures
 from scribblescope.study.records.strokes import add_stroke
 from scribblescope.study.records.visits import Visit
@@ -66,12 +68,12 @@ def fill(path: Path, children: int) -> None:
                     labels.add_prediction(study, stroke, answers[kind], version)
             for day in (make.DAY, date(2023, 6, 1)):
                 if picture is None:
-                    page = make.photograph(study, child)
+                    page = first = make.photograph(study, child)
                     picture = study.row("SELECT marks, thumbnail, image FROM pictures")
                 else:
                     page = make.scored_elsewhere(study, child, day=day)
                     study.insert("pictures", drawing_id=page["id"], **picture)
-                    study.update("drawings", page["id"], scoring="waiting")
+                    study.update("drawings", page["id"], scoring="waiting", digest=first["digest"])
                 make.review(study, make.score_by_model(study, page), int(rng.integers(5, 30)))
         sampling.draw_sample(study, "scribbles", 400)
         sampling.draw_sample(study, "figures", 100)
@@ -186,7 +188,10 @@ def main() -> None:
     with TemporaryDirectory() as scratch, driving.chromium() as browser:
         folder = Path(scratch)
         if "pages" in parts:
-            fill(folder / "pages.study", 1000)
+            fill(path := folder / "pages.study", 1000)
+            with Study(path) as study:  # or the studio would be doing both while it is timed
+                store_measures(study)
+                keep_dated_backup(study)
         for part, timer, header in (
             ("live", time_live, ("Strokes", "Pen-up to class, median", "95th percentile")),
             ("pages", time_pages, ("1,000 children, 10,000 drawings", "Served", "Loaded")),

@@ -9,6 +9,7 @@ from scribblescope.study import follow_up
 from scribblescope.study.change import Comparisons, is_very_low, measure_noise
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.rounds import choose_attempt, note_circumstance
+from scribblescope.study.tally import Tally
 from tests.study import making as make
 from tests.study.school_year import MAY, NOVEMBER, USUAL, draw, enrol, sit, two_tests
 
@@ -20,7 +21,7 @@ def compare(study, drawing):
 def test_the_index_agrees_with_a_calculation_by_hand():
     # SD 5.9161; standard error of measurement 5.9161 x root(0.32) = 3.3466; of a difference
     # root(2 x 3.3466^2) = 4.7329; t(19) from a table is 2.093, which makes 9.906 points.
-    noise = measure_noise(USUAL)
+    noise = measure_noise(Tally(USUAL))
     assert (noise.spread, noise.error) == pytest.approx((5.9161, 4.7329), abs=1e-4)
     assert [noise.judge(points) for points in (-10, -9, 0, 9, 10)] == [
         *("fall", "steady", "steady", "steady", "rise")
@@ -28,10 +29,10 @@ def test_the_index_agrees_with_a_calculation_by_hand():
 
 
 def test_noise_needs_enough_children_who_differ_and_takes_the_wider_group():
-    assert measure_noise(USUAL[:18]) is None
-    assert measure_noise(USUAL[:19]).children == 19
-    assert measure_noise([12] * 29 + [13]) is None
-    assert measure_noise(USUAL, range(0, 40, 2), [0, 50]).limit == 19
+    assert measure_noise(Tally(USUAL[:18])) is None
+    assert measure_noise(Tally(USUAL[:19])).children == 19
+    assert measure_noise(Tally([12] * 29 + [13])) is None
+    assert measure_noise(*map(Tally, (USUAL, range(0, 40, 2), [0, 50]))).limit == 19
 
 
 @pytest.mark.parametrize("size", [20, 30])
@@ -43,12 +44,13 @@ def test_false_alarms_are_rare_among_children_who_did_not_change(size):
 
 
 def test_being_last_or_youngest_is_not_being_very_low():
-    assert not is_very_low(14, USUAL)
-    assert is_very_low(12, USUAL)
-    assert not is_very_low(12, USUAL, months_younger=6)
-    assert not is_very_low(14, USUAL, months_younger=-12)
-    assert not is_very_low(0, USUAL[:18])
-    assert is_very_low(1, [0, *range(22, 42)])  # one low score does not hide another
+    usual = Tally(USUAL)
+    assert not is_very_low(14, usual)
+    assert is_very_low(12, usual)
+    assert not is_very_low(12, usual, months_younger=6)
+    assert not is_very_low(14, usual, months_younger=-12)
+    assert not is_very_low(0, Tally(USUAL[:18]))
+    assert is_very_low(1, Tally([0, *range(22, 42)]))  # one low score does not hide another
 
 
 def test_a_fall_waits_until_every_item_of_both_drawings_is_checked(study):

@@ -1,12 +1,16 @@
 """A child's place among the study's own children."""
 
-from datetime import date
+import sys
+from datetime import date, timedelta
 
+import numpy as np
 import pytest
 
+from scribblescope.study.follow_up import count_open
 from scribblescope.study.norms import Norms
 from scribblescope.study.records.drawings import exclude_drawing, get_drawing
 from scribblescope.study.records.rounds import note_circumstance
+from scribblescope.study.records.scores import list_reviewed
 from tests.study import making as make
 
 NOVEMBER = date(2024, 11, 12)
@@ -46,3 +50,52 @@ def test_ties_are_not_lower_and_a_retest_moves_no_earlier_place(study):
     november = [make.review(study, page, 25) for page in pages]
     assert Norms(study).rank(may[15]) == rank
     assert sorted(Norms(study).rank(november[0]).others) == [8] + [25] * 23
+
+
+def fill(study, numbers, ages):
+    """Children of so many ages, a month apart, most of whom sit two tests."""
+    rng = np.random.default_rng(numbers[0])
+    with study.transaction():
+        for number in numbers:
+            born = date(2016, 1, 1) + timedelta(days=31 * (number % ages))
+            first = pupil(study, f"P{number}", int(rng.integers(5, 30)), born=born)
+            if number % 5:
+                page = make.scored_elsewhere(study, first["child_id"], day=NOVEMBER)
+                make.review(study, page, int(rng.integers(5, 30)))
+
+
+def test_each_place_is_what_going_through_the_other_children_gives(study):
+    fill(study, range(70), ages=35)
+    norms, drawings = Norms(study), list_reviewed(study)
+    for own in drawings:
+        latest = {
+            other["child_id"]: other
+            for other in drawings
+            if other["date"] <= own["date"] and other["child_id"] != own["child_id"]
+            if abs(other["age_months"] - own["age_months"]) <= 12
+        }
+        scores, ages = np.array([(d["reviewed_score"], d["age_months"]) for d in latest.values()]).T
+        rank = norms.rank(own)
+        assert list(rank.others) == sorted(scores)
+        assert rank.lower == sum(scores < own["reviewed_score"])
+        assert rank.equal == sum(scores == own["reviewed_score"])
+        assert rank.others.median == np.median(scores)
+        assert rank.others.spread == pytest.approx(scores.std(ddof=1))
+        assert rank.median_age == (round(np.median(ages)) if len(ages) >= 19 else None)
+
+
+def test_judging_everyone_takes_work_in_step_with_their_number(study):
+    def count_lines():
+        lines, before = [], sys.gettrace()
+        sys.settrace(trace := lambda *_: lines.append(1) or trace)
+        try:
+            count_open(study)
+        finally:
+            sys.settrace(before)
+        return len(lines)
+
+    fill(study, range(40), ages=4)
+    count_open(study)  # whatever is imported on first use
+    few = count_lines()
+    fill(study, range(40, 200), ages=4)
+    assert few < count_lines() < 5.5 * few

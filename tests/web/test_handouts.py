@@ -166,6 +166,23 @@ def test_a_class_of_over_a_hundred_is_listed_whole_with_no_empty_columns(client,
         assert all(words in page for words in ("May 2024", "10 May 2024", "Goodenough"))
 
 
+@pytest.mark.parametrize("url", ["/reports", "/groups"])
+def test_a_long_list_is_shown_by_pages_and_printed_whole(client, study, monkeypatch, url):
+    for module in ("handouts", "reports"):
+        monkeypatch.setattr(f"scribblescope.web.routes.{module}.REPORT_ROWS", 3)
+    children = [make.add_child(study, f"P{number}") for number in range(5)]
+    for child in children[:4]:
+        make.review(study, make.scored_elsewhere(study, child))
+    set_attendance(study, 1, children[4], "absent")
+
+    def listed(query):
+        return re.findall(r"\bP\d\b", articles(client, url + query)[0])
+
+    assert (listed(""), listed("?page=2")) == (["P0", "P1", "P2"], ["P3", "P4"])
+    [printed] = re.findall(r'href="([^"]*)#print"', client.get(f"{url}?page=2").text)
+    assert listed(printed) == ["P0", "P1", "P2", "P3", "P4"]
+
+
 def test_the_guide_has_its_cautions_and_a_letter_with_an_opt_out(client):
     [guide] = articles(client, "/guide")
     assert all(words in guide for words in ("feelings", "safeguarding", "for psychologists"))

@@ -7,17 +7,16 @@ retest correlation and the spread of the study's own children of like age.
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import floor, sqrt
 from typing import Literal
 
-import numpy as np
-
 from scribblescope.figures.goodenough import RETEST_CORRELATION
 from scribblescope.study.norms import FEWEST, Norms, Rank, is_comparable
-from scribblescope.study.records.rounds import list_rounds
-from scribblescope.study.records.scores import list_reviewed, standing
+from scribblescope.study.records.scores import standing
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import DrawingRow
+from scribblescope.study.tally import Tally
 
 _CONFIDENCE = 0.975  # on each side
 _LEAST_SPREAD = 1  # point; scores that are more alike than their own steps say nothing of noise
@@ -43,9 +42,7 @@ class Noise:
     @property
     def limit(self) -> int:
         """The largest difference that may be chance. Student's t allows for a small group."""
-        from scipy.special import stdtrit
-
-        return floor(float(stdtrit(self.children - 1, _CONFIDENCE)) * self.error)
+        return floor(_student(self.children - 1) * self.error)
 
     def judge(self, points: int) -> Verdict:
         """Say what a difference of `points`, later less earlier, amounts to."""
@@ -54,29 +51,34 @@ class Noise:
         return "fall" if points < 0 else "rise"
 
 
-def measure_noise(*groups: Sequence[int]) -> Noise | None:
+@cache
+def _student(freedom: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, _CONFIDENCE))
+
+
+def measure_noise(*groups: Tally) -> Noise | None:
     """Give the noise from whichever group of other children's scores implies the most.
 
-    None if every group is too small or too alike. Example: `measure_noise(range(10, 30)).limit`
-    is 9.
+    None if every group is too small or too alike. For `Tally(range(10, 30))` the limit is 9.
     """
-    found = (Noise(float(np.std(g, ddof=1)), len(g)) for g in groups if len(g) + 1 >= FEWEST)
+    found = (Noise(g.spread, len(g)) for g in groups if len(g) + 1 >= FEWEST)
     usable = (noise for noise in found if noise.spread >= _LEAST_SPREAD)
     return max(usable, key=lambda noise: (noise.limit, noise.spread), default=None)
 
 
-def is_very_low(score: int, others: Sequence[int], months_younger: int = 0) -> bool:
+def is_very_low(score: int, others: Tally, months_younger: int = 0) -> bool:
     """Whether a score is in the lowest tenth, and two standard deviations under the median.
 
     Someone is last in every class, so the place alone is not enough. A child who is
     `months_younger` than the others' median is credited with the growth still to come.
     """
-    if sum(other < score for other in others) > _LOW_SHARE * len(others):
+    if others.below(score) > _LOW_SHARE * len(others):
         return False
     credit = max(months_younger, 0) / _MONTHS_A_POINT
     noise = measure_noise(others)
-    under = float(np.median(others)) - score - credit
-    return noise is not None and under > _LOW_SPREADS * noise.spread
+    return noise is not None and others.median - score - credit > _LOW_SPREADS * noise.spread
 
 
 @dataclass(frozen=True)
@@ -117,17 +119,14 @@ class Comparisons:
 
     def __init__(self, study: Study) -> None:
         self._norms = Norms(study)
-        self._positions: dict[int | None, int] = {
-            row["id"]: row["position"] for row in list_rounds(study)
-        }
         self._own: dict[int | None, list[DrawingRow]] = defaultdict(list)
-        in_rounds = (d for d in list_reviewed(study) if d["counts"] and d["round_id"])
+        in_rounds = (d for d in self._norms.reviewed if d["counts"] and d["round_id"])
         for drawing in sorted(in_rounds, key=self.position):
             self._own[drawing["child_id"]].append(drawing)
 
     def position(self, drawing: DrawingRow) -> int:
         """Give the place in time of a drawing's round, from 1, or 0 if it has none."""
-        return self._positions.get(drawing["round_id"], 0)
+        return self._norms.positions.get(drawing["round_id"], 0)
 
     def before(self, drawing: DrawingRow) -> list[DrawingRow]:
         """Give the child's reviewed drawings that count in earlier rounds, earliest first."""

@@ -1,7 +1,7 @@
 """Long tables: sorted by the column that the address names, and shown a page at a time."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fastapi import Request
@@ -9,6 +9,7 @@ from fastapi import Request
 from scribblescope.core.alphabet import alphabetical
 
 PAGE_ROWS = 100
+REPORT_ROWS = 300  # on the screen; a report is printed whole
 
 Row = Mapping[str, Any]
 
@@ -19,9 +20,9 @@ class Listing:
     total: int
     page: int
     pages: int
-    sort: str
-    descending: bool
     request: Request
+    sort: str = ""
+    descending: bool = False
 
     def link(self, **changes: object) -> str:
         return f"?{self.request.url.include_query_params(**changes).query}"
@@ -36,11 +37,16 @@ def list_rows(request: Request, rows: Sequence[Row], sort: str, size: int = PAGE
     filled = [row for row in rows if row[sort] is not None]
     filled.sort(key=lambda row: _order(row[sort]), reverse=descending)
     rows = filled + [row for row in rows if row[sort] is None]
+    return replace(cut_page(request, rows, size), sort=sort, descending=descending)
+
+
+def cut_page(request: Request, rows: Sequence[Any], size: int) -> Listing:
+    """Give the page of rows that the address names, or with `page=all` every row."""
+    wanted = request.query_params.get("page", "1")[:9]
+    size = max(len(rows), 1) if wanted == "all" else size
     pages = max(1, -(-len(rows) // size))
-    wanted = query.get("page", "1")[:9]
     page = min(max(int(wanted), 1), pages) if wanted.isdecimal() else 1
-    shown = rows[(page - 1) * size : page * size]
-    return Listing(shown, len(rows), page, pages, sort, descending, request)
+    return Listing(list(rows[(page - 1) * size : page * size]), len(rows), page, pages, request)
 
 
 def _order(cell: object) -> Any:

@@ -24,6 +24,7 @@ from scribblescope.study.store.rows import (
 from scribblescope.study.weights import FigureScorer
 
 _NORMED_AGES = range(3 * 12, 14 * 12)
+_REVIEWED = "FROM drawing_details WHERE reviewed_score NOT NULL AND excluded IS NULL"
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,11 @@ def spell_reasons(stored: str | None) -> str | None:
 
 def list_reviewed(study: Study) -> list[DrawingRow]:
     """Give the drawings that count and whose score a person has reviewed."""
-    found = "SELECT * FROM drawing_details WHERE reviewed_score NOT NULL AND excluded IS NULL"
-    return study.select(DrawingRow, f"{found} ORDER BY id")
+    return study.select(DrawingRow, f"SELECT * {_REVIEWED} ORDER BY id")
+
+
+def has_review(study: Study, round_id: int) -> bool:
+    return bool(study.value(f"SELECT 1 {_REVIEWED} AND round_id = ? LIMIT 1", round_id))
 
 
 def send_to_scoring(study: Study, drawing_id: int) -> None:

@@ -30,6 +30,15 @@ _MARKS = """(SELECT ifnull(group_concat(char(65 + 2 * class_id + unsure), ''), '
     FROM strokes WHERE drawing_id = d.id AND left_out IS NULL AND class_id NOT NULL) AS marks"""
 
 
+class _Strokes(TypedDict):
+    """The little that a group's report needs of most drawings."""
+
+    child_id: int | None
+    age_months: int | None
+    age_in_years: int
+    marks: str
+
+
 class _Marked(DrawingRow):
     marks: str
 
@@ -151,21 +160,27 @@ def report_group(study: Study, group: str | None = None) -> GroupReport:
         " OR id IN (SELECT child_id FROM visit_details WHERE group_name = ?) ORDER BY folded_code",
         *(group, group, group),
     )
+    counted = f"FROM drawing_details d WHERE child_id NOT NULL AND {within} AND {_COUNTED}"
     drawings = study.select(
-        _Marked,
-        f"SELECT *, {_MARKS} FROM drawing_details d WHERE child_id NOT NULL AND {within}"
-        f" AND {_COUNTED} ORDER BY date, id",
+        _Strokes,
+        f"SELECT child_id, age_months, age_in_years, {_MARKS} {counted} ORDER BY date, id",
         *(group, group),
     )
-    by_child = defaultdict(list)
+    attempts = study.select(
+        DrawingRow,
+        f"SELECT * {counted} AND id IN (SELECT id FROM attempts) ORDER BY date, id",
+        *(group, group),
+    )
+    drawn, tried = defaultdict(list), defaultdict(list)
     for drawing in drawings:
-        by_child[drawing["child_id"]].append(drawing)
-    tried = {row["id"] for row in study.rows("SELECT id FROM attempts")}
-    rows = [_summarise(child, by_child[child["id"]], tried) for child in children]
-    return GroupReport(group, rows, _shares_by_age(drawings), _scores_by_age(drawings))
+        drawn[drawing["child_id"]].append(drawing)
+    for attempt in attempts:
+        tried[attempt["child_id"]].append(attempt)
+    rows = [_summarise(child, drawn[child["id"]], tried[child["id"]]) for child in children]
+    return GroupReport(group, rows, _shares_by_age(drawings), _scores_by_age(attempts))
 
 
-def _tally(drawings: Iterable[_Marked]) -> Ints:
+def _tally(drawings: Iterable[_Strokes]) -> Ints:
     """Count strokes as (classes, 2): those that are sure or a person's, then the unsure ones."""
     marks = np.frombuffer("".join(drawing["marks"] for drawing in drawings).encode(), np.uint8)
     return np.bincount(marks - 65, minlength=2 * len(CLASSES)).reshape(-1, 2)
@@ -176,9 +191,10 @@ def _kinds(tally: Ints) -> int:
     return int(np.count_nonzero(tally[1:, 0]))
 
 
-def _summarise(child: ChildRow, drawings: list[_Marked], tried: set[int]) -> ChildSummary:
+def _summarise(
+    child: ChildRow, drawings: list[_Strokes], attempts: list[DrawingRow]
+) -> ChildSummary:
     tally = _tally(drawings)
-    attempts = [drawing for drawing in drawings if drawing["id"] in tried]
     latest = [drawing for drawing in attempts if drawing["round_id"] == attempts[-1]["round_id"]]
     scored = next((drawing for drawing in latest if drawing["counts"]), None)
     return {
@@ -206,9 +222,9 @@ def by_age(ages: Ages) -> tuple[bool, Ages]:
     return ages is None, ages
 
 
-def _shares_by_age(drawings: list[_Marked]) -> list[Shares]:
+def _shares_by_age(drawings: list[_Strokes]) -> list[Shares]:
     """Average the children's own shares, so that one busy child does not speak for an age."""
-    bands: dict[Ages, dict[int | None, list[_Marked]]] = defaultdict(lambda: defaultdict(list))
+    bands: dict[Ages, dict[int | None, list[_Strokes]]] = defaultdict(lambda: defaultdict(list))
     for drawing in drawings:
         if drawing["marks"]:
             bands[age_band(drawing["age_months"])][drawing["child_id"]].append(drawing)
@@ -220,7 +236,7 @@ def _shares_by_age(drawings: list[_Marked]) -> list[Shares]:
     return columns
 
 
-def _scores_by_age(drawings: list[_Marked]) -> list[BandScores]:
+def _scores_by_age(drawings: list[DrawingRow]) -> list[BandScores]:
     """Take each child's latest score in a band. Media, and reviewed or not, are never pooled."""
     pools: dict[tuple[bool, bool, Ages], dict[int | None, int]] = defaultdict(dict)
     for drawing in drawings:

@@ -7,10 +7,11 @@ from fastapi.responses import Response
 
 from scribblescope.study.records.authors import Subject
 from scribblescope.study.records.rounds import list_enrolled, list_tests
-from scribblescope.study.records.scores import list_reviewed
+from scribblescope.study.records.scores import has_review
 from scribblescope.study.reporting import anonymous, notes
 from scribblescope.study.reporting.classes import report_class
 from scribblescope.study.reporting.school import School, get_school, save_school
+from scribblescope.web.listing import REPORT_ROWS, cut_page
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudy, Json
 from scribblescope.web.viewer import note_shown
@@ -25,12 +26,18 @@ def class_list(request: Request, study: CurrentStudy, round: int = 0, group: str
     if not rounds:
         return page(request, "class_list.html", report=None, school=school)
     if not round:
-        begun = {drawing["round_id"] for drawing in list_reviewed(study)}
-        round = max(rounds, key=lambda row: (row["id"] in begun, row["position"]))["id"]
+        begun = (row for row in reversed(rounds) if has_review(study, row["id"]))
+        round = next(begun, rounds[-1])["id"]
     groups = {child["group_name"] for child in list_enrolled(study, round)} - {None}
     report = report_class(study, round, group if group in groups else None)
     return page(
-        request, "class_list.html", report=report, rounds=rounds, groups=groups, school=school
+        request,
+        "class_list.html",
+        report=report,
+        listing=cut_page(request, [*report.results, *report.left_out], REPORT_ROWS),
+        rounds=rounds,
+        groups=groups,
+        school=school,
     )
 
 

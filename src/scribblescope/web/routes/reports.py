@@ -8,7 +8,7 @@ from fastapi.responses import Response
 from scribblescope.study.records.children import list_groups
 from scribblescope.study.reporting.overviews import report_child, report_group
 from scribblescope.study.reporting.school import get_school
-from scribblescope.web.listing import list_rows
+from scribblescope.web.listing import REPORT_ROWS, list_rows
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudy
 from scribblescope.web.viewer import screen_stages
@@ -40,7 +40,7 @@ def group_report(
         request,
         "groups.html",
         report=report,
-        listing=list_rows(request, report.children, "code", size=len(report.children) or 1),
+        listing=list_rows(request, report.children, "code", size=REPORT_ROWS),
         school=get_school(study),
         groups=list_groups(study),
         language=language,

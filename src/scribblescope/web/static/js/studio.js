@@ -74,6 +74,11 @@ for (const control of findAll("[data-submits]")) {
   control.addEventListener("change", () => control.form.submit());
 }
 
+if (location.hash === "#print") {
+  history.replaceState(null, "", location.search);
+  addEventListener("load", () => print());
+}
+
 // A page kept by the Back button could show a child who has since been deleted.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
