@@ -5,7 +5,7 @@ import numpy as np
 
 from scribblescope.core.errors import InputError
 from scribblescope.pages.model import Box, Pixels
-from scribblescope.pages.pixels import resize, shrink, square, to_grey
+from scribblescope.pages.pixels import find_level, resize, sample_grey, shrink, square, to_grey
 from scribblescope.pages.tones import split_layers
 
 WHOLE: Box = (0, 0, 1, 1)
@@ -39,7 +39,9 @@ def widen(box: Box, shape: tuple[int, ...], share: float) -> Box:
 def trim_margins(pixels: Pixels) -> Pixels:
     """A photo without the white page that a scanning app or a word processor has put it on."""
     step = max(pixels.shape) // 400 + 1
-    tinted = to_grey(np.ascontiguousarray(pixels[::step, ::step])) < _WHITE
+    tinted = sample_grey(pixels, step) < _WHITE
+    if tinted.all():
+        return pixels
     spans = []
     for share in tinted.mean(axis=1), tinted.mean(axis=0):
         full = np.flatnonzero(share > 0.8 * share.max())
@@ -78,7 +80,7 @@ def find_extent(pixels: Pixels) -> Box:
 
 def is_inverted(pixels: Pixels) -> bool:
     """Light lines on a dark ground; a sheet on a dark table is a light area, not a line."""
-    if np.median(to_grey(pixels[::13, ::13])) > 90:
+    if find_level(sample_grey(pixels, 13), 0.5) > 90:
         return False
     grey = to_grey(shrink(pixels, 256))
     if np.mean(cv2.erode(grey, square(9)) > np.median(grey) + 30) > 0.05:

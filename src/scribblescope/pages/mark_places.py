@@ -75,17 +75,25 @@ def _find_corners(grey: Pixels) -> list[_Corner]:
     dark = cv2.adaptiveThreshold(
         grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 11, 3
     )
-    labels, stats = (np.asarray(a, np.int32) for a in cv2.connectedComponentsWithStats(dark)[1:3])
-    sizes = stats[:, 2:4]
-    centres = stats[:, :2] + sizes // 2
-    cores = labels[centres[:, 1], centres[:, 0]]
-    sides, shares = sizes.mean(axis=1), sizes[cores] / sizes.clip(1)
-    found = (
-        (sizes.min(axis=1) > np.maximum(7, 0.65 * sides))
-        & ((shares > 0.2) & (shares < 0.7)).all(axis=1)
-        & (np.abs(centres[cores] - centres).max(axis=1) < 1 + 0.08 * sides)
+    _, labels, stats, _ = cv2.connectedComponentsWithStatsWithAlgorithm(
+        dark,
+        8,
+        cv2.CV_32S,
+        cv2.CCL_BBDT,  # the quickest at measuring
     )
-    return [_Corner(*corner) for corner in np.c_[centres, sides][found].tolist()]
+    corners = []
+    large = np.minimum(stats[:, 2], stats[:, 3]) > 7
+    for left, top, width, height, _ in stats[large].tolist():
+        x, y, side = left + width // 2, top + height // 2, (width + height) / 2
+        left, top, across, down, _ = stats[labels[y, x]].tolist()
+        if (
+            min(width, height) > 0.65 * side
+            and 0.2 < across / width < 0.7
+            and 0.2 < down / height < 0.7
+            and max(abs(left + across // 2 - x), abs(top + down // 2 - y)) < 1 + 0.08 * side
+        ):
+            corners.append(_Corner(x, y, side))
+    return corners
 
 
 def _join(boxes: Iterable[tuple[float, float, float, float]]) -> list[Window]:

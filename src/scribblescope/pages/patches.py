@@ -6,12 +6,11 @@ halves the work, and the saving buys a finer grid.
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats, Ints
 from scribblescope.pages.model import Pixels
-from scribblescope.pages.pixels import resize
+from scribblescope.pages.pixels import darkest_channel, resize
 from scribblescope.pages.tones import even_out, split_layers
 
 PATCH = 14
@@ -57,8 +56,7 @@ def cut_patches(picture: Pixels) -> Patches:
     rows, columns = (length // PATCH for length in picture.shape[:2])
     tiles = picture.reshape(rows, PATCH, columns, PATCH * 3).swapaxes(1, 2)
     pixels = tiles.reshape(rows * columns, -1)
-    red, green, blue = cv2.split(pixels.reshape(len(pixels), -1, 3))
-    power = (255 - cv2.min(cv2.min(red, green), blue)).astype(np.float32) ** 2
+    power = np.square(255 - darkest_channel(pixels.reshape(len(pixels), -1, 3)), dtype=np.float32)
     marked = power.mean(axis=1) > _BARE**2
     own = np.flatnonzero(marked)
     stand_ins, counts = _stand_in(~marked.reshape(rows, columns))
@@ -80,7 +78,7 @@ def _stand_in(bare: Bools) -> tuple[Ints, Ints]:
     cells = np.flatnonzero(bare)
     row, column = np.divmod(cells, bare.shape[1])
     blocks = row // _BLOCK * bare.shape[1] + column // _BLOCK
-    _, block, counts = np.unique(blocks, return_inverse=True, return_counts=True)
-    down, across = (axis - (np.bincount(block, axis) / counts)[block] for axis in (row, column))
-    away = down**2 + across**2
-    return cells[np.lexsort((away, block))[np.cumsum(counts) - counts]], counts
+    counts = np.bincount(blocks)
+    down, across = (a - np.bincount(blocks, a)[blocks] / counts[blocks] for a in (row, column))
+    counts = counts[counts > 0]
+    return cells[np.lexsort((down**2 + across**2, blocks))[counts.cumsum() - counts]], counts

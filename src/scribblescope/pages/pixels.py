@@ -1,5 +1,6 @@
 """Any picture in memory, as plain 8-bit pixels on white at the working size."""
 
+from functools import reduce
 from typing import Any
 
 import cv2
@@ -106,7 +107,7 @@ def pixels_from_array(array: NDArray[Any]) -> Pixels:
     pixels = np.atleast_3d(_to_bytes(array))
     if pixels.shape[2] in (2, 4):
         pixels = _lay_on_white(pixels[..., :-1], pixels[..., -1:])
-    return drop_unused_colour(shrink(np.ascontiguousarray(pixels), WORKING_SIDE))
+    return shrink(drop_unused_colour(np.ascontiguousarray(pixels)), WORKING_SIDE)
 
 
 def drop_unused_colour(pixels: Pixels) -> Pixels:
@@ -115,7 +116,7 @@ def drop_unused_colour(pixels: Pixels) -> Pixels:
         return pixels
     for part in (pixels[::37, ::37], pixels):  # a few pixels settle it for any colour photo
         first, *others = cv2.split(np.ascontiguousarray(part))
-        if not all(np.array_equal(first, other) for other in others):
+        if any(cv2.norm(first, other, cv2.NORM_INF) for other in others):
             return pixels
     return np.asarray(first)
 
@@ -149,6 +150,28 @@ def to_rgb(picture: NDArray[Any]) -> NDArray[Any]:
 
 def to_grey(picture: NDArray[Any]) -> NDArray[Any]:
     return cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) if picture.ndim == 3 else picture
+
+
+def darkest_channel(picture: Pixels) -> Pixels:
+    """A grey picture in which any strong colour is dark, even yellow."""
+    return np.asarray(reduce(np.minimum, cv2.split(picture)))
+
+
+def find_level(values: NDArray[Any], share: float) -> float:
+    """As `np.quantile`, which takes several times as long."""
+    rank, beyond = divmod(share * (values.size - 1), 1)
+    ordered = np.partition(values.astype(np.float32).ravel(), int(rank))[int(rank) :]
+    return float(ordered[0] + beyond * (ordered[1:].min() - ordered[0]) if beyond else ordered[0])
+
+
+def count_greys(picture: Pixels, step: int) -> NDArray[Any]:
+    """How many of every `step`-th pixel, each way, have each of the 256 grey levels."""
+    return np.bincount(sample_grey(picture, step).ravel(), minlength=256)
+
+
+def sample_grey(picture: Pixels, step: int) -> Pixels:
+    """Every `step`-th pixel each way, in grey."""
+    return np.ascontiguousarray(to_grey(picture[::step])[:, ::step])
 
 
 def square(side: int) -> Pixels:

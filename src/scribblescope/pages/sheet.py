@@ -12,11 +12,13 @@ import numpy as np
 
 from scribblescope.core.arrays import Bools, Floats
 from scribblescope.pages.model import Pixels
-from scribblescope.pages.pixels import resize, square, to_grey, to_rgb
+from scribblescope.pages.pixels import find_level, resize, square, to_grey, to_rgb
 
 _SIDE = 256
 _MIN_AREA = 0.12  # of the photo
 _MIN_STEP = 7  # grey levels across the sheet's edge
+_NEXT = [1, 2, 3, 0]  # each corner's neighbour
+_ALONG = np.linspace(0.05, 0.95, 40)[:, None]  # where a side is tested
 TRIM = 0.016  # of each side, to lose the edge's own thin shadow
 
 
@@ -29,12 +31,12 @@ def find_sheets(pixels: Pixels) -> list[Floats]:
     closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(5))
     surface = np.asarray(cv2.medianBlur(closed, 5), np.uint8)
     rim = np.concatenate([surface[1], surface[-2], surface[:, 1], surface[:, -2]])
-    if np.quantile(rim, 0.2) > 250:
+    if find_level(rim, 0.2) > 250:
         return []  # white out to the border: a scan
-    surface = to_rgb(surface)
     edges = np.asarray(cv2.Canny(surface, 12, 30), np.uint8)
     if np.count_nonzero(edges[2:-2, 2:-2]) < 0.3 * min(edges.shape):
         return []  # too little edge for even one side: the paper fills the picture
+    surface = to_rgb(surface)
     outlines = [corners for mask in _propose(surface, edges) for corners in _fit_corners(mask)]
     sheets: list[Floats] = []
     for corners in sorted(outlines, key=cv2.contourArea, reverse=True):
@@ -75,47 +77,45 @@ def _fit_corners(mask: Pixels) -> Iterator[Floats]:
             continue
         offsets = corners - corners.mean(axis=0)
         corners = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
-        top = np.argmax((np.roll(corners, -1, axis=0) - corners)[:, 0] / _side_lengths(corners))
-        yield np.roll(corners, -top, axis=0)
+        top = np.argmax((corners[_NEXT] - corners)[:, 0] / _side_lengths(corners))
+        yield corners[(np.arange(4) + top) % 4]
 
 
 def _side_lengths(corners: Floats) -> Floats:
-    return np.asarray(np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1) + 1e-6)
+    return np.asarray(np.hypot(*(corners[_NEXT] - corners).T) + 1e-6)
 
 
 def _is_sheet(corners: Floats, surface: Pixels) -> bool:
     limit = np.array(surface.shape[1::-1]) - 1
 
     def sample(points: Floats) -> Floats:
-        x, y = np.clip(np.rint(points), 0, limit).astype(int).T
-        return surface[y, x] + 1.0
+        places = np.rint(points).clip(0, limit).astype(int)
+        return np.asarray(surface[places[..., 1], places[..., 0]] + 1.0)
 
-    edges = shadows = 0
-    rims = []
-    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-        along = start + np.linspace(0.05, 0.95, 40)[:, None] * (end - start)
-        outward = np.array([end[1] - start[1], start[0] - end[0]]) / np.hypot(*(end - start))
-        inside, outside = sample(along - 5 * outward), sample(along + 3 * outward)
-        rims.append(np.median(inside, axis=0))
-        seen = ((along + 2 * outward >= 0) & (along + 2 * outward <= limit)).all(axis=1)
-        if seen.mean() < 0.3:
-            continue  # the photo's own border
-        if np.mean((inside - outside)[seen].max(axis=1) > _MIN_STEP) < 0.8:
-            return False
-        edges += 1
-        shadows += bool(_could_be_shadow(np.median((outside / inside)[seen], axis=0), 0.25))
+    sides = (corners[_NEXT] - corners)[:, None]
+    along = corners[:, None] + _ALONG * sides
+    outward = sides[..., ::-1] * (1, -1) / _side_lengths(corners)[:, None, None]
+    inside, outside = sample(along - 5 * outward), sample(along + 3 * outward)
+    seen = ((along + 2 * outward >= 0) & (along + 2 * outward <= limit)).all(axis=2)
+    edges = np.flatnonzero(seen.mean(axis=1) >= 0.3)  # the others are the photo's own border
+    steps = (inside - outside > _MIN_STEP).any(axis=2)
+    if not len(edges) or any(steps[side, seen[side]].mean() < 0.8 for side in edges):
+        return False
+    beyond = [np.median((outside / inside)[side, seen[side]], axis=0) for side in edges]
+    shadows = _could_be_shadow(np.array(beyond), 0.25).sum()
+    rims = np.median(inside, axis=1)
     middle = np.quantile(
         sample(np.random.default_rng(0).dirichlet([2] * 4, 60) @ corners), 0.7, axis=0
     )
     paper = max([middle, *rims], key=np.min)
-    if not _could_be_shadow(np.array(rims) / paper, 0.55).all():
+    if not _could_be_shadow(rims / paper, 0.55).all():
         return False  # the table shows inside this outline
     if shadows == 0:
-        return edges > 0
+        return True
     # A grey table looks like a shadow, but a shadow does not leave the shape of a whole sheet.
     top, right, bottom, left = _side_lengths(corners)
     shape = np.abs(np.log([top / bottom, left / right, (top + bottom) / (left + right)]))
-    return edges >= 3 + (shadows < 3) and bool((shape < np.log([1.35, 1.35, 1.8])).all())
+    return bool(len(edges) >= 3 + (shadows < 3) and (shape < np.log([1.35, 1.35, 1.8])).all())
 
 
 def _could_be_shadow(ratio: Floats, tint: float) -> Bools:

@@ -16,7 +16,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.pages.model import Pixels
-from scribblescope.pages.pixels import to_rgb
+from scribblescope.pages.pixels import find_level, to_rgb
 
 _FLARE = 10  # grey levels of stray light, which keep black from being infinitely dense
 _DENSITY = np.log((255 + _FLARE) / (np.arange(256) + _FLARE)).astype(np.float32)
@@ -62,8 +62,7 @@ def split_layers(pixels: Pixels) -> Layers:
     if len(lines) > 1:
         _calm_colour(lines)
     strength = np.abs(lines).max(axis=0)
-    sample = np.sort(strength[::2, ::3], axis=None)
-    grain, peak = (float(sample[int(share * sample.size)]) for share in (0.4, 0.996))
+    grain, peak = (find_level(strength[::2, ::3], share) for share in (0.4, 0.996))
     broad -= _resize(paper, broad.shape[1:])
     return Layers(_resize(broad, shape), lines, strength, max(grain, _FINEST), peak)
 
@@ -121,7 +120,7 @@ def _fit_paper(density: Floats) -> Floats:
     fitted = seen[:, np.argsort(seen.max(axis=0), kind="stable")[_SURVEY**2 // 4], None]
     for reach in (0.12, 0.08, 0.06, 0.04, 0.03, 0.03):
         weighted = _TERMS / (1 + (np.abs(seen - fitted).max(axis=0) / reach) ** 2) ** 2
-        fitted = np.linalg.solve(weighted @ _TERMS.T + _STIFFNESS, weighted @ seen.T).T @ _TERMS
+        fitted = cv2.solve(weighted @ _TERMS.T + _STIFFNESS, weighted @ seen.T)[1].T @ _TERMS
     return np.asarray(fitted.reshape(density.shape), np.float32)
 
 

@@ -7,7 +7,7 @@ from scribblescope.core.arrays import Bools
 from scribblescope.figures.locating import Search
 from scribblescope.pages.framing import crop_pixels, rotate, widen
 from scribblescope.pages.model import Box, Pixels
-from scribblescope.pages.pixels import resize, to_grey, to_rgb
+from scribblescope.pages.pixels import count_greys, find_level, resize, to_grey
 from scribblescope.pages.sheet import TRIM
 from scribblescope.pages.viewing import View
 from scribblescope.stages.lines import darken, find_lines
@@ -57,8 +57,9 @@ def _put_on_canvas(ink: Pixels, canvas: Box) -> Bools:
 
 
 def _is_evenly_lit(pixels: Pixels) -> bool:
-    blocks = to_grey(resize(pixels, 120, 120)).reshape(4, 30, 4, 30)
-    dim, bright = np.quantile(np.quantile(blocks, 0.9, axis=(1, 3)), (0.2, 0.9))
+    blocks = to_grey(resize(pixels, 120, 120)).reshape(4, 30, 4, 30).swapaxes(1, 2)
+    papers = sorted(find_level(block, 0.9) for row in blocks for block in row)
+    dim, bright = papers[3], (papers[-3] + papers[-2]) / 2
     return bool(dim >= (1 - _EVEN_LIGHT) * bright)
 
 
@@ -69,7 +70,7 @@ def _has_shape_of_paper(pixels: Pixels) -> bool:
 
 def _is_from_screen(pixels: Pixels) -> bool:
     """Whether the ground is one exact tone up to the lines, as no bleached photo's is."""
-    counts = np.bincount(to_grey(np.ascontiguousarray(pixels[::2, ::2])).ravel(), minlength=256)
+    counts = count_greys(pixels, 2)
     away = np.abs(np.arange(256) - counts.argmax())
     return bool(counts[(away > 0) & (away < _HAZE)].sum() <= 0.2 * counts[away >= _HAZE].sum())
 
@@ -84,38 +85,36 @@ def _is_cutting(marks: Bools) -> bool:
 def _find_marks(pixels: Pixels, drawing: Box, *, shadows: bool) -> Bools:
     """The lines and colouring-in that belong to a drawing, unlike a heading, frame or ruling."""
     scale = min(1, _SIDE / max(pixels.shape))
-    small = to_rgb(resize(pixels, *(max(1, round(scale * n)) for n in pixels.shape[1::-1])))
+    small = resize(pixels, *(max(1, round(scale * n)) for n in pixels.shape[1::-1]))
     lines, ground = find_lines(small, _BROAD)
-    near = np.zeros(lines.shape, np.uint8)
-    crop_pixels(near, drawing)[:] = 1
-    grain, firmest = float(np.median(lines)), float(np.quantile(lines[near > 0], 0.998))
+    grain, firmest = find_level(lines, 0.5), find_level(crop_pixels(lines, drawing), 0.998)
     marks = _drop_ruling((lines > max(2.5 * grain + 0.02, 0.3 * firmest)).view(np.uint8))
 
-    paper = np.quantile(ground[::4, ::4], 0.9, axis=(0, 1))
-    areas = darken(ground, paper)
-    lightest, deepest = areas.min(axis=2), areas.max(axis=2)
+    areas = darken(ground, [find_level(one[::4, ::4], 0.9) for one in cv2.split(ground)])
+    lightest, deepest = areas.min(axis=0), areas.max(axis=0)
     # A shadow is grey and leaves some of the light, where crayon has a colour or leaves none.
     marks |= ((deepest - lightest > 0.2) | (deepest > 0.7)) if shadows else deepest > 0.15
 
-    within = np.zeros_like(marks)
-    crop_pixels(within, widen(drawing, marks.shape, 0.15))[:] = 1
-    _, parts = cv2.connectedComponents(marks)
-    share = np.bincount(parts.ravel(), within.ravel()) / np.bincount(parts.ravel()).clip(min=1)
-    return np.asarray((share > 0.2)[parts] & (marks > 0))
+    count, parts = cv2.connectedComponents(marks)
+    inside = crop_pixels(parts, widen(drawing, marks.shape, 0.15))
+    within, whole = (np.bincount(one[one > 0], minlength=count) for one in (inside, parts))
+    return np.asarray((within > 0.2 * whole).take(parts))
 
 
 def _drop_ruling(marks: Pixels) -> Pixels:
     """Take out thin, straight lines that cross the whole sheet, if there are many of them."""
     for _ in range(2):
-        width = marks.shape[1]
-        thick = cv2.dilate(marks, np.ones((3, 1), np.uint8))
-        level = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, width // 8 | 1), np.uint8))
-        _, parts, stats, _ = cv2.connectedComponentsWithStats(level)
-        rules = (stats[:, cv2.CC_STAT_WIDTH] > 0.8 * width) & (
-            stats[:, cv2.CC_STAT_AREA] < 8 * width
-        )
-        rules[0] = False
-        if rules.sum() >= _FEWEST_RULES:
-            marks = marks & ~rules[parts]
-        marks = np.ascontiguousarray(marks.T)
+        marks = np.asarray(cv2.transpose(_drop_level_ruling(marks)))
     return marks
+
+
+def _drop_level_ruling(marks: Pixels) -> Pixels:
+    width = marks.shape[1]
+    thick = cv2.dilate(marks, np.ones((3, 1), np.uint8))
+    level = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, width // 8 | 1), np.uint8))
+    if cv2.countNonZero(level) < _FEWEST_RULES * 0.8 * width:
+        return marks
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(level)
+    rules = (stats[:, cv2.CC_STAT_WIDTH] > 0.8 * width) & (stats[:, cv2.CC_STAT_AREA] < 8 * width)
+    rules[0] = False
+    return marks & ~rules[parts] if rules.sum() >= _FEWEST_RULES else marks
