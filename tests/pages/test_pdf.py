@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 from scribblescope.core.errors import InputError
+from scribblescope.pages.reading import count_pages
 from tests.pages.making import GREY, encode, looks_like, read
 
 WHOLE = "400 0 0 600 0 0 cm /Photo Do"
@@ -11,22 +12,27 @@ FIELD = "/Subtype /Widget /FT /Btn /Ff 65536 /T (drawing) /AP << /N 6 0 R >>"
 STAMP = "/Subtype /Stamp /AP << /N 6 0 R >>"
 
 
-def make_pdf(content="", annotation="", *, catalog="", box="0 0 400 600", photo=GREY):
+def make_pdf(
+    content="", annotation="", *, catalog="", box="0 0 400 600", photo=GREY, keys="", page=""
+):
     """A page of 400 by 600 points. /Photo is the picture, and /Framed a page-sized form of it."""
 
     def stream(entries, data):
         return f"<< {entries} /Length {len(data)} >>\nstream\n".encode() + data + b"\nendstream"
 
-    uses = "/Resources << /XObject << /Photo 5 0 R /Framed 6 0 R >> >>"
+    uses = (
+        "/Resources << /XObject << /Photo 5 0 R /Framed 6 0 R >> "
+        "/ExtGState << /Faded << /ca 0.5 >> >> >>"
+    )
     grey = "/Subtype /Image /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /DCTDecode"
     objects = [
         f"<< /Type /Catalog /Pages 2 0 R {catalog} >>".encode(),
         b"<< /Type /Pages /Count 1 /Kids [3 0 R] >>",
-        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 600] /Contents 4 0 R {uses} "
+        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 600] /Contents 4 0 R {uses} {page} "
         f"/Annots [{'7 0 R' if annotation else ''}] >>".encode(),
         stream("", content.encode()),
         stream(
-            f"{grey} /Width {photo.shape[1]} /Height {len(photo)}",
+            f"{grey} /Width {photo.shape[1]} /Height {len(photo)} {keys}",
             encode(Image.fromarray(photo), "JPEG"),
         ),
         stream(f"/Subtype /Form /BBox [0 0 400 600] {uses}", WHOLE.encode()),
@@ -95,3 +101,57 @@ def test_a_photo_on_part_of_a_page_keeps_its_detail(placing, photo_side, page_si
     (page,) = read(make_pdf(**placing, photo=photo))
     assert len(page.pixels) == page_side
     assert page.pixels.min() == 90
+
+
+@pytest.mark.parametrize("keys", ["", "/Decode [0 1]"])
+def test_a_page_that_is_one_photo_is_the_very_photo(keys):
+    (page,), (photo,) = (
+        read(make_pdf(WHOLE, keys=keys)),
+        read(encode(Image.fromarray(GREY), "JPEG")),
+    )
+    assert np.array_equal(page.pixels, photo.pixels)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"keys": "/Decode [1 0]"},
+        {"keys": "/Mask [0 128]"},
+        {"keys": "/SMask 5 0 R"},
+        {"page": "/Rotate 180"},
+        {"page": "/CropBox [0 0 400 300]"},
+        {"annotation": "/Subtype /Square /IC [1 0 0]", "box": "0 0 200 200"},
+        {"content": f"q {WHOLE} Q 0 0 200 200 re f"},
+        {"content": f"0 0 400 300 re W n {WHOLE}"},
+        {"content": f"/Faded gs {WHOLE}"},
+        {"content": "400 0 0 -600 0 600 cm /Photo Do"},
+        {"photo": GREY[::2]},
+    ],
+    ids=lambda change: str(next(iter(change.values())))[:20],
+)
+def test_a_photo_that_the_page_changes_is_seen_as_shown(change):
+    (page,) = read(make_pdf(**{"content": WHOLE} | change))
+    (drawn,) = read(
+        make_pdf(**change | {"content": "0 0 0 0 re f " + change.get("content", WHOLE)})
+    )
+    assert np.array_equal(page.pixels[:-2], drawn.pixels[:-2])
+
+
+def test_a_photo_in_a_pdf_is_not_turned_by_its_exif_tag():
+    exif = Image.Exif()
+    exif[274] = 3
+    assert looks_like(read(encode(Image.fromarray(GREY), "PDF", exif=exif))[0], GREY)
+
+
+def test_a_drawn_page_keeps_its_colours():
+    (page,) = read(make_pdf("1 0 0 rg 0 0 400 600 re f"))
+    assert page.pixels[800, 500].tolist() == [255, 0, 0]
+
+
+@pytest.mark.parametrize(("form", "pages"), [("PDF", 3), ("TIFF", 3), ("GIF", 1)])
+def test_pages_are_counted_as_they_would_be_read(form, pages):
+    image = Image.fromarray(GREY)
+    data = encode(image, form, save_all=True, append_images=[image.rotate(9), image])
+    assert count_pages(data, "class") == len(read(data)) == pages
+    with pytest.raises(InputError, match="class: the file is empty"):
+        count_pages(b"", "class")

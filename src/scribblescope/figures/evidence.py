@@ -39,12 +39,13 @@ def locate_items(parts: Floats, places: Floats) -> dict[str, Point | None]:
 
     `parts` is (patches, len(PARTS)) probabilities, and `places` the centre of each patch's ink.
     """
-    distance = np.linalg.norm(places[:, None] - places, axis=2)
-    support = parts * (1 + 0.3 * np.exp(-((distance / 0.1) ** 2)) @ parts)
+    x, y = places.T
+    squares = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2  # of the distances
+    support = parts * (1 + 0.3 * (np.exp(squares / -(0.1**2)) @ parts))
     # A belt is curved like a smile, but lies far from the eyes.
     eyes = support[:, PARTS.index("eye")].argmax()
     if parts[eyes, PARTS.index("eye")] >= _SEEN:
-        support[:, _BESIDE_EYES] *= np.exp(-((distance[eyes, :, None] / 0.35) ** 2))
+        support[:, _BESIDE_EYES] *= np.exp(squares[eyes, :, None] / -(0.35**2))
     best = support.argmax(axis=0)
     found = {
         part: (round(float(places[patch, 0]), 3), round(float(places[patch, 1]), 3))

@@ -91,10 +91,11 @@ def _vote(boxes: Floats, own: Floats, reach: Floats, sureness: Floats) -> Box:
 
     A side is left to the patches nearest it, and never cuts off a patch that voted.
     """
-    shared = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(
-        boxes[:, None, :2], boxes[:, :2]
+    width, height = (
+        (np.minimum.outer(high, high) - np.maximum.outer(low, low)).clip(min=0)
+        for low, high in (boxes.T[::2], boxes.T[1::2])
     )
-    shared, areas = shared.clip(min=0).prod(axis=2), (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+    shared, areas = width * height, (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
     overlap = shared / (areas[:, None] + areas - shared + 1e-9)
     best = int((overlap @ sureness).argmax())
     agreed = (overlap[best] > _SAME_FIGURE) | (np.arange(len(boxes)) == best)

@@ -1,12 +1,17 @@
 """Turn and crop pictures. A box is in fractions of its picture."""
 
+from typing import TypeVar
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from scribblescope.core.errors import InputError
 from scribblescope.pages.model import Box, Pixels
 from scribblescope.pages.pixels import find_level, resize, sample_grey, shrink, square, to_grey
 from scribblescope.pages.tones import split_layers
+
+T = TypeVar("T", bound=np.generic)
 
 WHOLE: Box = (0, 0, 1, 1)
 
@@ -20,7 +25,7 @@ def rotate(picture: Pixels, degrees: int) -> Pixels:
     return np.ascontiguousarray(np.rot90(picture, -int(degrees) // 90))
 
 
-def crop_pixels(pixels: Pixels, box: Box) -> Pixels:
+def crop_pixels(pixels: NDArray[T], box: Box) -> NDArray[T]:
     """The part of a picture inside (left, top, right, bottom)."""
     if len(box) != 4 or not (0 <= box[0] < box[2] <= 1 and 0 <= box[1] < box[3] <= 1):
         raise InputError(f"crop must be left, top, right and bottom, each 0 to 1, not {box!r}")

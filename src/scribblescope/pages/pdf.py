@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any, BinaryIO, NamedTuple
 
+import cv2
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
@@ -23,6 +25,7 @@ from scribblescope.pages.model import (
     check_page_count,
     check_size,
 )
+from scribblescope.pages.pdf_photos import find_photo, may_alter_photos, read_photo
 from scribblescope.pages.pixels import drop_unused_colour
 
 _PDFIUM = threading.RLock()  # PDFium may not be entered from two threads, even for two files
@@ -47,13 +50,18 @@ class _Picture(NamedTuple):
 def read_pdf(stream: BinaryIO) -> Iterator[Page]:
     """Yield each page as a viewer shows it, with its form fields, stamps and pen markup."""
     stream = _without_padding(stream)
-    with _open(stream) as document, _PDFIUM:
-        count = len(document)
-    check_page_count(count)
+    count, altered = count_pdf_pages(stream), may_alter_photos(stream)
     for start in range(1, count + 1, _PAGES_AT_ONCE):
         with _open(stream) as document:
             for number in range(start, min(start + _PAGES_AT_ONCE, count + 1)):
-                yield Page(number, _render(document, number))
+                yield Page(number, _read_page(document, number, altered=altered))
+
+
+def count_pdf_pages(stream: BinaryIO) -> int:
+    with _open(_without_padding(stream)) as document, _PDFIUM:
+        count = len(document)
+    check_page_count(count)
+    return count
 
 
 def _without_padding(stream: BinaryIO) -> BinaryIO:
@@ -93,13 +101,12 @@ def _open(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
             document.close()
 
 
-def _render(document: pdfium.PdfDocument, number: int) -> Pixels:
+def _read_page(document: pdfium.PdfDocument, number: int, *, altered: bool) -> Pixels:
     try:
         with _PDFIUM, closing(document[number - 1]) as page:
-            scale = (_choose_side(page) - 0.01) / max(page.get_size())  # the size is rounded up
-            with closing(page.render(scale=scale, rev_byteorder=True)) as bitmap:
-                _draw_fields(document, page, bitmap)
-                pixels = bitmap.to_numpy().copy()
+            side = _choose_side(page)
+            pixels = read_photo(photo) if not altered and (photo := find_photo(page)) else None
+            return _render(document, page, side) if pixels is None else pixels
     except pdfium.PdfiumError as error:
         raise InputError(
             say("page {number} is damaged, and later pages were not read", number=number)
@@ -108,7 +115,13 @@ def _render(document: pdfium.PdfDocument, number: int) -> Pixels:
         raise InputError(
             say("stopped at page {number}: {cause}", number=number, cause=error.cause)
         ) from error
-    return drop_unused_colour(pixels)
+
+
+def _render(document: pdfium.PdfDocument, page: pdfium.PdfPage, side: int) -> Pixels:
+    scale = (side - 0.01) / max(page.get_size())  # the size is rounded up
+    with closing(page.render(scale=scale, prefer_bgrx=True)) as bitmap:  # PDFium's quickest form
+        _draw_fields(document, page, bitmap)
+        return drop_unused_colour(np.asarray(cv2.cvtColor(bitmap.to_numpy(), cv2.COLOR_BGRA2RGB)))
 
 
 def _draw_fields(
@@ -118,7 +131,7 @@ def _draw_fields(
     settings = pdfium_c.FPDF_FORMFILLINFO(version=2)
     forms = pdfium_c.FPDFDOC_InitFormFillEnvironment(document, settings)
     pdfium_c.FORM_OnAfterLoadPage(page, forms)
-    flags = pdfium_c.FPDF_ANNOT | pdfium_c.FPDF_REVERSE_BYTE_ORDER
+    flags = pdfium_c.FPDF_ANNOT
     pdfium_c.FPDF_FFLDraw(forms, bitmap, page, 0, 0, bitmap.width, bitmap.height, 0, flags)
     pdfium_c.FORM_OnBeforeClosePage(page, forms)
     pdfium_c.FPDFDOC_ExitFormFillEnvironment(forms)

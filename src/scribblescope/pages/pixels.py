@@ -17,6 +17,10 @@ _UPRIGHT = {2: (1, 0), 3: (0, 2), 4: (1, 2), 5: (1, 1), 6: (0, 3), 7: (1, 3), 8:
 _MOST_OBLONG = 4.5  # a fax's pixels at 408 by 98 to the inch; beyond that a tag is nonsense
 _Tag = ExifTags.Base
 
+# Linux's allocator keeps up to twice the largest block that was ever freed, if that is under 32 MB.
+# Without this one it hands back each page's memory, and regaining that is as slow as decoding.
+bytes(30_000_000)
+
 
 def pixels_from_image(image: Image.Image) -> Pixels:
     """Shrink a Pillow image, lay it on white, and turn and stretch it the way its file says."""

@@ -19,7 +19,7 @@ from scribblescope.pages.jpeg import load_jpeg
 from scribblescope.pages.model import MAX_PIXELS, Page, check_page_count, too_large
 from scribblescope.pages.pixels import pixels_from_image
 
-__all__ = ["Page", "decoding", "read_page_bytes", "read_pages"]
+__all__ = ["Page", "count_pages", "decoding", "read_page_bytes", "read_pages"]
 
 # Pillow's own limit is below a large phone photo. It is one setting for the whole process.
 if Image.MAX_IMAGE_PIXELS is not None:
@@ -60,6 +60,20 @@ def read_page_bytes(data: bytes, name: str) -> Iterator[Page]:
         raise error.at(name) from error.__cause__
 
 
+def count_pages(data: bytes, name: str) -> int:
+    """How many pages `read_page_bytes` would give, without decoding any."""
+    stream = io.BytesIO(data)
+    try:
+        if is_pdf(data[:1024]):
+            from scribblescope.pages.pdf import count_pdf_pages
+
+            return count_pdf_pages(stream)
+        with decoding():
+            return len(_find_frames(_open_image(stream, data[:1024])))
+    except InputError as error:
+        raise error.at(name) from error.__cause__
+
+
 @contextmanager
 def decoding() -> Iterator[None]:
     """Turn the many errors that Pillow's decoders raise for a bad file into one plain cause."""
@@ -85,31 +99,35 @@ def decoding() -> Iterator[None]:
 def _read(stream: BinaryIO) -> Iterator[Page]:
     start = stream.read(1024)
     stream.seek(0)
-    if not start:
-        raise InputError(say("the file is empty"))
     if is_pdf(start):
         from scribblescope.pages.pdf import read_pdf
 
         yield from read_pdf(stream)
         return
     with decoding():
-        try:
-            image = Image.open(stream, formats=_FORMATS)
-        except UnidentifiedImageError as error:
-            if (picture_type(start) or "").startswith("image/"):
-                raise
-            raise InputError(
-                say(
-                    "unknown format: not a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF picture,"
-                    " or a PDF"
-                )
-            ) from error
+        image = _open_image(stream, start)
         if image.format in ("JPEG", "MPO"):
             yield Page(1, pixels_from_image(load_jpeg(stream)))
             return
         for number, frame in enumerate(_find_frames(image), 1):
             image.seek(frame)
             yield Page(number, pixels_from_image(image))
+
+
+def _open_image(stream: BinaryIO, start: bytes) -> Image.Image:
+    if not start:
+        raise InputError(say("the file is empty"))
+    try:
+        return Image.open(stream, formats=_FORMATS)
+    except UnidentifiedImageError as error:
+        if (picture_type(start) or "").startswith("image/"):
+            raise
+        raise InputError(
+            say(
+                "unknown format: not a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF picture,"
+                " or a PDF"
+            )
+        ) from error
 
 
 def _find_frames(image: Image.Image) -> list[int]:

@@ -96,9 +96,9 @@ def _is_sheet(corners: Floats, surface: Pixels) -> bool:
     along = corners[:, None] + _ALONG * sides
     outward = sides[..., ::-1] * (1, -1) / _side_lengths(corners)[:, None, None]
     inside, outside = sample(along - 5 * outward), sample(along + 3 * outward)
-    seen = ((along + 2 * outward >= 0) & (along + 2 * outward <= limit)).all(axis=2)
+    seen = np.asarray(np.all(np.abs(along + 2 * outward - limit / 2) <= limit / 2, axis=2))
     edges = np.flatnonzero(seen.mean(axis=1) >= 0.3)  # the others are the photo's own border
-    steps = (inside - outside > _MIN_STEP).any(axis=2)
+    steps = np.asarray((inside - outside > _MIN_STEP).any(axis=2))
     if not len(edges) or any(steps[side, seen[side]].mean() < 0.8 for side in edges):
         return False
     beyond = [np.median((outside / inside)[side, seen[side]], axis=0) for side in edges]

@@ -95,7 +95,8 @@ def _find_marks(pixels: Pixels, drawing: Box, *, shadows: bool) -> Bools:
     # A shadow is grey and leaves some of the light, where crayon has a colour or leaves none.
     marks |= ((deepest - lightest > 0.2) | (deepest > 0.7)) if shadows else deepest > 0.15
 
-    count, parts = cv2.connectedComponents(marks)
+    count, labels = cv2.connectedComponents(marks)
+    parts = np.asarray(labels, np.int32)
     inside = crop_pixels(parts, widen(drawing, marks.shape, 0.15))
     within, whole = (np.bincount(one[one > 0], minlength=count) for one in (inside, parts))
     return np.asarray((within > 0.2 * whole).take(parts))

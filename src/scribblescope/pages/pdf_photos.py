@@ -1,0 +1,74 @@
+"""PDF pages that are one JPEG and nothing else, as scanners and phones make them.
+
+Such a page is read as the JPEG's own file would be. That gives the same result as the photo, and
+takes a quarter of the time of drawing the page.
+"""
+
+import io
+import os
+import re
+from contextlib import suppress
+from typing import BinaryIO
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as pdfium_c
+
+from scribblescope.pages.jpeg import load_jpeg
+from scribblescope.pages.model import Pixels
+from scribblescope.pages.pixels import pixels_from_array
+
+# A picture's keys for masks, other tones and hidden layers.
+_ALTERING = re.compile(
+    rb"/(S?Mask\b|ColorTransform|Decode\b(?!\s*\[(\s*0\s+1)+\s*\])|OC\s*(<<|\d+\s+\d))"
+)
+_PLAIN_COLOURS = (
+    pdfium_c.FPDF_COLORSPACE_DEVICEGRAY,
+    pdfium_c.FPDF_COLORSPACE_DEVICERGB,
+    pdfium_c.FPDF_COLORSPACE_ICCBASED,
+)
+_BLOCK = 1 << 20
+
+
+def may_alter_photos(stream: BinaryIO) -> bool:
+    """Whether any picture in a PDF may be shown otherwise than it is stored.
+
+    PDFium does not tell, but a picture's keys always stand in the file as plain text.
+    """
+    for start in range(0, stream.seek(0, os.SEEK_END), _BLOCK):
+        stream.seek(start)
+        if _ALTERING.search(stream.read(_BLOCK + 64)):
+            return True
+    return False
+
+
+def find_photo(page: pdfium.PdfPage) -> bytes | None:
+    """The JPEG that fills a page, upright and unstretched, if the page has nothing else."""
+    if pdfium_c.FPDFPage_CountObjects(page) != 1 or pdfium_c.FPDFPage_GetAnnotCount(page):
+        return None
+    photo = next(page.get_objects())
+    if not isinstance(photo, pdfium.PdfImage) or photo.get_filters() != ["DCTDecode"]:
+        return None
+    left, bottom, right, top = page.get_bbox()
+    filling = right - left, 0, 0, top - bottom, left, bottom
+    stated = photo.get_metadata()
+    is_plain = (
+        np.allclose(photo.get_matrix().get(), filling, atol=0.002 * (top - bottom))
+        and abs(stated.horizontal_dpi - stated.vertical_dpi) < 0.01 * stated.vertical_dpi
+        and stated.colorspace in _PLAIN_COLOURS
+        and stated.bits_per_pixel in (8, 24)
+        and not page.get_rotation()
+        and not pdfium_c.FPDFPageObj_HasTransparency(photo)
+        and not pdfium_c.FPDFPageObj_CountMarks(photo)  # which may put it on a hidden layer
+        and pdfium_c.FPDFClipPath_CountPaths(pdfium_c.FPDFPageObj_GetClipPath(photo)) < 1
+    )
+    return bytes(photo.get_data()) if is_plain else None
+
+
+def read_photo(data: bytes) -> Pixels | None:
+    """Decode what `find_photo` gave, unless it is damaged or CMYK. A PDF heeds no EXIF tag."""
+    with suppress(OSError, ValueError):
+        image = load_jpeg(io.BytesIO(data))
+        if image.mode in ("L", "RGB"):
+            return pixels_from_array(np.asarray(image))
+    return None
