@@ -52,7 +52,7 @@ def thin(path: Polyline, spacing: float) -> Polyline:
 
 def judge(paths: list[Polyline]) -> tuple[Floats, Floats]:
     sizes = np.array([extent(path) for path in paths]) / DOT_SIZE["px"]
-    chances = default_classifier().judge_strokes(batch := Paths.of(paths), sizes)
+    chances, _ = default_classifier().judge_strokes(batch := Paths.of(paths), sizes)
     return chances, evidence.describe(chances, batch, sizes)
 
 

@@ -100,7 +100,7 @@ def _gather(folder: Path) -> Stock:
 
     def name(paths: list[Polyline], dot: Floats | float) -> list[Mark]:
         sizes = np.array([extent(path) for path in paths]) / dot
-        kinds = classifier.judge_strokes(Paths.of(paths), sizes) @ _KIND_OF_CLASS
+        kinds = classifier.judge_strokes(Paths.of(paths), sizes)[0] @ _KIND_OF_CLASS
         return list(map(Mark, paths, kinds))
 
     votes = {}

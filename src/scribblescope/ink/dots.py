@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from scribblescope.core.arrays import Floats
 from scribblescope.ink.geometry import Paths
 from scribblescope.ink.model import Drawing
@@ -17,23 +19,22 @@ _TOP_CORNER = 30
 def sizes_in_dots(drawings: Sequence[Drawing], paths: Paths) -> Floats:
     """Each stroke's size over the limit for a dot. `paths` are the drawings' strokes, in order."""
     low, high = paths.boxes()
-    sizes, start = (high - low).max(axis=1), 0
-    for drawing in drawings:
-        if drawing.strokes:
-            own = slice(start, start := start + len(drawing.strokes))
-            sizes[own] /= _find_dot_size(drawing, low[own], high[own])
-    result: Floats = sizes
-    return result
+    inked = [drawing for drawing in drawings if drawing.strokes]
+    counts = np.array([len(drawing.strokes) for drawing in inked])
+    starts = np.cumsum(counts) - counts
+    corners = np.minimum.reduceat(low, starts).tolist(), np.maximum.reduceat(high, starts).tolist()
+    limits = list(map(_find_dot_size, inked, *corners))
+    sizes: Floats = (high - low).max(axis=1) / np.repeat(limits, counts)
+    return sizes
 
 
-def _find_dot_size(drawing: Drawing, low: Floats, high: Floats) -> float:
-    """The size under which a stroke is a dot, given each stroke's box corners, (strokes, 2)."""
+def _find_dot_size(drawing: Drawing, start: list[float], end: list[float]) -> float:
+    """The size under which a stroke is a dot, given the corners of the box around all the ink."""
     if drawing.canvas:
         return CANVAS_SHARE * max(drawing.canvas)
     if drawing.units:
         return DOT_SIZE[drawing.units]
-    start, end = low.min(axis=0).tolist(), high.max(axis=0).tolist()
-    spread: float = max(end[0] - start[0], end[1] - start[1])
+    spread = max(end[0] - start[0], end[1] - start[1])
     reach = max(map(abs, start + end))
     if reach > _LARGEST_SCREEN:
         # Tablet counts, on a surface at least this large. A stroke of many counts is no dot,
@@ -44,7 +45,7 @@ def _find_dot_size(drawing: Drawing, low: Floats, high: Floats) -> float:
     else:
         alone = DOT_SIZE["px"]
     # A few taps on one spot are no measure of the page.
-    if len(low) > 1 and spread > 2 * alone:
+    if len(drawing.strokes) > 1 and spread > 2 * alone:
         return DRAWING_SHARE * spread
     return alone
 
@@ -53,6 +54,7 @@ def split_strokes(drawing: Drawing) -> list[Drawing]:
     """A drawing for each stroke, on a canvas that keeps the whole drawing's limit for a dot."""
     canvas = drawing.canvas
     if len(drawing.strokes) > 1 and not canvas and not drawing.units:
-        side = _find_dot_size(drawing, *Paths.of_strokes(drawing.strokes).boxes()) / CANVAS_SHARE
+        low, high = Paths.of_strokes(drawing.strokes).boxes()
+        side = _find_dot_size(drawing, low.min(0).tolist(), high.max(0).tolist()) / CANVAS_SHARE
         canvas = (side, side)
     return [replace(drawing, strokes=[stroke], canvas=canvas) for stroke in drawing.strokes]

@@ -15,6 +15,8 @@ from scribblescope.ink.model import Stroke
 
 Polyline = NDArray[np.complexfloating]
 
+_NIL = 1e-300  # a length whose inverse is still a number
+
 
 def to_path(stroke: Stroke) -> Polyline:
     return stroke.x + 1j * stroke.y
@@ -22,8 +24,9 @@ def to_path(stroke: Stroke) -> Polyline:
 
 def arc_length(path: Polyline) -> Floats:
     """The distance travelled up to each point, along the last axis."""
-    steps: Floats = np.abs(np.diff(path, prepend=path[..., :1]))
-    return np.cumsum(steps, axis=-1)
+    along = np.zeros(path.shape, path.real.dtype)
+    np.cumsum(np.abs(path[..., 1:] - path[..., :-1]), axis=-1, out=along[..., 1:])
+    return along
 
 
 def extent(path: Polyline) -> float:
@@ -44,9 +47,12 @@ class Paths:
 
     @classmethod
     def of_strokes(cls, strokes: Sequence[Stroke]) -> "Paths":
-        x = np.concatenate([stroke.x for stroke in strokes])
-        y = np.concatenate([stroke.y for stroke in strokes])
-        return cls(x + 1j * y, np.array([len(stroke.x) for stroke in strokes]))
+        xs = [stroke.x for stroke in strokes]
+        counts = np.fromiter(map(len, xs), np.intp, len(xs))
+        points = np.empty(counts.sum(), dtype=np.complex128)
+        np.concatenate(xs, out=points.real)
+        np.concatenate([stroke.y for stroke in strokes], out=points.imag)
+        return cls(points, counts)
 
     @cached_property
     def starts(self) -> Ints:
@@ -57,11 +63,32 @@ class Paths:
         shifts = self.starts[chosen] - (np.cumsum(counts) - counts)
         return Paths(self.points[np.arange(counts.sum()) + np.repeat(shifts, counts)], counts)
 
+    @cached_property
+    def moves(self) -> Polyline:
+        """From each point to the next of its path, and 0 from the last."""
+        moves = np.empty(len(self.points), dtype=np.complex128)
+        np.subtract(self.points[1:], self.points[:-1], out=moves[:-1])
+        moves[self.starts + self.counts - 1] = 0
+        return moves
+
+    @cached_property
+    def steps(self) -> Floats:
+        """The length of each of `moves`."""
+        return np.abs(self.moves)
+
+    @cached_property
     def lengths(self) -> Floats:
-        steps = np.abs(np.diff(self.points, append=0))
-        steps[np.cumsum(self.counts) - 1] = 0
-        lengths: Floats = np.add.reduceat(steps, self.starts)
-        return lengths
+        return np.add.reduceat(self.steps, self.starts)
+
+    def turning(self) -> Floats:
+        """How far each path turns at its points, either way, in radians."""
+        moved = self.steps > 0
+        moves, owners = (
+            self.moves[moved],
+            np.repeat(np.arange(len(self.counts)), self.counts)[moved],
+        )
+        turns = np.abs(np.angle(moves[1:] * moves[:-1].conj())) * (owners[1:] == owners[:-1])
+        return np.bincount(owners[1:], turns, len(self.counts)).astype(np.float64)
 
     def boxes(self) -> tuple[Floats, Floats]:
         """The low and high corners of each path's bounding box, each (paths, 2)."""
@@ -75,40 +102,37 @@ class Paths:
         Each inner point is the path's mean position over its own stretch. That is exact for a
         polyline, so it ignores the sampling rate, and it averages a dense sensor's jitter away.
         """
-        starts, ends = self.starts, np.cumsum(self.counts) - 1
-        points = self.points - np.repeat(self.points[starts], self.counts)
-        moves = np.diff(points, append=0)
-        moves[ends] = 0
-        steps = np.abs(moves)
-        lengths = np.add.reduceat(steps, starts)
-        scale = np.repeat(1 / np.where(lengths > 0, lengths, 1), self.counts)
-        points, moves, steps = points * scale, moves * scale, steps * scale
-        # One rising axis serves the whole batch: a gap follows each path, so none meets the next.
-        along = steps.copy()
-        along[ends] = 2 - (lengths > 0)
-        along = np.cumsum(along) - along
-        areas = (points + moves / 2) * steps
-        integral = np.cumsum(areas) - areas
-        edges = along[starts, None] + (np.arange(count - 1) + 0.5) / (count - 1)
-        at = np.interp(edges, along, np.arange(len(along))).astype(np.intp)
-        past = (edges - along.take(at)).astype(np.complex128)
-        integrals = (moves / np.where(steps > 0, 2 * steps, 1)).take(at)
-        for coefficient in (points, integral):  # Horner's rule, in place
-            integrals *= past
-            integrals += coefficient.take(at)
-        result = np.zeros((len(starts), count), dtype=np.complex128)
-        np.subtract(integrals[:, 1:], integrals[:, :-1], out=result[:, 1:-1])
-        result *= count - 1
-        result[:, -1] = points[ends]
-        result[lengths == 0] = 0
+        starts, counts, lengths = self.starts, self.counts, self.lengths
+        scales = 1 / np.where(lengths > _NIL, lengths, np.inf)
+        steps = self.steps * np.repeat(scales * (count - 1), counts)
+        along = np.cumsum(steps) - steps
+        along -= np.repeat(along[starts], counts)
+        headings = self.moves * (
+            1 / ((count - 1) * np.where(self.steps > _NIL, self.steps, np.inf))
+        )
+        bends = headings.copy()
+        bends[1:] -= headings[:-1]
+        # A path is the double sum of its changes of heading. Taking the mean over a stretch shares
+        # each change among three places, by a quadratic B-spline.
+        nearest = np.rint(along)
+        early, late = (0.5 - along + nearest) ** 2 / 2, (0.5 + along - nearest) ** 2 / 2
+        result = np.zeros((len(starts), count + 2), dtype=np.complex128)
+        places = nearest.astype(np.intp) + np.repeat(np.arange(len(starts)) * (count + 2), counts)
+        for shift, share in enumerate((early, 1 - early - late, late)):
+            np.add.at(result.ravel()[shift:], places, bends * share)
+        result = result[:, :count].cumsum(axis=1)
+        result.cumsum(axis=1, out=result)
+        result[:, 0] = 0
+        result[:, -1] = (self.points[starts + counts - 1] - self.points[starts]) * scales
         return result
 
 
 def respace(paths: Polyline, count: int) -> Polyline:
     """Interpolate `count` evenly spaced points along each row of (paths, points)."""
-    along = arc_length(paths).astype(np.float64)
+    along = arc_length(paths).astype(np.float64, copy=False)
     offsets = 2.0 * np.arange(len(paths))[:, None]
-    along = along / np.maximum(along[:, -1:], 1e-300) + offsets
+    along /= np.maximum(along[:, -1:], _NIL)
+    along += offsets
     wanted = offsets + np.linspace(0, 1, count) * (along[:, -1:] - offsets)
     result: Polyline = np.interp(wanted, along.ravel(), paths.ravel())
     return result

@@ -1,8 +1,9 @@
 """Strokes and drawings. Coordinates have x to the right and y down; time is in milliseconds."""
 
+import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import Any, Literal
 
 import numpy as np
 
@@ -92,6 +93,43 @@ class Stroke:
 
     def _repr_svg_(self) -> str:
         return _preview(Drawing([self]), 120)
+
+
+_SETTERS = {own.name: getattr(Stroke, own.name).__set__ for own in fields(Stroke)}
+
+
+def sound_strokes(lists: Sequence[Any]) -> list[Stroke] | None:
+    """Make strokes of [xs, ys] or [xs, ys, times], several times as fast as one by one.
+
+    They are converted and checked together. None means that `Stroke` must look at each.
+    """
+    values: list[float] = []
+    try:
+        for channels in lists:
+            count = len(channels[0])
+            if not (1 < len(channels) < 4 and 0 < count <= MAX_POINTS):
+                return None
+            for channel in channels:
+                if len(channel) != count:
+                    return None
+                values += channel
+        block = np.empty(len(values))
+        struct.pack_into(f"{len(values)}d", block.data, 0, *values)
+    except (TypeError, LookupError, struct.error):
+        return None
+    if not np.abs(block).max(initial=0) < MAX_VALUE:
+        return None
+    set_x, set_y, set_t, *others = _SETTERS.values()
+    strokes, at = [], 0
+    for channels in lists:
+        stroke, count = object.__new__(Stroke), len(channels[0])
+        set_x(stroke, block[at : (at := at + count)])
+        set_y(stroke, block[at : (at := at + count)])
+        set_t(stroke, block[at : (at := at + count)] if len(channels) == 3 else None)
+        for set_other in others:
+            set_other(stroke, None)
+        strokes.append(stroke)
+    return strokes
 
 
 @dataclass(frozen=True, slots=True, eq=False)

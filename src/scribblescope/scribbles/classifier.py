@@ -10,7 +10,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from scribblescope.core.arrays import Floats
+from scribblescope.core.arrays import Floats, Ints
 from scribblescope.core.parallel import map_in_threads
 from scribblescope.ink.dots import sizes_in_dots
 from scribblescope.ink.geometry import Paths, Polyline, arc_length, respace
@@ -97,21 +97,28 @@ class Classifier:
             return np.empty((0, len(CLASSES)))
         paths = Paths.of_strokes(strokes)
         sizes = sizes_in_dots(drawings, paths)
-        return temper(self.judge_strokes(paths, sizes), paths, sizes, self.evidence)
+        return temper(self.judge_strokes(paths, sizes)[0], paths, sizes, self.evidence)
 
-    def judge_strokes(self, paths: Paths, sizes: Floats) -> Floats:
-        """(paths, 21) by shape, slant and size in dots, however few points show the shape."""
+    def judge_strokes(self, paths: Paths, sizes: Floats) -> tuple[Floats, Floats]:
+        """(paths, 21) by shape, slant and size in dots, however few points show the shape.
+
+        The shapes' own probabilities come with them: (paths, shapes), all 0 for a certain dot.
+        """
+
+        def judge_part(part: Ints) -> tuple[Floats, Floats]:
+            own, outlines = self.shapes(paths.take(part))
+            return to_classes(own, outlines), own
+
         dot = dot_probability(sizes)
-        result = np.zeros((len(sizes), len(CLASSES)))
+        classes, shapes = np.zeros((len(sizes), len(CLASSES))), np.zeros((len(sizes), len(SHAPES)))
         shaped = np.flatnonzero(dot < 1 - 1e-9)
-        parts = [shaped[part] for part in split_batches(paths.counts[shaped].tolist())]
+        parts = [shaped[part] for part in _split_batches(paths.counts[shaped].tolist())]
         spread = map_in_threads if len(parts) > _BATCHES_WORTH_THREADS else map
-        answers = spread(lambda part: to_classes(*self.shapes(paths.take(part))), parts)
-        for part, answer in zip(parts, answers, strict=True):
-            result[part] = answer
-        result *= 1 - dot[:, None]
-        result[:, DOT] = dot
-        return result
+        for part, answer in zip(parts, spread(judge_part, parts), strict=True):
+            classes[part], shapes[part] = answer
+        classes *= 1 - dot[:, None]
+        classes[:, DOT] = dot
+        return classes, shapes
 
     def shapes(self, paths: Paths) -> tuple[Floats, Polyline]:
         """The probability of each shape, (paths, shapes), and the outlines that were judged."""
@@ -174,7 +181,12 @@ def classify(strokes: InkLike, *, model: Any = None) -> Predictions:
         'Single vertical line'
     """
     drawings = as_drawings(strokes)
-    found = Predictions(to_predictions(as_stroke_model(model).probabilities(drawings)), drawings)
+    return name_strokes(as_stroke_model(model).probabilities(drawings), drawings, model)
+
+
+def name_strokes(probabilities: Floats, drawings: Sequence[Drawing], model: Any) -> Predictions:
+    """The result for a model's (strokes, 21), with the caveat that fits a caller's `model=`."""
+    found = Predictions(to_predictions(probabilities), drawings)
     if model is not None:
         found.caveat = OWN_MODEL_NOTE
     return found
@@ -189,7 +201,7 @@ def to_predictions(probabilities: Floats) -> list[Prediction]:
     return list(map(Prediction, *(values.tolist() for values in fields), probabilities))
 
 
-def split_batches(counts: Iterable[int]) -> Iterator[slice]:
+def _split_batches(counts: Iterable[int]) -> Iterator[slice]:
     """Batches small enough to stay in the processor's cache."""
     start = stop = points = 0
     for stop, count in enumerate(counts, 1):
@@ -204,7 +216,7 @@ def split_batches(counts: Iterable[int]) -> Iterator[slice]:
 def _cut_long(paths: Paths) -> Iterator[tuple[int, Paths]]:
     """Yield evenly spread pieces of each path that has too many passes for one outline."""
     low, high = paths.boxes()
-    suspects = paths.lengths() > 0.2 * _LONGEST_OUTLINE * (high - low).max(axis=1)
+    suspects = paths.lengths > 0.2 * _LONGEST_OUTLINE * (high - low).max(axis=1)
     for index in np.flatnonzero(suspects):
         single = paths.take(np.array([index]))
         length = arc_length(single.points)[-1]

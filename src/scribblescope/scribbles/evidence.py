@@ -78,13 +78,6 @@ def _measure_sampling(paths: Paths) -> tuple[NDArray[Any], ...]:
     Few even steps come from a coarse recorder. Uneven ones come from simplifying a fine recording,
     which keeps the shape.
     """
-    count = len(paths.counts)
-    owners = np.repeat(np.arange(count), paths.counts)
-    moves = np.diff(paths.points)
-    kept = (owners[1:] == owners[:-1]) & (moves != 0)
-    moves, owners = moves[kept], owners[1:][kept]
-    lengths = np.abs(moves)
-    turns = np.abs(np.angle(moves[1:] * moves[:-1].conj())) * (owners[1:] == owners[:-1])
-    steps, total, squares = (np.bincount(owners, lengths**power, count) for power in (0, 1, 2))
-    evenness = (total**2 / np.maximum(steps * squares, 1e-300)) ** 4
-    return steps, np.bincount(owners[1:], turns, count), evenness
+    steps = np.add.reduceat(paths.steps > 0, paths.starts, dtype=np.float64)
+    squares = np.add.reduceat(paths.steps**2, paths.starts)
+    return steps, paths.turning(), (paths.lengths**2 / np.maximum(steps * squares, 1e-300)) ** 4

@@ -1,6 +1,6 @@
 """Split a stroke into the scribbles that follow one another in it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from scribblescope.scribbles.classifier import (
     Classifier,
     as_stroke_model,
     classify,
-    split_batches,
+    name_strokes,
     to_predictions,
 )
 from scribblescope.scribbles.evidence import temper
@@ -57,16 +57,19 @@ def segment(strokes: InkLike, *, model: Any = None) -> Segments:
     if not isinstance(judge, Classifier):
         raise InputError("only the shipped model, or one trained as default, can split strokes")
     drawings = as_drawings(strokes)
-    result = classify(drawings, model=None if model is None else judge).as_segments()
     whole = [stroke for drawing in drawings for stroke in drawing.strokes]
     if not whole:
-        return result
+        return classify(drawings, model=model).as_segments()
     sizes = sizes_in_dots(drawings, paths := Paths.of_strokes(whole))
+    classes, shapes = judge.judge_strokes(paths, sizes)
+    classes = temper(classes, paths, sizes, judge.evidence)
+    result = name_strokes(classes, drawings, model).as_segments()
+    # Smoothing only takes turns away, so those of the recorded points are an upper bound.
+    worth = (shapes[:, COMPOUND] >= _SUSPECT_ABOVE) | (paths.turning() >= 4 * np.pi * _PLAIN_TURNS)
     # A compound counts towards class 0, so a stroke that is surely something else is none.
-    others = np.array([parts[0].prediction.probabilities[0] for parts in result])
-    for index, shapes in _screen(paths, np.flatnonzero(others >= _SUSPECT_ABOVE), judge):
+    for index in np.flatnonzero(worth & (classes[:, 0] >= _SUSPECT_ABOVE)).tolist():
         path, parts, size = to_path(whole[index]), result[index], sizes[index]
-        if len(cuts := _find_cuts(path, shapes, judge)) > 2:
+        if len(cuts := _find_cuts(path, shapes[index, None], judge)) > 2:
             pieces = _pieces(path, cuts[:-1], cuts[1:])
             low, high = pieces.boxes()
             own = size * (high - low).max(axis=1) / extent(path)
@@ -74,21 +77,6 @@ def segment(strokes: InkLike, *, model: Any = None) -> Segments:
             answers = to_predictions(temper(chances, pieces, own, judge.evidence))
             parts[:] = map(Segment, cuts[:-1].tolist(), cuts[1:].tolist(), answers)
     return result
-
-
-def _screen(paths: Paths, suspects: Ints, model: Classifier) -> Iterator[tuple[int, Floats]]:
-    """Yield the few suspects that may be worth cutting, each with its shapes: (1, shapes)."""
-    for part in split_batches(paths.counts[suspects].tolist()):
-        own = paths.take(suspects[part])
-        shapes = model.shapes(own)[0]
-        # Smoothing only takes turns away, so those of the recorded points are an upper bound.
-        steps, owners = np.diff(own.points), np.repeat(np.arange(len(shapes)), own.counts)
-        moved = (steps != 0) & (owners[1:] == owners[:-1])
-        steps, owners = steps[moved], owners[1:][moved]
-        bends = np.abs(np.angle(steps[1:] * steps[:-1].conj())) * (owners[1:] == owners[:-1])
-        turns = np.bincount(owners[1:], bends, len(shapes)) / (2 * np.pi)
-        worth = (shapes[:, COMPOUND] >= _SUSPECT_ABOVE) | (turns >= 2 * _PLAIN_TURNS)
-        yield from zip(suspects[part][worth].tolist(), shapes[worth, None], strict=True)
 
 
 def _find_cuts(path: Polyline, shapes: Floats, model: Classifier) -> Ints:

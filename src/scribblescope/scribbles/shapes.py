@@ -27,6 +27,7 @@ LINE, PASSES = 1, 3
 COMPOUND = len(SHAPES) - 1  # different scribbles run together: as a whole, none of the twenty
 SHAPE_OF = {number: shape for shape in range(COMPOUND) for number in SHAPES[shape]}
 
+_RAMP = np.linspace(-1, 1, POINTS, dtype=np.float32)
 _SLANT_LIMIT = 22.5
 _SLANT_SOFTNESS = {LINE: 1.2, PASSES: 2.5}  # degrees; passes scatter, so theirs is less sure
 _SIZE_SOFTNESS = 0.12  # on a log scale: a stroke within a tenth of a dot's limit is unsure
@@ -37,9 +38,9 @@ def outline(paths: Paths) -> Polyline:
     # Jitter lengthens a path unevenly, so the spacing is redone once it is averaged out.
     points = respace(paths.resample(193), POINTS)
     points -= points.mean(axis=1, keepdims=True)
-    radius = np.sqrt(np.mean(points.real**2 + points.imag**2, axis=1, keepdims=True))
-    scaled: Polyline = (points * (1 / np.maximum(radius, 1e-12))).astype(np.complex64)
-    return scaled
+    xy = points.view(np.float64)
+    xy *= 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", xy, xy) / POINTS), 1e-12)[:, None]
+    return points.astype(np.complex64)
 
 
 def pose(outlines: Polyline) -> Floats:
@@ -48,13 +49,11 @@ def pose(outlines: Polyline) -> Floats:
     A mirrored or reversed copy of a stroke therefore reaches the network as the same numbers.
     """
     points = outlines * np.exp(-0.5j * np.angle(np.sum(outlines**2, axis=1, keepdims=True)))
-    x, y = points.real, points.imag
+    posed = np.stack([points.real, points.imag], axis=1)
+    x, y = posed[:, 0], posed[:, 1]
     radii = x * x + y * y
-    x = x * np.copysign(1, np.sum(x * radii, axis=1, keepdims=True))
-    y = y * np.copysign(1, np.sum(y * radii, axis=1, keepdims=True))
-    ramp = np.linspace(-1, 1, POINTS, dtype=np.float32)
-    backwards = np.sum((radii + 0.3 * x + 0.1 * y) * ramp, axis=1) < 0
-    posed = np.stack([x, y], axis=1)
+    posed *= np.copysign(1, np.sum(posed * radii[:, None], axis=2, keepdims=True))
+    backwards = np.sum((radii + 0.3 * x + 0.1 * y) * _RAMP, axis=1) < 0
     posed[backwards] = posed[backwards, :, ::-1]
     return posed
 

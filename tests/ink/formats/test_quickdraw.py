@@ -1,4 +1,5 @@
 import json
+from dataclasses import astuple
 
 import pytest
 
@@ -38,6 +39,12 @@ def test_raw_and_simplified_drawings(data, name):
         ('{"drawing":[[[1,null],[1,2]]]}', "stroke 1: x of point 2 is not a number"),
         ('{"drawing":[[[1,"a"],[1,2]]]}', "stroke 1: x, y must be lists of numbers"),
         ('{"drawing":[[[1],[1]],[[1,2],[1]]]}', "stroke 2: x, y must be lists of numbers"),
+        ('{"drawing":[[[1,2],[1],[1,2,3]]]}', "stroke 1: x, y, t must be lists of numbers"),
+        ('{"drawing":[[[1],[1]],[[1],[-1e15]]]}', "stroke 2: y of point 1 is too large"),
+        ('{"drawing":[[[],[]]]}', "stroke 1: a stroke needs 1 to"),
+        ('{"drawing":[["1","2"]]}', "stroke 1: x, y must be lists of numbers"),
+        ('{"drawing":[[[1],[1]],{"x":[1],"y":[1]}]}', "stroke 2 must be [xs, ys]"),
+        ('{"drawing":[[[1],[1],[1],[1]]]}', "stroke 1 must be [xs, ys]"),
         ('{"drawing":[[1,2]]}', "stroke 1: x, y must be lists of numbers"),
         ('{"drawing":[[[1]]]}', "stroke 1 must be [xs, ys]"),
         ('{"word":"sun"}', 'expected an object with a "drawing"'),
@@ -45,6 +52,14 @@ def test_raw_and_simplified_drawings(data, name):
 )
 def test_refusals(line, message):
     assert f"a.ndjson, line 4: {message}" in refusal(f"{LINES}\n{line}", "a.ndjson")
+
+
+def test_a_stroke_is_the_same_whether_its_numbers_are_quoted_or_not():
+    quoted = {"drawing": [[list(map(str, values)) for values in own] for own in RAW["drawing"]]}
+    plain, texts = read(f"{json.dumps(RAW)}\n{json.dumps(quoted)}", "a.ndjson")
+    for first, second in zip(plain.strokes, texts.strokes, strict=True):
+        assert repr(astuple(first)) == repr(astuple(second))
+        assert first.x.flags.writeable
 
 
 def test_a_damaged_line_costs_no_other(tmp_path):

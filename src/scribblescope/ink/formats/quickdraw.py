@@ -7,7 +7,7 @@ import orjson
 
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import say
-from scribblescope.ink.model import Drawing, Stroke
+from scribblescope.ink.model import Drawing, Stroke, sound_strokes
 
 MAX_LINE_BYTES = 50_000_000
 
@@ -56,7 +56,7 @@ def read_record(record: Any, number: int) -> Drawing:
         raise InputError(say('expected an object with a "drawing" list of strokes'))
     name = record.get("key_id")
     return Drawing(
-        [_read_stroke(channels, index) for index, channels in enumerate(strokes, 1)],
+        sound_strokes(strokes) or [_read_stroke(own, at) for at, own in enumerate(strokes, 1)],
         name=str(name if isinstance(name, str | int) else number),
         about=list_labels(record),
     )

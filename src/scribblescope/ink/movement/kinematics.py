@@ -114,7 +114,7 @@ def _measure(
 ) -> Iterator[Measures]:
     paths = Paths.of_strokes(strokes)
     low, high = paths.boxes()
-    lengths, sizes = paths.lengths(), (high - low).max(axis=1)
+    lengths, sizes = paths.lengths, (high - low).max(axis=1)
     table = {name: np.full(len(strokes), np.nan) for name in COLUMNS}
     table["width_units"], table["height_units"] = (high - low).T
     table |= {"length_units": lengths, "duration_ms": durations, "in_air_ms": gaps}
