@@ -53,7 +53,7 @@ def import_files(
     ] = None,
     free: Annotated[
         list[str] | None,
-        _option("Tasks that are free drawings, besides 'free' itself, or all.", "TASK,..."),
+        _option("Tasks to stage, or all. Pictures of a 'free' task always are.", "TASK,..."),
     ] = None,
     score: Annotated[bool, typer.Option(help="Score or stage the pictures now.")] = True,
     dry_run: Annotated[

@@ -18,7 +18,7 @@ def describe_stage(drawing: DrawingRow) -> Cells:
         "model": drawing["model_staging_id"],
     }
     return {
-        "free": bool(drawing["staging"]) if drawing["kind"] == "picture" else None,
+        "free": True if drawing["staging"] else False if drawing["kind"] == "picture" else None,
         **_name_stage(result.stage),
         "stage_reviewed": result.reviewed if drawing["staging"] else None,
         "stage_author_kind": next((kind for kind, applies in authors.items() if applies), None),

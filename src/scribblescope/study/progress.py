@@ -85,7 +85,7 @@ def follow_round(study: Study, round_id: int | None, group: str | None = None) -
         Page,
         "SELECT *, EXISTS (SELECT 1 FROM attempts a WHERE a.id = d.id) AS attempt"
         " FROM drawing_details d WHERE round_id IS ? AND excluded IS NULL AND NOT blank"
-        " AND staging IS NULL"
+        " AND NOT free_picture"
         " AND kind != 'collected' AND (round_id NOT NULL OR scoring NOT NULL) ORDER BY id",
         round_id,
     ):
@@ -131,7 +131,7 @@ def current_round(study: Study) -> RoundRow | None:
         RoundRow,
         "SELECT * FROM round_details r"
         " WHERE NOT (free_only OR EXISTS (SELECT 1 FROM visits v JOIN drawings d"
-        " ON d.visit_id = v.id WHERE v.round_id = r.id AND d.staging IS NULL))"
+        " ON d.visit_id = v.id WHERE v.round_id = r.id AND NOT d.free_picture))"
         " OR EXISTS (SELECT 1 FROM visits v JOIN drawings d ON d.visit_id = v.id"
         " WHERE v.round_id = r.id AND d.scoring NOT NULL) ORDER BY id DESC LIMIT 1",
     )
@@ -142,7 +142,7 @@ def is_over(study: Study, details: RoundRow, after: timedelta = _OVER_AFTER) -> 
     """Whether a round has drawings, and both its date and the last to be added are long past."""
     added = study.value(
         "SELECT max(d.created_at) FROM visits v JOIN drawings d ON d.visit_id = v.id"
-        " WHERE v.round_id = ? AND d.staging IS NULL",
+        " WHERE v.round_id = ? AND NOT d.free_picture",
         details["id"],
     )
     return bool(added) and max(added, details["date"] or "") < (date.today() - after).isoformat()

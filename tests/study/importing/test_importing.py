@@ -222,7 +222,7 @@ def test_a_pictures_task_makes_it_a_free_drawing(study, load):
     files = {f"N1/t1/{task}.png": png(make.person_page(n)) for n, task in enumerate(tasks)}
     report = load(files, free="House, tree")
     assert filed(study, "staging", "scoring") == [("waiting", None)] * 2 + [(None, "waiting")]
-    assert "2 pictures are free drawings, and get a stage." in report.describe()
+    assert "2 are free drawings, and get a stage." in report.describe()
     assert any(note.endswith("free drawing: tree") for note in report.notes)
 
     make.rate_stage(study, {"id": 1}, 2)

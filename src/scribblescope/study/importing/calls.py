@@ -64,8 +64,8 @@ def import_drawings(
         add_children: Whether an unknown code is a new child. Without a word it is, unless the
             study has had a table of children, or children added by hand.
         on_paper: Whether pictures are of paper. Without a word each picture shows it.
-        free: The tasks whose pictures are free drawings, to be staged and not scored, or "all".
-            One with a word such as "free" or "scribble" in its name always is.
+        free: The tasks whose pictures and ink are free drawings, to be staged, or "all". The
+            pictures of one with a word such as "free" or "scribble" in its name always are.
         correct: Let `children` replace names and birth dates that the study has.
         score: Score or stage the pictures now. Otherwise the studio does when it is next open.
         dry_run: Only say what would go where.

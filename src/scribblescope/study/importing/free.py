@@ -1,24 +1,23 @@
-"""Telling, by its task, whether an imported picture is a free drawing or a person test."""
+"""Telling, by its task, whether an imported drawing is free, and so gets a stage."""
 
-import re
 from collections.abc import Collection
 
-from scribblescope.core.alphabet import plain_letters
+from scribblescope.study.records.visits import says_free
 from scribblescope.tables.children import fold_name
 
 EVERY_TASK = "all"
 
-_FREE = re.compile(r"(?<![a-z])(free(draw(ing)?)?|libre|livre|scribbl(es?|ing))(?![a-z])")
 
+def is_free(task: str | None, free_tasks: Collection[str] = (), *, ink: bool = False) -> bool:
+    """Whether a task is among `free_tasks`, or those hold `EVERY_TASK`, or its name says so.
 
-def is_free(task: str | None, free_tasks: Collection[str] = ()) -> bool:
-    """Whether a task's name says so, or is among `free_tasks`, or those hold `EVERY_TASK`.
+    For `ink` a name is not enough: staging it needs a download, and is most of an import's time.
 
     >>> [is_free(task, ["House"]) for task in ("task_free2", "house", "person", "freeze", None)]
     [True, True, False, False, False]
     """
-    named, task = {fold_name(name) for name in free_tasks}, task or ""
-    return bool(named & {EVERY_TASK, fold_name(task)} or _FREE.search(plain_letters(task)))
+    named = {fold_name(name) for name in free_tasks} & {EVERY_TASK, fold_name(task or "")}
+    return bool(named) or (not ink and says_free(task))
 
 
 def split_tasks(typed: str | None) -> tuple[str, ...]:

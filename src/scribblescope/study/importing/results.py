@@ -29,7 +29,7 @@ class Placement:
     matched_by: Means | None = None
     reason: str | None = None
     device: str | None = None
-    free: bool | None = None  # None for ink
+    free: bool | None = None  # None for ink that gets no stage
 
 
 @dataclass
@@ -53,7 +53,7 @@ class ImportReport(Result):
         Column("strokes", int, "The number of strokes. A picture has none."),
         Column("matched_by", str, "What told the child: manifest, pattern, column, mark or name."),
         Column("reason", str, "Why it was left out."),
-        Column("free", bool, "Whether a picture is a free drawing, and not a person test."),
+        Column("free", bool, "Whether it is a free drawing, to be staged. Other ink has none."),
     )
 
     def records(self) -> Iterator[Cells]:

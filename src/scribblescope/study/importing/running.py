@@ -187,8 +187,9 @@ class _Sorter:
                 continue
             placements = self._holdings.sort_out(opened.finds, self._placer.place(opened))
             for find, place in zip(opened.finds, placements, strict=True):
-                free = is_free(place.task, self._free_tasks) if place.strokes is None else None
-                self.report.placements.append(placement := replace(place, free=free))
+                free = is_free(place.task, self._free_tasks, ink=(ink := place.strokes is not None))
+                placement = replace(place, free=(free or None) if ink else free)
+                self.report.placements.append(placement)
                 if placement.status == "new" and find.content:
                     batch.add(placement, find.content)
                 if batch.weight >= BATCH_STROKES:

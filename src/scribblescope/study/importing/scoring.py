@@ -1,4 +1,4 @@
-"""Scoring and staging imported pictures where no studio is open to do it."""
+"""Scoring and staging imported drawings where no studio is open to do it."""
 
 from contextlib import suppress
 
@@ -17,7 +17,7 @@ from scribblescope.study.store.rows import DrawingRow
 
 
 def score_imported(study: Study) -> list[str]:
-    """Read, on all cores, the pictures that any import left waiting. Say which of them failed."""
+    """Read, on all cores, the drawings that any import left waiting. Say which of them failed."""
     return [failure for task in OF_DRAWINGS for failure in _read_queue(study, task)]
 
 

@@ -12,6 +12,7 @@ from scribblescope.study.importing import history
 from scribblescope.study.importing.results import Placement
 from scribblescope.study.records.arrivals import Arrival
 from scribblescope.study.records.children import Child, find_child, save_child
+from scribblescope.study.records.free_ink import stage_ink
 from scribblescope.study.records.imports import store_arrival
 from scribblescope.study.records.picture_import import Picture, store_picture
 from scribblescope.study.records.rounds import open_round
@@ -83,6 +84,7 @@ class Writer:
                     added = store_arrival(
                         study, visits[key], content, placement.file, answers, version
                     )
+                    stage_ink(study, [added] if placement.free else [])
                 else:
                     added = store_picture(
                         study,
@@ -129,4 +131,6 @@ class Writer:
         placed = {name: getattr(placement, name) for name in ("date", "task", "device")}
         placed["round_id"] = round_id
         visit = Visit.model_validate(own.model_dump() | placed)
-        return open_visit(study, child_id, visit, free=bool(placement.free))
+        return open_visit(
+            study, child_id, visit, free=bool(placement.free) and placement.strokes is None
+        )

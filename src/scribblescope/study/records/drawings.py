@@ -89,7 +89,7 @@ def refile_drawing(study: Study, drawing_id: int, **changes: Any) -> None:
         if drawing["child_id"] is None and drawing["kind"] != "picture":
             raise InputError(text("error.needs_child"))
         listed = study.rows("SELECT round_id FROM enrolments WHERE child_id = ?", old["child_id"])
-        visit, free = Visit.model_validate(drawing), bool(old["staging"])
+        visit, free = Visit.model_validate(drawing), bool(old["free_picture"])
         visit_id = open_visit(study, drawing["child_id"], visit, free=free)
         study.update("drawings", drawing_id, visit_id=visit_id)
         round_id = find_round_of(study, drawing_id)
@@ -126,20 +126,24 @@ def set_medium(study: Study, drawing_id: int, on_paper: bool) -> None:
 
 
 def set_free(study: Study, drawing_id: int, free: bool) -> None:
-    """Make a picture a free drawing, or a person test, and queue it for that model.
+    """Make a drawing a free one, or a person test, and queue it for that model.
 
     Its answers as the other are kept, unseen, and count again if it is changed back.
     """
     with study.transaction():
         drawing = get_drawing(study, drawing_id)
-        if drawing["kind"] == "picture" and free != bool(drawing["staging"]):
-            fresh = {"revision": drawing["revision"] + 1, "scoring_error": None, "twin_id": None}
-            study.update("drawings", drawing_id, **queue_for(free), **fresh)
+        if free == bool(drawing["staging"]) or drawing["kind"] == "collected":
+            return
+        if drawing["kind"] != "picture" and not drawing["strokes"]:
+            raise InputError(text("free.no_strokes" if free else "error.nothing_to_score"))
+        fresh = {"revision": drawing["revision"] + 1, "scoring_error": None, "twin_id": None}
+        study.update("drawings", drawing_id, **queue_for(free), **fresh)
+        if drawing["kind"] == "picture":
             refile_drawing(study, drawing_id, task=name_task(drawing["task"], free))
 
 
 def queue_for(free: bool) -> Record:
-    """Give the columns that queue a picture to be staged if it is `free`, or else scored."""
+    """Give the columns that queue a drawing to be staged if it is `free`, or else scored."""
     return {"scoring": None if free else "waiting", "staging": "waiting" if free else None}
 
 

@@ -44,7 +44,7 @@ def unenrol(study: Study, round_id: int, child_id: int) -> None:
     """Take a child who was never meant to be tested off a round's list."""
     listing = "WHERE round_id = ? AND child_id = ?", round_id, child_id
     with study.transaction():
-        free = f"SELECT min(staging NOT NULL) FROM drawing_details {listing[0]}"
+        free = f"SELECT min(free_picture) FROM drawing_details {listing[0]}"
         if (only_free := study.value(free, *listing[1:])) == 0:
             raise InputError(text("round.child_has_drawn"))
         change = "UPDATE enrolments SET tested = 0" if only_free else "DELETE FROM enrolments"

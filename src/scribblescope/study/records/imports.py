@@ -15,6 +15,7 @@ from scribblescope.study.records.arrivals import Arrival, read_arrivals
 from scribblescope.study.records.children import get_child, list_children
 from scribblescope.study.records.drawings import list_drawings
 from scribblescope.study.records.fields import one_line, read_date, short_line
+from scribblescope.study.records.free_ink import stage_if_free
 from scribblescope.study.records.labels import add_first_predictions, add_prediction, copy_label
 from scribblescope.study.records.measured import store_measures
 from scribblescope.study.records.strokes import add_strokes, list_strokes
@@ -68,6 +69,7 @@ def import_ink(
             ids.append(store_arrival(study, visit_id, arrival, name, classes, version))
             others += [owner["code"]] if owner["id"] != child_id else []
             undated |= several and details.date is None
+        stage_if_free(study, ids)
     store_measures(study, ids)
     notes = dict.fromkeys(note for arrival in arrivals for note in arrival.ink.notes)
     repeats, codes = len(arrivals) - len(ids), tuple(dict.fromkeys(others))

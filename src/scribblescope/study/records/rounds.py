@@ -45,7 +45,7 @@ def summarise_rounds(study: Study) -> list[ListedRound]:
         ListedRound,
         "SELECT *, (SELECT count(*) FROM enrolments WHERE round_id = r.id AND tested) AS children,"
         " (SELECT count(*) FROM visits v JOIN drawn d ON d.visit_id = v.id"
-        " WHERE v.round_id = r.id AND d.excluded IS NULL AND d.staging IS NULL) AS drawings"
+        " WHERE v.round_id = r.id AND d.excluded IS NULL AND NOT d.free_picture) AS drawings"
         " FROM round_details r WHERE NOT free_only ORDER BY position",
     )
 

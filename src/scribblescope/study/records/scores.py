@@ -12,7 +12,7 @@ from scribblescope.figures.reasons import describe_reasons
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.scorer import Scorer
 from scribblescope.study.models import SOFTWARE
-from scribblescope.study.records.drawings import get_drawing, leave_queue
+from scribblescope.study.records.drawings import get_drawing, leave_queue, set_free
 from scribblescope.study.records.images import encode
 from scribblescope.study.records.pictures import framing, load_page, mark_areas, renew_thumbnail
 from scribblescope.study.records.twins import find_twin, outline_of
@@ -100,8 +100,9 @@ def has_review(study: Study, round_id: int) -> bool:
 def send_to_scoring(study: Study, drawing_id: int) -> None:
     with study.transaction():
         drawing = get_drawing(study, drawing_id)
-        if drawing["staging"]:
+        if drawing["free_picture"]:
             raise InputError(text("free.not_scored"))
+        set_free(study, drawing_id, False)
         if drawing["kind"] != "picture" and not drawing["strokes"]:
             raise InputError(text("error.nothing_to_score"))
         if drawing["scoring"] != "done":

@@ -84,12 +84,14 @@ def read_stage(study: Study, stager: Stager, drawing: DrawingRow) -> DrawingStag
     """Have a model stage a drawing, as a person framed it and without its printed mark."""
     page, marks = load_page(study, drawing, with_marks=True), mark_areas(study, drawing)
     # As the command takes any picture: only ink is known to be a drawing, on a whole sheet.
-    return stager.stage_page(replace(page, recorded=False), marks=marks, **framing(drawing))
+    page = replace(page, recorded=drawing["kind"] != "picture")
+    return stager.stage_page(page, marks=marks, **framing(drawing))
 
 
 def save_model_stage(study: Study, drawing: DrawingRow, result: DrawingStage) -> None:
     """Store the model's answer, unless the drawing was changed while it was being read."""
     picture = compress(encode(result.picture))
+    places = orjson.dumps({kind: seen for kind, seen in result.evidence.items() if seen}).decode()
     with study.transaction():
         if not leave_queue(study, drawing):
             return
@@ -106,6 +108,8 @@ def save_model_stage(study: Study, drawing: DrawingRow, result: DrawingStage) ->
             placement=result.placement and orjson.dumps(result.placement.cells()).decode(),
         )
         study.run(
-            "REPLACE INTO staged_pictures VALUES (?, ?, ?)", drawing["id"], result.rotation, picture
+            "REPLACE INTO staged_pictures VALUES (?, ?, ?, ?)",
+            *(drawing["id"], result.rotation, picture, places),
         )
-        renew_thumbnail(study, drawing["id"])
+        if drawing["kind"] == "picture":
+            renew_thumbnail(study, drawing["id"])

@@ -1,9 +1,11 @@
 """Visits: one child's drawings on one day, under one set of conditions."""
 
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from scribblescope.core.alphabet import plain_letters
 from scribblescope.core.wording import sayable, text
 from scribblescope.study.records.children import check_dates, get_child
 from scribblescope.study.records.fields import Day, Form, Line
@@ -14,12 +16,13 @@ from scribblescope.study.store.rows import (
     VisitRow,
 )
 
-# The lower limit catches a size typed in centimetres or inches.
 # The studio's own tasks are stored in English, so that exports do not split them by language.
 PERSON_TASK = sayable("Draw a person")
 FREE_TASK = sayable("Free drawing")
 COLLECTING_TASK = sayable("Collecting examples")
+_FREE = re.compile(r"(?<![a-z])(free(draw(ing)?)?|libre|livre|scribbl(es?|ing))(?![a-z])")
 
+# The lower limit catches a size typed in centimetres or inches.
 ScreenSide = Annotated[float, Field(ge=45, le=3000)]
 
 
@@ -39,6 +42,11 @@ class Visit(Form):
         if (self.screen_width_mm is None) != (self.screen_height_mm is None):
             raise ValueError(text("error.both_sides"))
         return self
+
+
+def says_free(task: str | None) -> bool:
+    """Whether a task's name says that the child drew freely."""
+    return bool(_FREE.search(plain_letters(task or "")))
 
 
 def open_visit(study: Study, child_id: int | None, visit: Visit, *, free: bool = False) -> int:
@@ -63,7 +71,7 @@ def change_visit(study: Study, visit_id: int, visit: Visit) -> None:
         old = study.one(VisitRow, "SELECT * FROM visit_details WHERE id = ?", visit_id)
         if visit.round_id is None:
             visit = visit.model_copy(update={"round_id": lasting_round(study, old, visit)})
-        free = "SELECT min(staging NOT NULL) FROM drawings WHERE visit_id = ?"
+        free = "SELECT min(free_picture) FROM drawings WHERE visit_id = ?"
         round_id = _join_round(study, old["child_id"], visit, bool(study.value(free, visit_id)))
         study.update("visits", visit_id, **visit.columns() | {"round_id": round_id})
         check_dates(study, old["child_id"])

@@ -101,6 +101,7 @@ class StoredDrawing(TypedDict):
     clock_origin: float | None
     scoring: Literal["waiting", "done", "failed"] | None
     staging: Literal["waiting", "done", "failed"] | None  # None unless it is a free drawing
+    free_picture: int  # it is in no test, as ink that has a stage still is
     scoring_error: str | None  # why either failed
     rotation: int | None
     crop: str | None

@@ -446,6 +446,12 @@ CREATE TABLE staged_pictures ( -- the part of the page that the model last read
 );
 """
 
+# Ink can have a stage too, but only a picture is thereby taken out of its round's test.
+_STAGED_INK = """
+ALTER TABLE drawings ADD COLUMN free_picture INTEGER AS (staging NOT NULL AND kind = 'picture');
+ALTER TABLE staged_pictures ADD COLUMN places TEXT NOT NULL DEFAULT '{}'; -- JSON: by kind, (x, y)
+"""
+
 MIGRATIONS = [
     _FIRST,
     _REASON_CODES,
@@ -457,4 +463,5 @@ MIGRATIONS = [
     _ITEMS_CHECKED,
     _NOTES,
     _FREE_DRAWINGS,
+    _STAGED_INK,
 ]

@@ -30,7 +30,7 @@ CREATE TEMP VIEW round_details AS
 SELECT *, row_number() OVER (ORDER BY date IS NULL, date, length(name), folded_name) AS position
 FROM (SELECT id, name, folded_name, automatic,
       NOT EXISTS (SELECT 1 FROM enrolments WHERE round_id = r.id AND tested) AND ifnull((
-          SELECT min(d.staging NOT NULL) FROM visits v JOIN drawings d ON d.visit_id = v.id
+          SELECT min(d.free_picture) FROM visits v JOIN drawings d ON d.visit_id = v.id
           WHERE v.round_id = r.id), 0) AS free_only,
       coalesce(date, (SELECT min(date) FROM visits WHERE round_id = r.id)) AS date FROM rounds r);
 

@@ -140,10 +140,12 @@ def record(studio: CurrentStudio, child_id: int, form: NewRecording) -> Json:
 
 @router.post("/api/children/{child_id}/ink")
 def upload_ink(
-    study: CurrentStudy, child_id: int, data: FileBody, form: Annotated[InkUpload, Query()]
+    studio: CurrentStudio, child_id: int, data: FileBody, form: Annotated[InkUpload, Query()]
 ) -> Json:
-    options = form.to_read_options()
-    return take_upload(data, form.name, partial(import_ink, study, child_id, form, options=options))
+    add = partial(import_ink, studio.study, child_id, form, options=form.to_read_options())
+    answer = take_upload(data, form.name, add)
+    studio.worker.wake()
+    return answer
 
 
 @router.get("/collect")

@@ -155,7 +155,7 @@ def refile(study: CurrentStudy, drawing_id: int, form: Filing) -> Json:
 def repurpose(studio: CurrentStudio, drawing_id: int, form: Purpose) -> Json:
     drawings.set_free(studio.study, drawing_id, form.free)
     studio.worker.wake()
-    return {}
+    return {"go": f"/drawings/{drawing_id}/{'stage' if form.free else 'review'}"}
 
 
 @router.delete("/api/drawings/{drawing_id}")

@@ -1,22 +1,32 @@
 """Free drawings: the page that holds them all, and confirming or correcting one's stage."""
 
+import orjson
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
 from scribblescope.study.rating import reviews, stages
+from scribblescope.study.records import free_ink
 from scribblescope.study.records.authors import Subject
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.drawings import get_drawing
+from scribblescope.study.records.fields import Form, Line
+from scribblescope.study.records.pictures import figure_alone
 from scribblescope.study.records.rounds import list_rounds
+from scribblescope.study.records.sightings import find_sightings
 from scribblescope.study.records.stagings import list_free, list_shown
 from scribblescope.study.store.rows import DrawingRow, StagingRow
 from scribblescope.web.listing import list_rows
-from scribblescope.web.rendering import page
+from scribblescope.web.rendering import as_picture, page
 from scribblescope.web.routes.review import describe_frame
 from scribblescope.web.state import CurrentStudio, CurrentStudy, Json
 from scribblescope.web.viewer import address_for, note_shown, rater_of, screen_stages
 
 router = APIRouter()
+
+
+class InkChoice(Form):
+    task: Line | None = None
+    staged: bool
 
 
 @router.get("/free")
@@ -39,11 +49,19 @@ def free_page(request: Request, studio: CurrentStudio, unconfirmed: bool = False
         waiting=sum(drawing["staging"] == "waiting" for drawing in drawings),
         first=stages.next_unconfirmed(study, rater_of(request)),
         model=studio.worker.model("stages"),
+        ink_tasks=free_ink.list_ink_tasks(study),
         children=[
             {key: child[key] for key in ("code", "name", "group_name")} | {"listed": True}
             for child in list_children(study)
         ],
     )
+
+
+@router.put("/api/free/ink")
+def stage_ink(studio: CurrentStudio, form: InkChoice) -> Json:
+    free_ink.stage_task(studio.study, form.task, form.staged)
+    studio.worker.wake()
+    return {}
 
 
 @router.get("/free/pictures")
@@ -79,11 +97,19 @@ def stage_page(request: Request, studio: CurrentStudio, drawing_id: int) -> Resp
         drawing=drawing,
         given=given,
         suggested=suggested,
+        chances=orjson.loads(suggested["kinds"]) if suggested else {},
+        sightings=find_sightings(study, drawing),
+        placement=orjson.loads(drawing["placement"] or "null"),
         answers=answers,
         retired=reviews.list_retired(study, drawing_id, "stages"),
         next_id=next_id,
         data=data,
     )
+
+
+@router.get("/drawings/{drawing_id}/staged")
+def staged_picture(study: CurrentStudy, drawing_id: int) -> Response:
+    return as_picture(figure_alone(study, get_drawing(study, drawing_id)))
 
 
 def describe_stage_form(drawing: DrawingRow, start: StagingRow | None, api: str) -> Json:

@@ -1,6 +1,7 @@
 """The recorder's page and calls. Joined devices reach these too, so they reveal no result."""
 
 import time
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException, Query, Request
@@ -13,8 +14,10 @@ from scribblescope.scribbles.kellogg import CLASSES
 from scribblescope.study.records.drawings import find_recording, is_recording, turn_page
 from scribblescope.study.records.events import Event, append_event
 from scribblescope.study.records.fields import Form
+from scribblescope.study.records.free_ink import stage_if_free
 from scribblescope.study.records.labels import ClassId
 from scribblescope.study.records.strokes import canvas_of, list_strokes
+from scribblescope.study.store.database import StorageError
 from scribblescope.study.store.rows import StoredDrawing
 from scribblescope.web.devices import Report
 from scribblescope.web.live import Page
@@ -109,6 +112,7 @@ def turn_to_next(studio: Studio, uid: str, *, from_device: bool = False) -> Page
     if not from_device:
         _require_answer(studio, uid)
     drawing = turn_page(studio.study, uid)
+    _close_page(studio, uid)
     following = Page(drawing["id"], drawing["uid"])
     studio.devices.move_on(uid, following.uid)
     studio.live.leave_page(uid, following)
@@ -127,13 +131,23 @@ def finish(
         _require_answer(studio, uid)
     studio.devices.move_on(uid, None)
     studio.live.leave_page(uid)
-    return {"go": "/" if device else f"/drawings/{find_recording(studio.study, uid)['id']}"}
+    drawing_id = _close_page(studio, uid)
+    return {"go": "/" if device else f"/drawings/{drawing_id}"}
 
 
 @router.get("/classes/{class_id}.svg")
 def picture_of_class(class_id: ClassId) -> Response:
     cached = {"Cache-Control": "max-age=3600"}
     return Response(class_picture(class_id), headers=cached, media_type="image/svg+xml")
+
+
+def _close_page(studio: Studio, uid: str) -> int:
+    """Have a free drawing staged, now that the child is done with it, and give its id."""
+    drawing_id = find_recording(studio.study, uid)["id"]
+    with suppress(StorageError):  # a full disk must not keep anyone on the page
+        stage_if_free(studio.study, [drawing_id])
+    studio.worker.wake()
+    return drawing_id
 
 
 def _page_for(request: Request, studio: Studio, showing: str | None) -> str | None:

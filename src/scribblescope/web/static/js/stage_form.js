@@ -9,7 +9,20 @@ const confirm = find("[type=submit]", form);
 
 /** No drawing has no kinds, nor has one that the rater is unsure of. */
 function followStage() {
-  for (const box of boxes) box.disabled = ["0", "unsure"].includes(form.elements.stage.value);
+  for (const box of boxes) {
+    box.disabled = ["0", "unsure"].includes(form.elements.stage.value);
+    find(`#sighted [data-kind=${box.value}]`)?.classList.toggle(
+      "denied",
+      !box.checked || box.disabled,
+    );
+  }
+}
+
+/** While a kind that the model saw is pointed at, its tint alone shows. */
+function singleOut({ type, target }) {
+  const kind = type === "pointerover" && target.closest("[data-kind]")?.dataset.kind;
+  for (const tint of findAll("#sighted g"))
+    tint.classList.toggle("aside", Boolean(kind) && tint.dataset.kind !== kind);
 }
 
 /** A rating's `stage` is null for unsure. With no rating, nothing is chosen. */
@@ -31,17 +44,20 @@ function readRating() {
 export function askStage(keep) {
   const answer = reporting(() => keep(readRating()), form);
   form.addEventListener("change", followStage);
+  for (const type of ["pointerover", "pointerout"]) form.addEventListener(type, singleOut);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     answer();
   });
   addEventListener("keydown", (event) => {
     const { key, code, target, ctrlKey, metaKey, altKey } = event;
-    const elsewhere = target.closest("dialog, select, input") && !form.contains(target);
+    const elsewhere = target.closest("dialog, select, input") && !target.closest(".staging");
     if (elsewhere || ctrlKey || metaKey || altKey || form.closest("[hidden]")) return;
     // On a French keyboard the digits need Shift.
     const typed = code.match(/^Digit(\d)$/)?.[1] ?? key.toUpperCase();
-    const input = findAll("input", form).find((i) => i.getAttribute("aria-keyshortcuts") === typed);
+    const input = findAll(".staging input").find(
+      (i) => i.getAttribute("aria-keyshortcuts") === typed,
+    );
     const confirms = key === "Enter" && !target.closest("button, a, summary");
     if (!input && !confirms) return;
     event.preventDefault();
