@@ -167,8 +167,8 @@ def add_backbone(home, libraries):
     from scribblescope.pages import download
 
     (home / "backbone").mkdir()
-    weights = download.read_backbone(download.download_backbone())
-    (home / "backbone" / download.FILE_NAME).write_bytes(weights)
+    download.check_backbone(weights := download.download_backbone())
+    shutil.copyfile(weights, home / "backbone" / download.FILE_NAME)
     credit = (
         f"https://huggingface.co/{download.REPOSITORY}, by Meta, under the Apache License 2.0\n"
     )

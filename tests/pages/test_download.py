@@ -6,6 +6,7 @@ import pytest
 
 from scribblescope.core.errors import InputError
 from scribblescope.pages import download
+from scribblescope.pages.backbone import Backbone
 from scribblescope.pages.download import BackboneError, backbone_is_present, download_backbone
 
 WEIGHTS = bytes(range(256)) * 2000
@@ -108,5 +109,14 @@ def test_a_named_folder_is_used_and_never_replaced_by_a_download(hub, tmp_path, 
         download_backbone()
     (tmp_path / "model.safetensors").write_bytes(WEIGHTS[::-1])
     with pytest.raises(InputError, match="damaged, or not"):
-        download.read_backbone(download_backbone())
+        download.check_backbone(download_backbone())
     assert hub.requests == []
+
+
+@pytest.mark.parametrize("kept", [0, 1_000_000], ids=["unreadable", "readable"])
+def test_a_damaged_backbone_is_never_loaded(backbone, tmp_path, kept):
+    with download_backbone().open("rb") as sound, (tmp_path / "weights").open("wb") as damaged:
+        damaged.write(sound.read(kept))
+        damaged.truncate(download.BACKBONE_BYTES)
+    with pytest.raises(InputError, match="damaged, or not"):
+        Backbone(tmp_path / "weights")

@@ -1,5 +1,8 @@
 """`scribblescope score`."""
 
+import atexit
+import gc
+import os
 import textwrap
 import warnings
 from collections.abc import Iterable, Iterator
@@ -56,9 +59,9 @@ def score(
     options: ReadOptions,
 ) -> None:
     """Score Draw-a-Person photos, scans, PDFs or recordings on Goodenough's 51 items."""
+    prepare_for_pictures()
     from scribblescope.batch.score_job import ScoreJob
 
-    quieten_readers()
     job = ScoreJob(
         model=model and model.resolve(),
         backbone=backbone and backbone.resolve(),
@@ -68,8 +71,14 @@ def score(
     rows.run(job, paths, rows.Output(form, output, plot, overwrite), scheduler, _to_text)
 
 
-def quieten_readers() -> None:
-    """Show the picture readers' warnings as plain notes."""
+def prepare_for_pictures() -> None:
+    """Set this process up for a batch of pictures, before NumPy and OpenCV are imported."""
+    # Every core has a page of its own, so the libraries' threads would only spin and wait.
+    for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
+    # Looking for cycles among all that is imported takes as long as several pages, twice over.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     # Remarks on a photo's metadata are nothing that the user can act on.
     warnings.filterwarnings("ignore", module=r"PIL\.")
     warnings.showwarning = lambda message, *_, **__: tell(f"Note: {message}")

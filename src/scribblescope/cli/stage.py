@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from scribblescope.cli import ink, rows
 from scribblescope.cli.console import align
-from scribblescope.cli.score import BackboneOption, quieten_readers
+from scribblescope.cli.score import BackboneOption, prepare_for_pictures
 from scribblescope.ink.options import ReadOptions
 from scribblescope.stages.definitions import ONLY_THE_DRAWING
 
@@ -26,9 +26,9 @@ def stage(
     options: ReadOptions,
 ) -> None:
     """Give Kellogg's stage, and the kinds of scribble, of photos, scans, PDFs or recordings."""
+    prepare_for_pictures()
     from scribblescope.batch.stage_job import StageJob
 
-    quieten_readers()
     job = StageJob(backbone=backbone and backbone.resolve(), options=options)
     rows.run(job, paths, rows.Output(form, output, plot, overwrite), scheduler, _to_text)
 

@@ -6,6 +6,7 @@ them as 8-bit integers.
 
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,12 +14,12 @@ from typing import Any
 
 import cv2
 import numpy as np
-import safetensors.numpy
 from numpy.typing import NDArray
+from safetensors import safe_open
 
 from scribblescope.core.arrays import Floats
 from scribblescope.learning.sessions import open_session
-from scribblescope.pages.download import download_backbone, read_backbone
+from scribblescope.pages.download import check_backbone, download_backbone
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.patches import choose_grid, cut_patches, prepare_picture
 
@@ -54,8 +55,13 @@ class Backbone:
     """It may be used from several threads. `load_backbone` gives the shared one."""
 
     def __init__(self, weights_file: Path) -> None:
-        weights = safetensors.numpy.load(read_backbone(weights_file))
-        self._session = open_session(GRAPH.read_bytes(), convert_weights(weights))
+        with ThreadPoolExecutor(1) as pool, np.errstate(all="ignore"):
+            checking = pool.submit(check_backbone, weights_file)
+            try:
+                weights = _read_weights(weights_file)
+                self._session = open_session(GRAPH.read_bytes(), convert_weights(weights))
+            finally:
+                checking.result()  # which is the true cause of whatever a damaged file raised
         positions = weights["embeddings.position_embeddings"][0]
         kernel = weights["embeddings.patch_embeddings.projection.weight"].transpose(0, 2, 3, 1)
         bias = weights["embeddings.patch_embeddings.projection.bias"]
@@ -75,9 +81,11 @@ class Backbone:
         side = max(patches.grid)  # the grid lies in the middle of a square, so as not to stretch
         row, column = np.divmod(patches.cells, columns)
         bare = self._bare(side)[row + (side - rows) // 2, column + (side - columns) // 2]
-        log_counts = np.log(np.r_[1, patches.counts], dtype=np.float32)
+        log_counts = np.log(np.append(1, patches.counts), dtype=np.float32)
+        darkness = np.zeros((len(log_counts), patches.pixels.shape[1]), np.float32)
+        darkness[1:] = 255 - patches.pixels
         inputs = {
-            "darkness": np.pad(255 - patches.pixels, ((1, 0), (0, 0))).astype(np.float32),
+            "darkness": darkness,
             "bare": np.vstack([self._summary, bare]),
             "log_counts": log_counts,
         }
@@ -93,6 +101,14 @@ def load_backbone(folder: Path | None = None) -> Backbone:
 
 
 _load = cache(Backbone)
+
+
+def _read_weights(file: Path) -> dict[str, Floats]:
+    wanted = ("embeddings.", *(f"encoder.layer.{block}." for block in range(FROZEN_BLOCKS)))
+    with safe_open(file, "numpy") as stored:
+        return {
+            key: stored.get_tensor(key) for key in list(stored.keys()) if key.startswith(wanted)
+        }
 
 
 def read_block(weights: dict[str, Floats], block: int) -> dict[str, Floats]:

@@ -5,6 +5,7 @@ So the one file is fetched directly, heeding that client's cache and its variabl
 """
 
 import hashlib
+import mmap
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -75,10 +76,14 @@ def download_backbone(progress: Progress | None = None, folder: Path | None = No
     return target
 
 
-def read_backbone(path: Path) -> bytes:
-    """The file's content, refused unless it is exactly what the scorer was trained with."""
-    data = path.read_bytes() if path.stat().st_size == BACKBONE_BYTES else b""
-    if hashlib.sha256(data).hexdigest() != SHA256:
+def check_backbone(path: Path) -> None:
+    """Refuse a file unless it is exactly what the scorer was trained with."""
+    digest = None
+    if path.stat().st_size == BACKBONE_BYTES:
+        # Hashing it in one call lets other threads run meanwhile.
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            digest = hashlib.sha256(data).hexdigest()
+    if digest != SHA256:
         raise InputError(
             say(
                 "damaged, or not {repository}; remove it. {advice}",
@@ -87,7 +92,6 @@ def read_backbone(path: Path) -> bytes:
             ),
             str(path),
         )
-    return data
 
 
 def _fetch(partial: Path, progress: Progress) -> None:

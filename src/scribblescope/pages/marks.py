@@ -7,15 +7,19 @@ and another study's sheet would then file a drawing under the wrong child.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
-import segno
 
 from scribblescope.core.arrays import Bools, Floats
 from scribblescope.pages.mark_places import MODULES, find_mark_places
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.pixels import to_grey
+
+if TYPE_CHECKING:
+    import segno
 
 Area = list[list[float]]
 
@@ -25,6 +29,9 @@ _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 AREA = np.array([(-0.15, -0.15), (1.75, -0.15), (1.75, 1.7), (-0.15, 1.7)], np.float32)
 _MARGIN = 2  # modules of white around a straightened mark
 _CELL = 6  # pixels a module, there
+# What all marks share: the three corner squares, their margins, and the dotted lines between them.
+_FIXED = np.zeros((MODULES + 2 * _MARGIN,) * 2, bool)
+_FIXED[:10, :10] = _FIXED[:10, -10:] = _FIXED[-10:, :10] = _FIXED[8] = _FIXED[:, 8] = True
 
 
 @dataclass(frozen=True)
@@ -35,16 +42,17 @@ class Mark:
     area: Area
 
 
-def make_mark(token: str) -> segno.QRCode:
+def make_mark(token: str) -> "segno.QRCode":
+    import segno
+
     # The token is random, so the slow search for the best mask would gain little.
     return segno.make(_PREFIX + token, version=1, error="q", mask=4, micro=False)
 
 
-# What all marks share: 1 for white, and where. These are the three corner squares and their
-# margins, and the dotted lines between them.
-_FRAME = 1 - np.pad(np.array(make_mark("0").matrix, float), _MARGIN)
-_FIXED = np.zeros_like(_FRAME, bool)
-_FIXED[:10, :10] = _FIXED[:10, -10:] = _FIXED[-10:, :10] = _FIXED[8] = _FIXED[:, 8] = True
+@cache
+def _make_frame() -> Floats:
+    """A mark with its margin, 1 for white. Every mark is the same as it at `_FIXED`."""
+    return np.pad(np.array(make_mark("0").matrix) == 0, _MARGIN, constant_values=True).astype(float)
 
 
 def find_marks(pixels: Pixels) -> list[Mark]:
@@ -106,7 +114,7 @@ def _read(grey: Pixels, corners: Floats, origin: tuple[int, int]) -> Mark | None
         seen, corners = _straighten(grey, corners)
     except cv2.error:  # nothing there lines up with a mark
         return None
-    if not np.corrcoef(seen[_FIXED], _FRAME[_FIXED])[0, 1] > 0.6:
+    if not np.corrcoef(seen[_FIXED], _make_frame()[_FIXED])[0, 1] > 0.6:
         return None
     content = next(filter(None, map(_decode, _sharpen(seen))), None)
     if content and not re.fullmatch(f"{_PREFIX}[0-9A-F]+", content):
@@ -122,19 +130,19 @@ def _straighten(grey: Pixels, corners: Floats) -> tuple[Floats, Floats]:
     The detector's corners are out by up to a module in a soft photo, so the squares that every
     mark has are fitted to the picture.
     """
-    size = (len(_FRAME) * _CELL,) * 2
+    size = (len(_FIXED) * _CELL,) * 2
     square = (_CORNERS * MODULES + _MARGIN) * _CELL - 0.5
     rough = cv2.getAffineTransform(square[[0, 1, 3]], corners[[0, 1, 3]].astype(np.float32))
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     flat = cv2.warpAffine(grey, rough, size, None, flags, cv2.BORDER_REPLICATE)
-    frame, fixed = (np.kron(grid, np.ones((_CELL, _CELL))) for grid in (_FRAME, _FIXED))
+    frame, fixed = (np.kron(grid, np.ones((_CELL, _CELL))) for grid in (_make_frame(), _FIXED))
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 1e-4)
     pair = flat.astype(np.float32), frame.astype(np.float32)
     start = np.eye(2, 3, dtype=np.float32)
     fit = cv2.findTransformECC(*pair, start, cv2.MOTION_AFFINE, stop, fixed.astype(np.uint8), 9)[1]
     exact = rough @ np.vstack([cv2.invertAffineTransform(fit), (0, 0, 1)])
     flat = cv2.warpAffine(grey, exact, size, None, flags, cv2.BORDER_REPLICATE)
-    cells = flat.reshape(len(_FRAME), _CELL, len(_FRAME), _CELL)[:, 1:-1, :, 1:-1]
+    cells = flat.reshape(len(_FIXED), _CELL, len(_FIXED), _CELL)[:, 1:-1, :, 1:-1]
     return cells.mean(axis=(1, 3)), np.c_[square, np.ones(4)] @ exact.T
 
 
@@ -145,7 +153,7 @@ def _sharpen(seen: Floats) -> Iterator[Bools]:
     for strength in (0, 1, 2.5, 5, 10):
         modules = (seen + strength * (seen - around))[inner, inner]
         white = modules > modules.mean()
-        yield np.where(_FIXED[inner, inner], _FRAME[inner, inner] > 0, white)
+        yield np.where(_FIXED[inner, inner], _make_frame()[inner, inner] > 0, white)
 
 
 def _decode(white: Bools) -> str:
