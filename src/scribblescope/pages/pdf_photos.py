@@ -16,7 +16,7 @@ import pypdfium2.raw as pdfium_c
 
 from scribblescope.pages.jpeg import load_jpeg
 from scribblescope.pages.model import Pixels
-from scribblescope.pages.pixels import pixels_from_array
+from scribblescope.pages.pixels import pixels_from_array, to_array
 
 # A picture's keys for masks, other tones and hidden layers.
 _ALTERING = re.compile(
@@ -70,5 +70,5 @@ def read_photo(data: bytes) -> Pixels | None:
     with suppress(OSError, ValueError):
         image = load_jpeg(io.BytesIO(data))
         if image.mode in ("L", "RGB"):
-            return pixels_from_array(np.asarray(image))
+            return pixels_from_array(to_array(image))
     return None

@@ -15,6 +15,7 @@ from scribblescope.pages.model import WORKING_SIDE, Pixels, check_size
 # For each EXIF orientation: whether to mirror, then how many quarter turns anticlockwise.
 _UPRIGHT = {2: (1, 0), 3: (0, 2), 4: (1, 2), 5: (1, 1), 6: (0, 3), 7: (1, 3), 8: (0, 1)}
 _MOST_OBLONG = 4.5  # a fax's pixels at 408 by 98 to the inch; beyond that a tag is nonsense
+_BAND = 128  # rows at a time, which stay in the processor's cache
 _Tag = ExifTags.Base
 
 # Linux's allocator keeps up to twice the largest block that was ever freed, if that is under 32 MB.
@@ -29,10 +30,19 @@ def pixels_from_image(image: Image.Image) -> Pixels:
     image.load()  # which turns a TIFF, and removes its tag
     # Pillow's exif_transpose copies the full picture, and fails on tags that it cannot write back.
     mirror, turns = _UPRIGHT.get(image.getexif().get(_Tag.Orientation, 1), (0, 0))
-    pixels = pixels_from_array(np.asarray(_resize(_to_plain_mode(image), tallness)))
+    pixels = pixels_from_array(to_array(_resize(_to_plain_mode(image), tallness)))
     if mirror:
         pixels = np.asarray(cv2.flip(pixels, 1))
     return np.asarray(cv2.rotate(pixels, 3 - turns)) if turns else pixels
+
+
+def to_array(image: Image.Image) -> Pixels:
+    """An 8-bit image's pixels. `np.asarray` would make two whole copies on the way."""
+    pixels = np.empty((image.height, image.width, len(image.getbands())), np.uint8)
+    for top in range(0, image.height, _BAND):
+        band = pixels[top : top + _BAND]
+        band[:] = np.atleast_3d(np.asarray(image.crop((0, top, image.width, top + len(band)))))
+    return pixels
 
 
 def _pixel_tallness(image: Image.Image) -> float:
@@ -118,11 +128,13 @@ def drop_unused_colour(pixels: Pixels) -> Pixels:
     """Give (rows, columns) for a picture whose channels are all the same."""
     if pixels.ndim == 2:
         return pixels
-    for part in (pixels[::37, ::37], pixels):  # a few pixels settle it for any colour photo
-        first, *others = cv2.split(np.ascontiguousarray(part))
+    grey = np.empty(pixels.shape[:2], np.uint8)
+    for top in range(0, len(pixels), _BAND):
+        first, *others = cv2.split(pixels[top : top + _BAND])
         if any(cv2.norm(first, other, cv2.NORM_INF) for other in others):
             return pixels
-    return np.asarray(first)
+        grey[top : top + _BAND] = first
+    return grey
 
 
 def shrink(picture: NDArray[Any], side: int) -> NDArray[Any]:
