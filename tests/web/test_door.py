@@ -2,13 +2,16 @@
 
 import io
 import re
+import socket
 import sys
 import webbrowser
 import zipfile
 
+import psutil
 import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect
+from starlette.requests import HTTPConnection
 
 from scribblescope.web.app import create_app
 from scribblescope.web.door import Door
@@ -53,6 +56,39 @@ def test_the_secret_is_traded_for_a_cookie_and_leaves_the_address(studio, strang
     assert answer.headers["Location"] == onward
     assert "HttpOnly" in answer.headers["Set-Cookie"]
     assert secret not in str(answer.headers.items()) + stranger.get("/").raise_for_status().text
+
+
+def test_a_browsers_cookie_is_no_good_from_any_other_accounts_connection(
+    server, open_page, monkeypatch
+):
+    page = open_page(server.url)
+    assert page.goto(server.address).ok
+    monkeypatch.setenv("XDG_STATE_HOME", server.env["XDG_STATE_HOME"])
+    door, [cookie] = Door(Keys(server.path)), page.context.cookies()
+
+    def is_admitted(client, listening):
+        headers = [(b"cookie", "{name}={value}".format(**cookie).encode())]
+        scope = {"type": "http", "method": "GET", "path": "/api/", "query_string": b""}
+        scope |= {"headers": headers, "client": client, "server": listening}
+        return door.admit(HTTPConnection(scope)) is None
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listening = listener.getsockname()
+        with socket.create_connection(listening) as own:
+            host, port = own.getsockname()
+            assert is_admitted((host, port), listening)
+            assert not is_admitted((host, port), (host, server.port))  # it leads elsewhere
+            monkeypatch.setattr(psutil.Process, "username", lambda process: object())
+            assert not is_admitted((host, port), listening)
+
+
+def test_the_owner_gets_in_where_the_system_does_not_say_who_connects(studio, monkeypatch):
+    def fail(*_):
+        raise RuntimeError("GetExtendedTcpTable failed")
+
+    monkeypatch.setattr(psutil.Process, "net_connections", fail)
+    owner = TestClient(create_app(studio), "http://127.0.0.1:8765", client=("127.0.0.1", 50000))
+    assert owner.get(Door(studio.keys).address(8765)).status_code == 200
 
 
 def test_the_secret_is_in_no_study_backup_or_export(studio, study, client):
