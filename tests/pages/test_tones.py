@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from scribblescope.pages.patches import PATCH, choose_grid, cut_patches, prepare_picture
+from scribblescope.pages.pixels import find_level, to_grey, to_rgb
 from scribblescope.pages.tones import brighten, even_out, split_layers
 from tests.pages.making import draw_figure, under_a_lamp
 
@@ -48,3 +49,15 @@ def test_bare_patches_are_stood_in_for_and_none_is_lost():
     assert np.r_[marked.min(axis=0), marked.max(axis=0)] == pytest.approx(
         (210, 250, 570, 820), abs=30
     )
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 0.998, 1])
+def test_a_level_is_numpys_quantile(share):
+    values = np.random.default_rng(0).integers(0, 256, (9, 7), np.uint8)
+    assert find_level(values, share) == pytest.approx(np.quantile(values, share))
+
+
+def test_a_grey_picture_is_prepared_as_its_rgb_copy_is():
+    grey = to_grey(under_a_lamp(draw_figure()))
+    one, other = (prepare_picture(pixels, (15, 11)) for pixels in (grey, to_rgb(grey)))
+    assert np.abs(one.astype(int) - other).max() <= 1

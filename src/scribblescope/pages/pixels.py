@@ -1,5 +1,6 @@
 """Any picture in memory, as plain 8-bit pixels on white at the working size."""
 
+import math
 from functools import reduce
 from typing import Any
 
@@ -175,9 +176,10 @@ def darkest_channel(picture: Pixels) -> Pixels:
 
 def find_level(values: NDArray[Any], share: float) -> float:
     """As `np.quantile`, which takes several times as long."""
-    rank, beyond = divmod(share * (values.size - 1), 1)
-    ordered = np.partition(values.astype(np.float32).ravel(), int(rank))[int(rank) :]
-    return float(ordered[0] + beyond * (ordered[1:].min() - ordered[0]) if beyond else ordered[0])
+    # NumPy sorts floats faster than bytes, and than it partitions values that are mostly the same.
+    ordered, rank = np.sort(values.astype(np.float32), axis=None), share * (values.size - 1)
+    low, high = ordered[math.floor(rank)], ordered[math.ceil(rank)]
+    return float(low + (high - low) * (rank % 1))
 
 
 def count_greys(picture: Pixels, step: int) -> NDArray[Any]:
