@@ -1,5 +1,6 @@
 """The `scribblescope` command. Command modules import their heavy parts only when run."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -57,6 +58,8 @@ def _describe(
 
 
 def main() -> None:
+    # Imports and lists of points leave few cycles, so a search every 700 objects is time lost.
+    gc.set_threshold(20_000)
     # Into a file or a pipe, Windows would write its local code page, which lacks most letters.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

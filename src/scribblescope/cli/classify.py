@@ -1,6 +1,5 @@
 """`scribblescope classify`."""
 
-import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -35,8 +34,6 @@ def classify(
     """Name each pen stroke as one of Kellogg's 20 basic scribbles, or as none of them."""
     from scribblescope.batch.ink_jobs import ClassifyJob
 
-    # A task's lists of points hold no cycles, so looking for some every 700 objects is time lost.
-    gc.set_threshold(20_000)
     job = ClassifyJob(options, model and model.resolve(), segments)
     to_text = partial(_to_text, segments=segments)
     rows.run(job, paths, rows.Output(form, output, plot, overwrite), scheduler, to_text)

@@ -1,5 +1,7 @@
 """What the commands that give rows share: their options, and where their output goes."""
 
+import atexit
+import gc
 import io
 import re
 import sys
@@ -87,6 +89,7 @@ def run(
     job: Job, paths: Sequence[Path], output: Output, scheduler: str | None, to_text: ToText
 ) -> None:
     """Do the work, write the results and end the command."""
+    atexit.register(gc.freeze)  # or Python takes 0.1 s to pull its modules apart
     form, console = _choose_format(output.form, output.file), _Console()
     files = list(_list_inputs(paths, output))
     if output.file:

@@ -1,7 +1,5 @@
 """`scribblescope score`."""
 
-import atexit
-import gc
 import os
 import textwrap
 import warnings
@@ -76,9 +74,6 @@ def prepare_for_pictures() -> None:
     # Every core has a page of its own, so the libraries' threads would only spin and wait.
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
-    # Looking for cycles among all that is imported takes as long as several pages, twice over.
-    gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
     # Remarks on a photo's metadata are nothing that the user can act on.
     warnings.filterwarnings("ignore", module=r"PIL\.")
     warnings.showwarning = lambda message, *_, **__: tell(f"Note: {message}")
