@@ -60,6 +60,14 @@ def test_she_reviews_the_first_photo_while_the_others_are_still_being_sent(serve
     submit(page, "Start reviewing")  # in this tab, now that nothing can be lost
 
 
+def test_a_pdfs_first_page_is_scored_before_its_last_is_read(client, studio, study, reading):
+    held = []
+    reading.meanwhile = lambda _: held.append(study.value("SELECT count(*) FROM drawings"))
+    studio.worker.wake = studio.worker.score_waiting
+    client.post("/api/pictures?name=class.pdf", content=make.class_pdf(3))
+    assert held == [1, 2, 3]
+
+
 def test_a_review_is_saved_while_the_model_works_on_the_next(client, studio, study, reading):
     first, second = (make.photograph(study, None)["id"] for _ in range(2))
     onward = []

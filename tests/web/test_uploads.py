@@ -1,3 +1,8 @@
+from itertools import islice
+
+from scribblescope.core.errors import InputError
+from scribblescope.pages.reading import read_page_bytes
+from scribblescope.study.records import picture_import
 from tests.ink.making import zipped
 from tests.study import making as make
 
@@ -38,3 +43,19 @@ def test_a_picture_counts_as_paper_only_if_paper_shows_or_she_says_so(client, st
     assert "No paper shows" not in upload(make.as_photo(make.person_page(2)))
     assert "No paper shows" not in upload(make.person_page(3), "true")
     assert [row["on_paper"] for row in study.rows("SELECT * FROM drawings")] == [0, 1, 1]
+
+
+def test_the_pages_before_a_damaged_one_stay_and_the_rest_can_follow(client, study, monkeypatch):
+    def read_two(data, name):
+        yield from islice(read_page_bytes(data, name), 2)
+        raise InputError("page 3 is damaged", name)
+
+    pdf = make.class_pdf(4)
+    with monkeypatch.context() as patch:
+        patch.setattr(picture_import, "read_page_bytes", read_two)
+        answer = client.post("/api/pictures?name=class.pdf&on_paper=true", content=pdf).json()
+    assert answer["attention"]
+    said = "2 drawings added. Nothing from page 3 on was added (page 3 is damaged)."
+    assert answer["message"] == said
+    client.post("/api/pictures?name=class.pdf", content=pdf)
+    assert [row["source_part"] for row in study.rows("SELECT * FROM drawings")] == [*"1234"]

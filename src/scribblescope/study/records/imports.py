@@ -38,6 +38,7 @@ class Imported:
     others: tuple[str, ...] = ()  # the codes of other children who were given ink
     undated: bool = False  # the file has several visits, and does not date them
     paperless: int = 0  # pictures that were filed as from a screen, since no paper shows
+    fault: str | None = None  # why the pages after these were not added
 
 
 def import_ink(

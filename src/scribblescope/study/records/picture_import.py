@@ -5,6 +5,7 @@ up one deleted child, and a photo's own metadata can say where it was taken.
 """
 
 import io
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -20,7 +21,7 @@ from scribblescope.pages.covering import is_covered
 from scribblescope.pages.framing import trim_margins
 from scribblescope.pages.marks import Mark, find_marks
 from scribblescope.pages.quality import shows_paper
-from scribblescope.pages.reading import decoding, read_page_bytes
+from scribblescope.pages.reading import count_pages, decoding, read_page_bytes
 from scribblescope.study.records.drawings import name_task, queue_for
 from scribblescope.study.records.fields import short_line
 from scribblescope.study.records.images import encode, make_thumbnail
@@ -55,40 +56,53 @@ def add_pictures(
     child_id: int | None = None,
     on_paper: bool | None = None,
     free: bool = False,
+    stored: Callable[[], None] = lambda: None,
 ) -> Imported:
-    """Store all of a file's pages, or none, and queue them to be scored, or if `free` staged.
+    """Store a file's pages, and queue them to be scored, or if `free` staged.
+
+    Each is saved as it is read, and `stored` is then called, so that the first can be reviewed
+    meanwhile. Those before a damaged page stay, and the answer gives the `fault`.
 
     A page on a printed sheet goes to the child whose mark it bears, and a file of one page to the
-    child that it is named after. Unless `on_paper` says, a page
-    counts as paper only if paper or such a mark shows in it.
+    child that it is named after. A file for one `child_id` that has another's sheet is refused
+    whole. Unless `on_paper` says, a page counts as paper only if paper or such a mark shows in it.
     """
-    pictures = read_pictures(data, name)
     visit = visit.model_copy(update={"task": name_task(visit.task, free)})
-    ids, matched, paperless = [], 0, 0
-    with study.transaction():
-        for picture in pictures:
-            # A class's PDF may hold two identical blank pages.
-            held = study.value("SELECT min(id) FROM drawings WHERE digest = ?", picture.digest)
-            if held and held not in ids:
-                continue
-            owner = _owner(study, picture.marks)
-            if owner and child_id not in (None, owner["id"]):
+    pictures: Iterable[Picture] = read_pictures(data, name)
+    if child_id is not None:
+        for picture in (pictures := list(pictures)):
+            if (owner := _owner(study, picture.marks)) and owner["id"] != child_id:
                 raise InputError(text("sheets.someone_elses", code=owner["code"]), name)
-            if child_id is None and not picture.page and (named := _named(study, name)):
-                owner = named if owner in (None, named) else None  # the two disagree: she decides
-            visit_id = open_visit(study, owner["id"] if owner else child_id, visit, free=free)
-            ids.append(store_picture(study, visit_id, picture, name, on_paper, free=free))
+    ids, repeats, matched, paperless, fault = [], 0, 0, 0, None
+    try:
+        for picture in pictures:
+            with study.transaction():
+                # A class's PDF may hold two identical blank pages.
+                held = study.value("SELECT min(id) FROM drawings WHERE digest = ?", picture.digest)
+                if held and held not in ids:
+                    repeats += 1
+                    continue
+                owner = _owner(study, picture.marks)
+                if child_id is None and not picture.page and (named := _named(study, name)):
+                    owner = named if owner in (None, named) else None  # they disagree: she decides
+                visit_id = open_visit(study, owner["id"] if owner else child_id, visit, free=free)
+                ids.append(store_picture(study, visit_id, picture, name, on_paper, free=free))
+            stored()
             matched += bool(owner)
             paperless += on_paper is None and not (free or picture.shows_paper)
-    return Imported(ids, len(pictures) - len(ids), matched=matched, paperless=paperless)
+    except InputError as error:
+        if not ids:
+            raise
+        fault = text("upload.stopped", page=len(ids) + repeats + 1, cause=error.cause)
+    return Imported(ids, repeats, matched=matched, paperless=paperless, fault=fault)
 
 
-def read_pictures(data: bytes, name: str) -> list[Picture]:
-    """Make a file's pages ready to store. This is the slow part, and needs no study."""
-    pictures, metadata = [], _read_metadata(data)
+def read_pictures(data: bytes, name: str) -> Iterator[Picture]:
+    """Make a file's pages ready to store, one by one. This is the slow part, and needs no study."""
+    if (pages := count_pages(data, name)) > MAX_PAGES:
+        raise InputError(text("error.too_many_pages", limit=MAX_PAGES), name)
+    metadata = _read_metadata(data)
     for page in read_page_bytes(data, name):
-        if page.number > MAX_PAGES:
-            raise InputError(text("error.too_many_pages", limit=MAX_PAGES), name)
         image = encode(page.pixels)
         marks = [  # one that is another sheet's is wiped all the same
             replace(mark, token=None) if is_covered(page.pixels, mark.area) else mark
@@ -96,8 +110,8 @@ def read_pictures(data: bytes, name: str) -> list[Picture]:
         ]
         stored = {"image": image, "thumbnail": make_thumbnail(page.pixels), **metadata}
         paper = bool(marks) or shows_paper(trim_margins(page.pixels))
-        pictures.append(Picture(str(page.number), sha256(image).hexdigest(), marks, paper, stored))
-    return [replace(pictures[0], page=None)] if len(pictures) == 1 else pictures
+        number = str(page.number) if pages > 1 else None
+        yield Picture(number, sha256(image).hexdigest(), marks, paper, stored)
 
 
 def store_picture(

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 
 from scribblescope.core.archives import is_archive, walk_archive
 from scribblescope.core.errors import InputError
-from scribblescope.core.wording import text
+from scribblescope.core.wording import spell_labelled, text
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.imports import Imported
 from scribblescope.study.records.picture_import import add_pictures
@@ -40,10 +40,15 @@ def upload_pictures(
         raise HTTPException(403, text("devices.not_yours"))
     visit = Visit.model_validate(dict(request.query_params))
     add = partial(
-        add_pictures, studio.study, visit=visit, child_id=child, on_paper=on_paper, free=free
+        add_pictures,
+        studio.study,
+        visit=visit,
+        child_id=child,
+        on_paper=on_paper,
+        free=free,
+        stored=studio.worker.wake,
     )
     answer = take_upload(data, name, add)
-    studio.worker.wake()
     if free and child:
         answer["go"] = f"/children/{child}"
     if device_of(request):
@@ -67,7 +72,8 @@ def take_upload(data: bytes, name: str, add: Callable[[bytes, str], Imported]) -
         try:
             if isinstance(member, InputError):
                 raise member
-            parts.append(add(member.data, member.name))
+            parts.append(part := add(member.data, member.name))
+            refused += [spell_labelled(member.name, part.fault)] if part.fault else []
         except InputError as error:
             refused.append(str(error))
     if not parts:
@@ -98,11 +104,12 @@ def _describe(added: Imported, refused: list[str]) -> Json:
     parts += [text("upload.undated")] if added.undated else []
     parts += [text("upload.paperless", count=added.paperless)] if added.paperless else []
     parts += [text("upload.note", note=note) for note in added.notes]
+    parts += [added.fault] if added.fault else []
     parts += [_list_refused(refused)] if refused else []
     attention = refused or added.repeats or added.notes or added.others or added.undated
     return {
         "message": " ".join(parts),
-        "attention": bool(attention or added.paperless),
+        "attention": bool(attention or added.paperless or added.fault),
         "ids": added.ids,
         "matched": added.matched,
     }
