@@ -228,3 +228,11 @@ def test_a_pictures_task_makes_it_a_free_drawing(study, load):
     make.rate_stage(study, {"id": 1}, 2)
     with pytest.raises(InputError):
         undo_import(study.path)
+
+
+def test_a_child_coded_na_gets_their_drawings_and_a_made_up_code_is_named(study, load):
+    files = {"a.csv": "x,y\n0,0\n9,9\n", "manifest.csv": "file,child\na.csv,NA\n"}
+    report = load(files, children="code,name\nNA,Nadia Ali\n,Bo Kim\n")
+    assert filed(study, "code") == [("NA",)]
+    made = study.value("SELECT code FROM children WHERE name = 'Bo Kim'")
+    assert f"One child had no code, and gets one: Bo Kim = {made}" in report.notes

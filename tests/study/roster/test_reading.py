@@ -210,3 +210,24 @@ def test_an_ambiguous_date_is_asked_about_unless_its_column_settles_it():
 def test_a_faulty_roster_is_refused_by_its_cause(rows, cause):
     with pytest.raises(InputError, match=cause):
         children(rows)
+
+
+@pytest.mark.parametrize(
+    ("table", "found", "note"),
+    [
+        ("code,name\nNA,Nadia Ali\nBK,Bo Kim\n", ("NA", "Nadia Ali", None), "kept"),
+        ("code\nNA\nBK\n", ("NA", None, None), "kept"),
+        ("code,round,age_months\nNA,1,50\nNA,2,56\nNA,NA,NA\n", ("NA", None, None), "kept"),
+        ("code,name\nNA,Ana\nNA,Bo\nP3,Cy\n", (None, "Ana", None), "empty"),
+        ("code,name\nNA,Ana\n", ("NA", "Ana", None), "kept"),
+        ("Prénom;Nom\nLi;NA\nLéa;MARTIN\n", (None, "Li NA", None), "kept"),
+        ("code,name\nP1,NA\nP2,Bo\n", ("P1", None, None), "empty"),
+        ("code,class\nP1,NA\nP2,NB\n", ("P1", None, "NA"), "kept"),
+        ("code,class\nP1,NA\nP2,1A\n", ("P1", None, None), "empty"),
+    ],
+)
+def test_na_is_text_where_it_can_be_meant_so_and_a_note_says_which(table, found, note):
+    code, name, _, group = children(table)[0]
+    assert (code, name, group) == found
+    [said] = read(table).describe_omissions()
+    assert f"{note} {'as it is written' if note == 'kept' else 'cell'}" in said

@@ -9,6 +9,7 @@ from functools import lru_cache
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.importing.sources import Parts, Route
+from scribblescope.study.roster.cells import NA
 from scribblescope.study.roster.headings import Meaning, read_heading
 from scribblescope.study.roster.layout import lay_out
 from scribblescope.tables.children import fold_name
@@ -90,10 +91,13 @@ class Pattern:
 class Manifest:
     """A table with a row for each file, or for each page of one, that says whose it is.
 
-    It speaks only of those `paths` that are in its own `folder`, or below it.
+    It speaks only of those `paths` that are in its own `folder`, or below it. A child of NA is
+    none, unless `has_na` says that a child has that code.
     """
 
-    def __init__(self, data: bytes, paths: Iterable[Route] = (), folder: Parts = ()) -> None:
+    def __init__(
+        self, data: bytes, paths: Iterable[Route] = (), folder: Parts = (), *, has_na: bool = False
+    ) -> None:
         layout = lay_out(read_tables(data, as_shown=True))
         headings = find_fields(tuple(layout.columns))
         if "file" not in headings or len(headings) < 2:
@@ -103,7 +107,8 @@ class Manifest:
         for row in layout.rows:
             names = re.split(r"[/\\]", fold_name(row.cells.get(headings["file"], "")))
             if listed := tuple(name for name in names if name not in ("", ".", "..")):
-                self._rows[listed].append((row.cells.get(page), read_labels(row.cells)))
+                coded = {key: NA for key in row.na if has_na and key == headings.get("child")}
+                self._rows[listed].append((row.cells.get(page), read_labels(row.cells | coded)))
         self._listed = self._pair([p for p in paths if p[0][: len(folder)] == folder])
 
     def read(self, parts: Parts, page: str | None) -> list[Labels]:

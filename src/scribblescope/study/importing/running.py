@@ -22,8 +22,10 @@ from scribblescope.study.importing.results import ImportReport, Placement
 from scribblescope.study.importing.sources import Location, walk
 from scribblescope.study.importing.storing import BATCH_STROKES, Batch, Writer
 from scribblescope.study.models import stroke_model
+from scribblescope.study.records.children import find_child
 from scribblescope.study.records.fields import Order
 from scribblescope.study.records.measured import store_measures
+from scribblescope.study.roster.cells import NA
 from scribblescope.study.roster.saving import Step
 from scribblescope.study.store.database import Study
 from scribblescope.tables.children import fold_name
@@ -73,14 +75,15 @@ class Delivery:
             raise InputError(text("importing.two_tables", names=", ".join([*self.tables][:5])))
         return next(iter(self.tables.items()), None)
 
-    def read_manifests(self) -> tuple[Manifest, ...]:
+    def read_manifests(self, has_na: bool = False) -> tuple[Manifest, ...]:
         """Give the manifest that the user chose, or else each of those found."""
         if self.manifest:
-            return (Manifest(self.manifest, self.paths),)
+            return (Manifest(self.manifest, self.paths, has_na=has_na),)
         manifests = []
         for name, data in self.manifests.items():
             try:
-                manifests.append(Manifest(data, self.paths, tuple(name.split("/")[:-1])))
+                folder = tuple(name.split("/")[:-1])
+                manifests.append(Manifest(data, self.paths, folder, has_na=has_na))
             except InputError as error:
                 raise error.at(name) from None
         return tuple(manifests)
@@ -160,7 +163,9 @@ def importing_alone(study: Study) -> Iterator[None]:
 
 class _Sorter:
     def __init__(self, study: Study, delivery: Delivery, choices: Choices) -> None:
-        self._plan, manifests = choices.plan or [], delivery.read_manifests()
+        self._plan = choices.plan or []
+        has_na = any(step.child.code == NA for step in self._plan) or bool(find_child(study, NA))
+        manifests = delivery.read_manifests(has_na)
         adds = choices.add_children
         if adds is None:
             adds = choices.plan is None and history.has_only_found_children(study)
@@ -208,6 +213,11 @@ class _Sorter:
         tasks = {EVERY_TASK, *(fold_name(each.task or "") for each in report.placements)}
         lists = {
             "erased": [step.label for step in self._plan if step.change == "erased"],
+            "made_codes": [
+                f"{step.label} = {step.child.code}"
+                for step in self._plan
+                if step.made_code and step.change == "new"
+            ],
             "idle": [code for code in listed if code not in drew] if drew else [],
             "unused": [file for each in self._guides.manifests for file in each.list_unused()],
             "no_such_task": [task for task in self._free_tasks if fold_name(task) not in tasks],

@@ -11,7 +11,9 @@ from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.fields import Order, read_date
 
-_MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."}
+NA = "NA"
+
+_MISSING = {"", NA, "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."}
 _MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!"}
 _UNKNOWN = re.compile(r"\W*(na|n/?d|none|unknown|desconocid[oa]|desconhecid[oa]|inconnue?)?\W*")
 _FLOAT = re.compile(r"-?[0-9]{1,14}(?:(?P<tail>\.0|(?:\.[0-9]+)?[eE][-+]0[0-9])|\.[0-9]+)?")

@@ -8,7 +8,7 @@ from itertools import islice
 from scribblescope.core.errors import InputError
 from scribblescope.core.wording import text
 from scribblescope.study.records.fields import MAX_TEXT, one_line, read_date
-from scribblescope.study.roster.cells import guess_age_role, is_missing, tidy_number
+from scribblescope.study.roster.cells import NA, guess_age_role, is_missing, tidy_number
 from scribblescope.study.roster.headings import (
     Meaning,
     Role,
@@ -33,13 +33,17 @@ _UNNAMED_SHEET = re.compile(r"(?i)(sheet|hoja|folha|planilha|plan|feuil(le)?|p[a
 
 @dataclass(frozen=True)
 class Row:
-    """`cells` has the filled ones, by column. A `title` stands above the headings."""
+    """`cells` has the filled ones, by column, and `na` the columns that say NA.
+
+    A `title` stands above the headings.
+    """
 
     sheet: str | None
     line: int
     cells: dict[str, str]
     title: bool = False
     overlong: bool = False
+    na: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,9 @@ def lay_out(tables: Iterable[Table], headed: bool | None = None) -> Layout:
             title = one_line(" ".join(cells))
             layout.rows.append(Row(name, number, {"": title}, title=True))
         _add_rows(layout, name, header, keys, lines[at + headed :])
+    for key in {key for row in layout.rows for key in row.na if not layout.columns[key]}:
+        if (found_as := read_heading(key)) and found_as[1] in ("code", "who"):
+            layout.columns[key].append(NA)  # it may be the one code there is
     if len(lists) > 1:
         layout.columns[SHEET] = [name or "" for name, _, _ in lists]
     if len(layout.columns) > MAX_COLUMNS:
@@ -195,8 +202,9 @@ def _add_rows(
         repeated = sum(a == b != "" for a, b in zip(cells, header, strict=False))
         if 2 * repeated > sum(map(bool, cells)) or not any(map(str.isalnum, "".join(cells))):
             continue
-        filled = zip(keys, cells, strict=False)
+        filled = list(zip(keys, cells, strict=False))
         own = {key: tidy_number(one_line(cell)) for key, cell in filled if not is_missing(cell)}
         for key, cell in own.items():
             layout.columns[key].append(cell)
-        layout.rows.append(Row(sheet, number, own, overlong=any(cells[len(header) :])))
+        na = frozenset(key for key, cell in filled if cell == NA)
+        layout.rows.append(Row(sheet, number, own, overlong=any(cells[len(header) :]), na=na))

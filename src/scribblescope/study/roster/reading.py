@@ -15,6 +15,7 @@ from scribblescope.study.records.own_columns import GivenVisit
 from scribblescope.study.roster import cells
 from scribblescope.study.roster.headings import Role
 from scribblescope.study.roster.layout import IDENTIFYING, JOINED, SHEET, Row, assign_roles, lay_out
+from scribblescope.study.roster.na import settle_na
 from scribblescope.study.roster.sections import SECTION, fill_down, looks_merged, sift_rows
 from scribblescope.tables.children import fold_name
 from scribblescope.tables.encodings import list_readings, to_unicode
@@ -100,7 +101,8 @@ class Roster:
             data = to_unicode(data, self.encoding)
         self.layout = lay_out(read_tables(data, as_shown=True), options.headed)
         self.roles = assign_roles(self.layout, options.columns)
-        self._rows, self.left_out = sift_rows(self.layout.rows, self.roles)
+        rows, self._na_notes = settle_na(self.layout, self.roles)
+        self._rows, self.left_out = sift_rows(rows, self.roles)
         groups = self.columns_of("group_name")[:1]
         self.has_gaps = any(key not in row.cells for key in groups for row in self._rows)
         self.fills_groups = self.has_gaps and bool(
@@ -137,8 +139,8 @@ class Roster:
         return list(found.values())
 
     def describe_omissions(self) -> list[str]:
-        """Say which sheets and lines were taken for no children."""
-        notes = []
+        """Say which sheets and lines were taken for no children, and what NA was taken for."""
+        notes = [*self._na_notes]
         if sheets := self.layout.other_sheets:
             notes.append(text("roster.other_sheets", count=len(sheets), names=spell_list(sheets)))
         if lines := [" ".join(row.cells.values())[:60] for row in self.left_out]:
