@@ -116,7 +116,8 @@ def test_what_people_type_stays_text_on_every_page(client, study):
     more = "/raters /children/1 /children/1/report /drawings/1 /drawings/2 /scoring?all=true"
     more += " /follow-up /reports /reports/family?round=1 /reports/file?round=1"
     cases = "scribbles/blind/1 scribbles/settle/2 figures/blind/2 figures/settle/2"
-    for url in [*PAGES, *more.split(), *(f"/validate/{case}" for case in cases.split())]:
+    # The cases come first, since opening the sheets holds unmarked pictures back.
+    for url in [*(f"/validate/{case}" for case in cases.split()), *PAGES, *more.split()]:
         answer = client.get(url)
         assert (answer.status_code, answer.headers["Cache-Control"]) == (200, "no-store"), url
         assert "<img src=x" not in answer.text, url

@@ -7,6 +7,7 @@ from scribblescope.core.errors import InputError
 from scribblescope.core.tasks import RatedTask
 from scribblescope.core.wording import text
 from scribblescope.study.records.authors import NAMED, Subject
+from scribblescope.study.records.sharing import list_unwiped
 from scribblescope.study.store.answers import OF_DRAWINGS
 from scribblescope.study.store.database import NotFoundError, Study
 
@@ -153,8 +154,20 @@ def list_sample(study: Study, task: RatedTask, rater: str = "") -> list[Entry]:
     ]
 
 
+def list_held(study: Study, task: RatedTask) -> set[int]:
+    """Give the sampled drawings that no rater may see until someone has looked for a name."""
+    sample = list_sample(study, task) if task in OF_DRAWINGS else []
+    return list_unwiped(study, (entry.subject.drawing_id for entry in sample))
+
+
+def list_offered(study: Study, task: RatedTask, rater: str) -> list[Entry]:
+    """Give the sample, less what is held back."""
+    held = list_held(study, task)
+    return [e for e in list_sample(study, task, rater) if e.subject.drawing_id not in held]
+
+
 def find_progress(study: Study, task: RatedTask, rater: str, number: int) -> Progress:
-    sample = list_sample(study, task, rater)
+    sample = list_offered(study, task, rater)
     theirs = [entry for entry in sample if entry.open or entry.answered or entry.id == number]
     ids = [entry.id for entry in theirs]
     if number not in ids:

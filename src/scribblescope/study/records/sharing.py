@@ -4,12 +4,15 @@ No program can promise that a crop shows no name, so a picture goes out only onc
 it and said so. What they approve is those very bytes: a picture that changes is held back again.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
+from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.pictures import figure_alone
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import DrawingRow, StrokeRow
+
+_PRINTED = "sheets printed"
 
 
 def may_share(stroke: StrokeRow) -> bool:
@@ -35,6 +38,29 @@ def approved_picture(study: Study, drawing: DrawingRow) -> bytes | None:
         return None
     picture, digest = picture_to_share(study, drawing)
     return picture if digest == approved else None
+
+
+def note_sheets_printed(study: Study) -> None:
+    """Remember that pages may now bear a printed name."""
+    if not study.setting(_PRINTED):
+        study.set_setting(_PRINTED, "1")
+
+
+def list_unwiped(study: Study, drawing_ids: Iterable[int]) -> set[int]:
+    """Give those of these pictures in which a sheet's printed name may stand, unseen by anyone.
+
+    A name is wiped along with its mark. So where sheets are in use, a page on which no mark was
+    found may be one whose mark was torn or drawn over, until a person approves its picture.
+    """
+    marked = "SELECT 1 FROM pictures WHERE marks != '[]' LIMIT 1"
+    if not (study.setting(_PRINTED) or study.value(marked)):
+        return set()
+    bare = "SELECT 1 FROM pictures WHERE drawing_id = ? AND marks = '[]'"
+    return {
+        number
+        for number in drawing_ids
+        if study.value(bare, number) and not approved_picture(study, get_drawing(study, number))
+    }
 
 
 def approve_pictures(study: Study, digests: Mapping[int, str | None]) -> None:

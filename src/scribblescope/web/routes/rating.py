@@ -21,8 +21,9 @@ from scribblescope.study.records import labels, pictures
 from scribblescope.study.records.authors import Subject, find_subject
 from scribblescope.study.records.drawings import get_drawing
 from scribblescope.study.records.images import encode
+from scribblescope.study.records.sharing import list_unwiped
 from scribblescope.study.records.strokes import stroke_alone
-from scribblescope.study.store.database import Study
+from scribblescope.study.store.database import NotFoundError, Study
 from scribblescope.study.store.rows import StagingRow
 from scribblescope.web.rendering import as_picture, page
 from scribblescope.web.routes.free import describe_stage_form
@@ -42,7 +43,8 @@ class StrokeAnswer(Signed):
 
 @router.get("/validate/{task}/blind/{number}")
 def blind_page(request: Request, study: CurrentStudy, task: RatedTask, number: int) -> Response:
-    if not (rater := rater_of(request)):
+    rater = rater_of(request)
+    if not rater or _is_held(study, sampling.find_sampled(study, task, number)):
         return RedirectResponse(f"/validate/{task}/sample")
     progress = sampling.find_progress(study, task, rater, number)
     subject = progress.entry.subject
@@ -81,6 +83,8 @@ def picture(study: CurrentStudy, task: RatedTask, mode: Mode, number: int) -> Re
     subject = _locate(study, task, mode, number)
     if subject.stroke_id:
         return as_picture(write_svg(_alone(study, subject)[0]).encode())
+    if mode == "blind" and _is_held(study, subject):
+        raise NotFoundError(text("error.not_found"))
     return as_picture(pictures.figure_alone(study, get_drawing(study, subject.drawing_id)))
 
 
@@ -142,13 +146,17 @@ def withdraw(
 def onward(study: Study, task: RatedTask, mode: Mode, rater: str, last: int = 0) -> dict[str, str]:
     """Give the page that a person goes on to, after answering case `last`."""
     if mode == "blind":
-        following = sampling.next_to_rate(sampling.list_sample(study, task, rater), last)
+        following = sampling.next_to_rate(sampling.list_offered(study, task, rater), last)
         end = "sample"
     else:
         keys = (case.key for case in list_disputes(study, task, rater).unsettled)
         following, end = sampling.next_after(keys, last), "disputes"
     path = f"/validate/{task}/" + (f"{mode}/{following}" if following else end)
     return {"go": address_for(rater, path, **({"last": last} if last or not following else {}))}
+
+
+def _is_held(study: Study, subject: Subject) -> bool:
+    return bool(list_unwiped(study, [subject.drawing_id]))
 
 
 def _locate(study: Study, task: RatedTask, mode: Mode, number: int) -> Subject:

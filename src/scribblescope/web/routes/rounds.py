@@ -3,6 +3,7 @@
 Round 0 stands for the drawings that have no date, and so no round.
 """
 
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Request
@@ -14,6 +15,8 @@ from scribblescope.study.progress import STATES, current_round, follow_round
 from scribblescope.study.records import drawings, groups, rounds
 from scribblescope.study.records.children import get_child, list_children, list_groups
 from scribblescope.study.records.fields import Day, Form, Line
+from scribblescope.study.records.sharing import note_sheets_printed
+from scribblescope.study.store.database import StorageError
 from scribblescope.study.store.rows import ChildRow
 from scribblescope.web.listing import list_rows
 from scribblescope.web.rendering import page
@@ -123,6 +126,9 @@ def sheets(
         if group in ("", row["group_name"]) and child in (0, row["id"])
     ]
     listing = list_rows(request, chosen, "place", size=150)
+    if listing.rows:
+        with suppress(StorageError):  # a study that cannot be written can still be read
+            note_sheets_printed(study)
     return page(
         request,
         "sheets.html",

@@ -13,9 +13,10 @@ from scribblescope.study.rating.sampling import list_sample
 from scribblescope.study.records import sharing
 from scribblescope.study.records.drawings import get_drawing, list_all_drawings
 from scribblescope.study.records.fields import Form
+from scribblescope.study.records.pictures import mark_areas
 from scribblescope.study.records.strokes import all_ink, list_strokes
 from scribblescope.study.store.database import NotFoundError
-from scribblescope.web.listing import list_rows
+from scribblescope.web.listing import cut_page
 from scribblescope.web.rendering import as_picture, page
 from scribblescope.web.state import CurrentStudy
 
@@ -47,7 +48,9 @@ def gallery(
     ]
     if sample:
         drawings = [get_drawing(study, e.subject.key) for e in list_sample(study, sample)]
-    listing = list_rows(request, drawings, "id", size=_PAGE_SIZE)
+        # Raters in the studio wait only for the pages on which no mark was found.
+        drawings.sort(key=lambda drawing: (bool(mark_areas(study, drawing)), drawing["id"]))
+    listing = cut_page(request, drawings, _PAGE_SIZE)
     digests, approved = {}, set()
     for row in listing.rows if kind == "pictures" else ():
         digests[row["id"]] = sharing.picture_to_share(study, get_drawing(study, row["id"]))[1]

@@ -48,6 +48,7 @@ def sample_page(request: Request, study: CurrentStudy, task: RatedTask) -> Respo
         task=task,
         population=sampling.count_population(study, task),
         sample=sampling.list_sample(study, task, rater_of(request)),
+        unwiped=len(sampling.list_held(study, task)),
         held_back=remote.count_held_back(study, task),
         draws=sampling.list_draws(study, task),
         progress=Counter(name for case in list_cases(study, task) for name in case.blind),
