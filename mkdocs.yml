@@ -40,8 +40,8 @@ plugins:
 nav:
   - index.md
   - Start: [teachers.md, researchers.md, install.md]
-  - In a school: [scores.md, rosters.md, review.md, reports.md, privacy.md]
-  - In a lab: [studio.md, importing.md, field-study.md, summaries.md, movement.md, stages.md, methods.md]
-  - Reference: [commands.md, python.md, api.md, ink-formats.md, pictures.md, study-files.md]
+  - In a school: [scores.md, testing.md, importing.md, privacy.md]
+  - In a lab: [studio.md, field-study.md, study-files.md, movement.md, stages.md, methods.md]
+  - Reference: [commands.md, python.md, api.md, ink-formats.md, pictures.md]
   - Evidence: [scribble-model.md, figure-model.md, results.md, speed.md]
-  - Project: [translating.md, contributing.md, CHANGELOG.md]
+  - Project: [contributing.md, CHANGELOG.md]

@@ -36,7 +36,7 @@ ENGLISH_ONLY = {
 }
 
 _HEADER = """\
-# scribblescope's studio. See docs/translating.md, which has the glossary.
+# scribblescope's studio. See docs/contributing.md, which has the glossary.
 # Keep each {field} as it is; it may move within its sentence."""
 
 

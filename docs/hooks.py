@@ -16,7 +16,7 @@ OUTSIDE = {
     "LICENSE-WEIGHTS": "LICENSE-WEIGHTS",
     "examples/notebook.ipynb": "examples/notebook.ipynb",
 }
-# What the public calls give back, and the names that pictures.md takes from modules.
+# What the public calls give back, and the names that python.md takes from modules.
 ALSO = [
     "scribbles.results.Prediction",
     "scribbles.results.Segment",
