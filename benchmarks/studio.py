@@ -42,10 +42,11 @@ CLASS = 30
 _NOW = "performance.timeOrigin + performance.now()"
 _PAGES = (
     "/ /children/500 /children/500/report /drawings/1 /drawings/10/review /rounds/1 "
-    "/children /reports /follow-up /groups /collect /export /sheets /validate/scribbles/sample "
+    "/children /reports /follow-up /groups /collect /export /validate/scribbles/sample "
     "/validate/scribbles/blind/100 /validate/scribbles/agreement /validate/scribbles/disputes "
     "/validate/scribbles/accuracy /validate/scribbles/model /validate/figures/sample "
-    "/validate/figures/blind/450 /validate/figures/agreement /validate/figures/accuracy"
+    "/validate/figures/blind/450 /validate/figures/agreement /validate/figures/accuracy "
+    "/sheets"  # last, since unmarked pictures are then held back from raters
 )
 
 

@@ -183,6 +183,15 @@ def test_a_long_list_is_shown_by_pages_and_printed_whole(client, study, monkeypa
     assert listed(printed) == ["P0", "P1", "P2", "P3", "P4"]
 
 
+def test_a_long_follow_up_list_goes_on_over_pages(client, study):
+    for number in range(32):
+        note = {"child_id": make.add_child(study, f"P{number}"), "note_date": "2024-06-15"}
+        client.post("/api/follow-up/notes", json=note | {"note": "Seen"})
+    pages = [client.get(f"/follow-up?page={number}").text for number in (1, 2)]
+    assert [page.count('class="card followed"') for page in pages] == [30, 2]
+    assert "Page 1 of 2" in pages[0]
+
+
 def test_the_guide_has_its_cautions_and_a_letter_with_an_opt_out(client):
     [guide] = articles(client, "/guide")
     assert all(words in guide for words in ("feelings", "safeguarding", "for psychologists"))

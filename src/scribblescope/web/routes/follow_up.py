@@ -6,10 +6,13 @@ from fastapi.responses import Response
 from scribblescope.study import follow_up
 from scribblescope.study.records.children import list_children
 from scribblescope.study.records.fields import Form
+from scribblescope.web.listing import cut_page
 from scribblescope.web.rendering import page
 from scribblescope.web.state import CurrentStudy, Json
 
 router = APIRouter()
+
+_ENTRIES_A_PAGE = 30
 
 
 class Closing(Form):
@@ -20,10 +23,12 @@ class Closing(Form):
 
 @router.get("/follow-up")
 def show(request: Request, study: CurrentStudy) -> Response:
+    entries = follow_up.list_follow_ups(study)
     return page(
         request,
         "follow_up.html",
-        entries=follow_up.list_follow_ups(study),
+        entries=entries,
+        listing=cut_page(request, entries.open, _ENTRIES_A_PAGE),
         children=list_children(study),
         longest=follow_up.MAX_NOTE,
     )
