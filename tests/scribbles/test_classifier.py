@@ -5,8 +5,9 @@ import pytest
 
 from scribblescope import Drawing, InputError, Stroke, classify
 from scribblescope.evaluation.datasets.stroke_data import from_records
-from scribblescope.ink.geometry import respace, to_path
-from scribblescope.scribbles.classifier import MODEL_FOLDER
+from scribblescope.ink.geometry import Paths, respace, to_path
+from scribblescope.scribbles.classifier import MODEL_FOLDER, default_classifier
+from scribblescope.scribbles.shapes import outline, pose
 
 TAU = 2 * np.pi
 
@@ -149,6 +150,18 @@ def test_bad_input_is_named(ink, cause):
 
 def test_no_strokes_give_no_answers():
     assert classify([]) == classify(Drawing([])) == []
+
+
+@pytest.mark.parametrize("name", ["path", "picture"])
+def test_the_networks_in_8_bits_answer_as_their_weights_do_and_favour_no_shape(name, make_strokes):
+    pytest.importorskip("torch", reason="needs the [train] extra")
+    from scribblescope.scribbles.networks import Networks
+
+    whole = Networks.load(MODEL_FOLDER / "trainable.safetensors").classifier()
+    posed = pose(outline(Paths.of_strokes(make_strokes(range(2, 21), 10)[0])))
+    errors = getattr(default_classifier(), name)(posed) - getattr(whole, name)(posed)
+    assert errors.std() < 0.1
+    assert np.abs(errors.mean(axis=0)).max() < 0.04
 
 
 def test_the_model_is_light():

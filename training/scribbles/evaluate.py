@@ -21,6 +21,7 @@ from scribblescope.scribbles.results import UNSURE_BELOW
 from scribblescope.scribbles.segmentation import segment
 from scribblescope.scribbles.synthesis.augmentation import join
 from training.scribbles.data import FOLDS, read, to_path
+from training.scribbles.eight_bits import in_32_bits
 
 Change = Callable[[geometry.Polyline], geometry.Polyline]
 
@@ -44,14 +45,14 @@ def as_drawing(path: geometry.Polyline, units: Units | None = None) -> Drawing:
 
 
 class Evaluation:
-    def __init__(self, data: Path, work: Path) -> None:
+    def __init__(self, data: Path, work: Path, load: Callable[[Path], Classifier]) -> None:
         records = read(data, "labelled")
         self.paths = [to_path(record) for record in records]
         self.labels, self.folds, self.groups, self.samples, self.sources = (
             np.array([record[name] for record in records])
             for name in ("label", "fold", "group", "sample", "source")
         )
-        self.models = [Classifier.load(work / f"fold{fold}") for fold in FOLDS]
+        self.models = [load(work / f"fold{fold}") for fold in FOLDS]
         self.chances = self.judge(lambda path: path)
         self.answers = self.chances.argmax(axis=1)
 
@@ -88,6 +89,16 @@ class Evaluation:
                 f"{calibration_error(confidence[chosen], right):.3f}",
                 f"{np.mean((np.take(majority, self.folds) == self.labels)[chosen]):.1%}",
             ]
+
+    def summary(self) -> list[object]:
+        found, confidence = self.metrics(self.answers), self.chances.max(axis=1)
+        right = self.answers == self.labels
+        return [
+            f"{right.sum():,} ({found.accuracy:.1%})",
+            f"{found.macro_f1:.3f}",
+            f"{calibration_error(confidence, right):.3f}",
+            np.sum(~right & (confidence >= UNSURE_BELOW)),
+        ]
 
     def per_class(self) -> Iterator[list[object]]:
         found = self.metrics(self.answers)
@@ -130,7 +141,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     arguments = parser.parse_args()
-    found = Evaluation(arguments.data, arguments.work)
+    found = Evaluation(arguments.data, arguments.work, Classifier.load)
     print_table(
         (
             "Strokes",
@@ -147,6 +158,11 @@ def main() -> None:
     )
     print_table(("Change", "Same class"), found.invariance())
     print_table(("Splitting", "Strokes", "Share"), found.compounds())
+    unrounded = Evaluation(arguments.data, arguments.work, in_32_bits)
+    print_table(
+        ("Networks", "Right", "Macro-F1", "Calibration error", "Wrong and not unsure"),
+        (["32 bits", *unrounded.summary()], ["8 bits", *found.summary()]),
+    )
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ from scribblescope.scribbles.lessons import Pool
 from scribblescope.scribbles.networks import Networks
 from scribblescope.scribbles.shapes import COMPOUND, POINTS, is_plain, pose
 from training.scribbles.data import FOLDS, NO_FOLD, Strokes, load_strokes
+from training.scribbles.eight_bits import WEIGHTS_FILE, choose_examples, write_networks
 from training.scribbles.glance import GlanceNetwork
 
 SEED = 20
@@ -187,12 +188,10 @@ def _cool(networks: Networks, temperature: float) -> Networks:
     return networks
 
 
-def _save(networks: Networks, glance: bytes, folder: Path) -> str:
-    pair = networks.classifier()
+def _save(networks: Networks, glance: bytes, examples: Floats, folder: Path) -> str:
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "trainable.safetensors").write_bytes(networks.to_bytes())
-    (folder / "path.onnx").write_bytes(pair.path.onnx)
-    (folder / "picture.onnx").write_bytes(pair.picture.onnx)
+    (folder / WEIGHTS_FILE).write_bytes(networks.to_bytes())
+    write_networks(networks, examples, folder)
     (folder / "glance.onnx").write_bytes(glance)
     return Classifier.load(folder).version
 
@@ -210,7 +209,7 @@ def main() -> None:
         by_fold = [training.finished(fold) for fold in FOLDS]
         final = training.finished(None)
 
-    labelled = training.labelled
+    labelled, examples = training.labelled, choose_examples(training.unlabelled)
     outlines = lessons.outlines_of(labelled.paths)
     scores = np.empty((len(outlines), COMPOUND))
     for fold, networks in enumerate(by_fold):
@@ -221,9 +220,9 @@ def main() -> None:
     for fold, networks in enumerate(by_fold):  # for `evaluate`: each calibrated on the other folds
         others = labelled.folds != fold
         temperature = fit_temperature(scores[others], shapes[others])
-        _save(_cool(networks, temperature), glance, arguments.work / f"fold{fold}")
+        _save(_cool(networks, temperature), glance, examples, arguments.work / f"fold{fold}")
     temperature = fit_temperature(scores, shapes)
-    version = _save(_cool(final, temperature), glance, arguments.output)
+    version = _save(_cool(final, temperature), glance, examples, arguments.output)
     print(f"Wrote {version}, at temperature {temperature:.2f}")
 
 

@@ -3,7 +3,7 @@
 A path is a complex array, x + iy, so that rotating is multiplying and length is `abs`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -62,6 +62,12 @@ class Paths:
         counts = self.counts[chosen]
         shifts = self.starts[chosen] - (np.cumsum(counts) - counts)
         return Paths(self.points[np.arange(counts.sum()) + np.repeat(shifts, counts)], counts)
+
+    def runs(self, size: int) -> Iterator["Paths"]:
+        """The paths in order, `size` at a time."""
+        for at in range(0, len(self.counts), size):
+            counts, start = self.counts[at : at + size], self.starts[at]
+            yield Paths(self.points[start : start + counts.sum()], counts)
 
     @cached_property
     def moves(self) -> Polyline:

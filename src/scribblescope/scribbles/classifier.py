@@ -33,9 +33,10 @@ from scribblescope.scribbles.shapes import (
 MODEL_FOLDER = Path(__file__).parent / "model"
 MODEL_FILES = ("path.onnx", "picture.onnx", "glance.onnx", WEIGHTS_FILE.name)
 
-_BATCH_STROKES = 256
+_BATCH_STROKES = 1024
 _BATCH_POINTS = 200_000
-_BATCHES_WORTH_THREADS = 8
+_BATCHES_WORTH_THREADS = 2
+_CACHED_OUTLINES = 64  # what a large network makes of more no longer fits the processor's cache
 _GLANCE_SURE = 0.9
 _SECOND_LOOK_BELOW = 0.9
 _LONGEST_OUTLINE = 170  # in mean radii: some 50 passes or 27 turns; more blur in one outline
@@ -60,7 +61,7 @@ class Classifier:
     path: Network
     picture: Network
     glance: Network | None = None
-    """Answers for plain strokes, at a thirtieth of the cost. A fine-tuned pair goes without."""
+    """Answers for plain strokes, at a tenth of the path's cost. A fine-tuned pair goes without."""
 
     evidence: bytes | None = field(default_factory=shipped_weights)
     """The weights of the doubt in small and coarse strokes. A study's model of 0.1.0 has none."""
@@ -138,12 +139,12 @@ class Classifier:
             logits[plain] = self.glance(posed[plain])
         glanced = softmax(logits)
         if (doubtful := glanced.max(axis=1) < _GLANCE_SURE).any():
-            logits[doubtful] = self.path(posed[doubtful])
+            logits[doubtful] = _consult(self.path, posed[doubtful])
         followed = softmax(logits)
         doubtful &= followed.max(axis=1) < _SECOND_LOOK_BELOW
         doubtful &= np.minimum(glanced, followed).max(axis=1) < UNSURE_BELOW  # unless both agree
         if second_look and doubtful.any():
-            logits[doubtful] = (logits[doubtful] + self.picture(posed[doubtful])) / 2
+            logits[doubtful] = (logits[doubtful] + _consult(self.picture, posed[doubtful])) / 2
         return softmax(logits)
 
 
@@ -201,8 +202,13 @@ def to_predictions(probabilities: Floats) -> list[Prediction]:
     return list(map(Prediction, *(values.tolist() for values in fields), probabilities))
 
 
+def _consult(network: Network, posed: Floats) -> Floats:
+    starts = range(0, len(posed), _CACHED_OUTLINES)
+    return np.concatenate([network(posed[at : at + _CACHED_OUTLINES]) for at in starts])
+
+
 def _split_batches(counts: Iterable[int]) -> Iterator[slice]:
-    """Batches small enough to stay in the processor's cache."""
+    """Batches that are worth a call of each network, and take little memory."""
     start = stop = points = 0
     for stop, count in enumerate(counts, 1):
         points += count

@@ -5,6 +5,8 @@ from torch import Tensor, nn
 
 from scribblescope.scribbles.shapes import POINTS, SHAPES
 
+_HALF = (POINTS - 1) // 2
+
 
 def _dot(a: Tensor, b: Tensor) -> Tensor:
     return a[:, :1] * b[:, :1] + a[:, 1:] * b[:, 1:]
@@ -26,15 +28,15 @@ class Geometry(nn.Module):
 
     apart: Tensor
 
-    def __init__(self, points: int = POINTS) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        index = torch.arange(points // 2)
+        index = torch.arange(_HALF)
         self.register_buffer(
             "apart", ((index[:, None] - index).abs() > 1).float(), persistent=False
         )
 
     def forward(self, points: Tensor) -> tuple[Tensor, Tensor]:
-        """From (batch, 2, points), measure each step, and stretches of two against each other."""
+        """From (batch, 2, 129), measure each of 128 steps, and 64 stretches against each other."""
         return self._steps(points), self._pairs(points[:, :, ::2])
 
     def _steps(self, points: Tensor) -> Tensor:
@@ -96,7 +98,7 @@ class Geometry(nn.Module):
         return torch.cat(channels, 1)
 
 
-def row_layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
+def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
     """It takes the path as a picture of one row: ONNX Runtime's fast kernels are for pictures."""
     padding = (0, (size - stride) // 2)
     convolution = nn.Conv2d(inputs, outputs, (1, size), (1, stride), padding, bias=False)
@@ -127,14 +129,14 @@ class PathNetwork(nn.Module):
         super().__init__()
         widths = (32, 64, 96)
         self.geometry = Geometry()
-        self.stem = row_layer(Geometry.STEP_CHANNELS, widths[0], 4, 2)
+        self.stem = _layer(Geometry.STEP_CHANNELS, widths[0], 4, 2)
         entries = (
-            row_layer(widths[0] + Geometry.PAIR_CHANNELS, widths[0]),
-            row_layer(widths[0], widths[1], 4, 2),
-            row_layer(widths[1], widths[2], 4, 2),
+            _layer(widths[0] + Geometry.PAIR_CHANNELS, widths[0]),
+            _layer(widths[0], widths[1], 4, 2),
+            _layer(widths[1], widths[2], 4, 2),
         )
         self.stages = nn.ModuleList(
-            nn.Sequential(entry, *(Residual(row_layer(size, size)) for _ in range(depth)))
+            nn.Sequential(entry, *(Residual(_layer(size, size)) for _ in range(depth)))
             for entry, size, depth in zip(entries, widths, (1, 2, 2), strict=True)
         )
         pooled = 2 * sum(widths) + 2 * widths[1]

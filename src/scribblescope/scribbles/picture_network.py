@@ -20,7 +20,9 @@ def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequ
 
 def draw(points: Tensor) -> Tensor:
     """Draw outlines as (batch, 4, 48, 48): ink, its direction in two channels, and the ends."""
-    points = nn.functional.interpolate(points, _SAMPLES, mode="linear", align_corners=True)
+    row = points[:, :, None]  # as a picture of one row, it is resized by a single operator
+    points = nn.functional.interpolate(row, (1, _SAMPLES), mode="bilinear", align_corners=True)
+    points = points.flatten(2)
     low, high = points.amin(2, keepdim=True), points.amax(2, keepdim=True)
     scale = (_SIDE - 4) / ((high - low).amax(1, keepdim=True) + 1e-6)
     points = (points - (low + high) / 2) * scale + (_SIDE - 1) / 2
@@ -34,13 +36,16 @@ def draw(points: Tensor) -> Tensor:
     # Each step's ink is shared among the four pixels around it.
     corner = middle.floor()
     right, below = torch.chunk(middle - corner, 2, dim=1)
-    pixel = (corner[:, 1:] * _SIDE + corner[:, :1]).long()
-    pixels = torch.cat([pixel, pixel + 1, pixel + _SIDE, pixel + _SIDE + 1], 2)
+    pages = torch.arange(points.shape[0], device=points.device)[:, None] * _SIDE * _SIDE
+    pixel = (corner[:, 1] * _SIDE + corner[:, 0]).long() + pages
+    pixels = torch.cat([pixel, pixel + 1, pixel + _SIDE, pixel + _SIDE + 1], 1)
     upper, lower = ink * (1 - below), ink * below
     shares = torch.cat([upper * (1 - right), upper * right, lower * (1 - right), lower * right], 2)
-    page = points.new_zeros(points.shape[0], 4, _SIDE * _SIDE)
-    page = page.scatter_add(2, pixels.expand(-1, 4, -1), shares)
-    return torch.unflatten(page / (1 + page[:, :1] / 2), 2, (_SIDE, _SIDE))
+    # ONNX Runtime adds a pixel's four channels as one row in a third of the time of four numbers.
+    page = points.new_zeros(points.shape[0] * _SIDE * _SIDE, 4)
+    page = page.index_add(0, pixels.flatten(), shares.transpose(1, 2).reshape(-1, 4))
+    page = page.reshape(-1, _SIDE * _SIDE, 4).transpose(1, 2).reshape(-1, 4, _SIDE, _SIDE)
+    return page / (1 + page[:, :1] / 2)
 
 
 class PictureNetwork(nn.Module):

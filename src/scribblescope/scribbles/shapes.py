@@ -27,6 +27,7 @@ LINE, PASSES = 1, 3
 COMPOUND = len(SHAPES) - 1  # different scribbles run together: as a whole, none of the twenty
 SHAPE_OF = {number: shape for shape in range(COMPOUND) for number in SHAPES[shape]}
 
+_CACHED_PATHS = 128  # the steps of resampling more no longer fit the processor's cache
 _RAMP = np.linspace(-1, 1, POINTS, dtype=np.float32)
 _SLANT_LIMIT = 22.5
 _SLANT_SOFTNESS = {LINE: 1.2, PASSES: 2.5}  # degrees; passes scatter, so theirs is less sure
@@ -35,6 +36,10 @@ _SIZE_SOFTNESS = 0.12  # on a log scale: a stroke within a tenth of a dot's limi
 
 def outline(paths: Paths) -> Polyline:
     """Reduce each path to (paths, POINTS) evenly spaced points, centred, at unit mean radius."""
+    return np.concatenate([_outline(run) for run in paths.runs(_CACHED_PATHS)])
+
+
+def _outline(paths: Paths) -> Polyline:
     # Jitter lengthens a path unevenly, so the spacing is redone once it is averaged out.
     points = respace(paths.resample(193), POINTS)
     points -= points.mean(axis=1, keepdims=True)
