@@ -148,6 +148,14 @@ def test_bad_input_is_named(ink, cause):
         classify(ink)
 
 
+def test_rows_are_the_records_in_the_order_of_the_columns():
+    strokes = [Stroke([0, 0], [0, 90], number=7), Stroke([0, 9, 14], [0, 8, 0], number=3)]
+    found = classify(Drawing(strokes, name="n", file="f", child="c", visit="v"))[::-1]
+    names = [column.name for column in found.columns]
+    assert [dict(zip(names, row, strict=True)) for row in found.rows()] == list(found.records())
+    assert [row[2] for row in found.rows()] == [3, 7]
+
+
 def test_no_strokes_give_no_answers():
     assert classify([]) == classify(Drawing([])) == []
 

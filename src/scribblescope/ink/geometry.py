@@ -122,23 +122,25 @@ class Paths:
         # each change among three places, by a quadratic B-spline.
         nearest = np.rint(along)
         early, late = (0.5 - along + nearest) ** 2 / 2, (0.5 + along - nearest) ** 2 / 2
-        result = np.zeros((len(starts), count + 2), dtype=np.complex128)
-        places = nearest.astype(np.intp) + np.repeat(np.arange(len(starts)) * (count + 2), counts)
-        for shift, share in enumerate((early, 1 - early - late, late)):
-            np.add.at(result.ravel()[shift:], places, bends * share)
-        result = result[:, :count].cumsum(axis=1)
-        result.cumsum(axis=1, out=result)
-        result[:, 0] = 0
+        width = count + 3  # a place before each path, and two for the changes past its end
+        places = nearest.astype(np.intp) + np.repeat(np.arange(len(starts)) * width, counts)
+        changes = np.zeros(len(starts) * width, dtype=np.complex128)
+        for shift, share in enumerate((early, 1 - early - late, late), 1):
+            np.add.at(changes[shift:], places, bends * share)
+        # Each path's changes cancel, so the sums can run on: by rows, NumPy would hold the GIL.
+        sums = np.cumsum(np.cumsum(changes), out=changes).reshape(-1, width)
+        result: Polyline = sums[:, 1:-2] - sums[:, :1]
+        result[:, 0] = result[scales == 0] = 0
         result[:, -1] = (self.points[starts + counts - 1] - self.points[starts]) * scales
         return result
 
 
 def respace(paths: Polyline, count: int) -> Polyline:
     """Interpolate `count` evenly spaced points along each row of (paths, points)."""
-    along = arc_length(paths).astype(np.float64, copy=False)
-    offsets = 2.0 * np.arange(len(paths))[:, None]
-    along /= np.maximum(along[:, -1:], _NIL)
-    along += offsets
-    wanted = offsets + np.linspace(0, 1, count) * (along[:, -1:] - offsets)
+    steps = np.ones(paths.shape)  # the first is a gap, so that one rising axis serves all the rows
+    np.abs(paths[:, 1:] - paths[:, :-1], out=steps[:, 1:])
+    steps[:, 1:] /= np.maximum(steps[:, 1:].sum(axis=1, keepdims=True), _NIL)
+    along = np.cumsum(steps).reshape(paths.shape)
+    wanted = along[:, :1] + np.linspace(0, 1, count) * (along[:, -1:] - along[:, :1])
     result: Polyline = np.interp(wanted, along.ravel(), paths.ravel())
     return result

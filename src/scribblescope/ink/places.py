@@ -34,12 +34,6 @@ def place_drawing(drawing: Drawing) -> dict[str, Cell]:
     }
 
 
-def place_strokes(drawing: Drawing) -> Iterator[dict[str, Cell]]:
-    """The cells of `STROKE_PLACE` and `WHOSE`, for each stroke."""
-    place = place_drawing(drawing)
-    return (place | {"stroke": number} for number in drawing.numbers)
-
-
 def title_drawing(drawing: Drawing) -> str:
     name = f"drawing {drawing.name}"
     return f"{PurePath(drawing.file).name}, {name}" if drawing.file else name.capitalize()
@@ -57,15 +51,9 @@ class StrokeResults(Plotted, ResultList[T]):
         self._by_stroke = tuple(self)
 
     def records(self) -> Iterator[Cells]:
-        places = (place for drawing in self.drawings for place in place_strokes(drawing))
-        known = dict(zip(map(id, self._by_stroke), places, strict=True))
-        for item in self:
-            if id(item) not in known:
-                raise ValueError(
-                    "this list holds another call's results; join their tables instead"
-                )
+        for drawing, number, item in self._placed():
             for cells in self._cells(item):
-                yield {**known[id(item)], **cells}
+                yield {**place_drawing(drawing), "stroke": number, **cells}
 
     def by_drawing(self) -> Iterator[Self]:
         """The same results, as a list of their own for each drawing."""
@@ -80,6 +68,17 @@ class StrokeResults(Plotted, ResultList[T]):
         own, count = list(self.by_drawing())[index], len(self.drawings)
         among = f" ({index % count + 1} of {count})" if count > 1 else ""
         return own._draw(title_drawing(own.drawings[0]) + among)
+
+    def _placed(self) -> Iterator[tuple[Drawing, int, T]]:
+        """Each item after its drawing and its stroke's number."""
+        places = [(drawing, number) for drawing in self.drawings for number in drawing.numbers]
+        known = dict(zip(map(id, self._by_stroke), places, strict=True))
+        for item in self:
+            if (place := known.get(id(item))) is None:
+                raise ValueError(
+                    "this list holds another call's results; join their tables instead"
+                )
+            yield place[0], place[1], item
 
     def _cells(self, item: T) -> Iterable[Cells]:
         """An item's rows, without their place."""

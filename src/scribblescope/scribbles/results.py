@@ -1,6 +1,6 @@
 """What `classify` and `segment` give."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
@@ -8,7 +8,7 @@ from scribblescope.core.arrays import Floats
 from scribblescope.core.wording import sayable
 from scribblescope.ink.places import STROKE_PLACE, WHOSE, StrokeResults
 from scribblescope.scribbles.kellogg import CLASSES
-from scribblescope.tables.results import Cell, Cells, Column
+from scribblescope.tables.results import Cell, Cells, Column, Row, names_of
 
 if TYPE_CHECKING:
     from scribblescope.core.plots import Plot
@@ -33,6 +33,7 @@ CLASS_COLUMNS = (
 UNSURE_COLUMN = Column(
     "unsure", int, "1 if the confidence is under 0.7, as for a tiny or coarse stroke."
 )
+_ANSWER_NAMES = names_of((*CLASS_COLUMNS, UNSURE_COLUMN))
 SEGMENT_COLUMNS = (
     Column("segment", int, "The part's number within its stroke, from 1."),
     Column("start", int, "The part's first point, counting from 1."),
@@ -60,14 +61,18 @@ class Prediction:
 
     def cells(self) -> dict[str, Cell]:
         """The cells of `CLASS_COLUMNS` and `UNSURE_COLUMN`."""
-        return {
-            "class_id": self.class_id,
-            "class_name": self.class_name,
-            "confidence": round(self.confidence, 3),
-            "second_class_id": self.second_class_id,
-            "second_confidence": round(self.second_confidence, 3),
-            "unsure": int(self.unsure),
-        }
+        return dict(zip(_ANSWER_NAMES, self.values(), strict=True))
+
+    def values(self) -> tuple[Cell, ...]:
+        """The values of `cells`, in the columns' order."""
+        return (
+            self.class_id,
+            self.class_name,
+            round(self.confidence, 3),
+            self.second_class_id,
+            round(self.second_confidence, 3),
+            int(self.unsure),
+        )
 
     def __repr__(self) -> str:
         doubt = ", unsure" if self.unsure else ""
@@ -105,6 +110,11 @@ class Predictions(_Classified[Prediction]):
     """A `Prediction` for each stroke."""
 
     columns = (*STROKE_PLACE, *CLASS_COLUMNS, UNSURE_COLUMN, *WHOSE)
+
+    def rows(self) -> Iterator[Row]:
+        """As `records` has them, without the cost of a dict for each of an archive's strokes."""
+        for drawing, number, item in self._placed():
+            yield drawing.file, drawing.name, number, *item.values(), drawing.child, drawing.visit
 
     def _parts(self) -> list[list[Segment]]:
         strokes = (stroke for drawing in self.drawings for stroke in drawing.strokes)
