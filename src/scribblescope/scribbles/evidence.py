@@ -25,6 +25,7 @@ _LARGE = 10  # in dots: beyond it, size says no more
 _TINY = 2
 _DENSE = 40  # points
 _FLATTENING = 0.1
+_RUN = 2048  # paths measured at a time, so that an archive's steps are never all held
 
 
 def temper(probabilities: Floats, paths: Paths, sizes: Floats, weights: bytes | None) -> Floats:
@@ -59,7 +60,7 @@ def describe(probabilities: Floats, paths: Paths, sizes: Floats) -> Floats:
     """(paths, features): measures of size and sampling, apart for each kind of answer."""
     sizes = np.maximum(sizes, 0.5)
     small, tiny = (np.log(np.maximum(limit / sizes, 1)) for limit in (_LARGE, _TINY))
-    steps, turning, evenness = _measure_sampling(paths)
+    steps, turning, evenness = np.hstack([_measure_sampling(run) for run in paths.runs(_RUN)])
     few = np.log(np.maximum(_DENSE / np.maximum(steps, 1), 1))
     coarse = turning / np.maximum(steps - 1, 1)
     measures = [np.ones(len(sizes)), small, tiny, few, coarse, small * few, small * coarse]
