@@ -11,6 +11,7 @@ from scribblescope.figures.network import AREA
 from scribblescope.pages.model import Pixels
 from scribblescope.pages.patches import PATCH, choose_grid
 from scribblescope.pages.pixels import resize
+from scribblescope.pages.tones import brighten
 from training.figures import scenery
 from training.figures.cutouts import Cutout, find_side_middles
 from training.pictures import media
@@ -61,6 +62,17 @@ def frame_closeup(
     if kind == "turned":
         picture = np.ascontiguousarray(np.rot90(picture, rng.integers(1, 4)))
     return picture, targets, parts
+
+
+def shift_closeup(picture: Pixels, parts: Floats, rng: Rng) -> tuple[Pixels, Floats]:
+    """A closeup and its parts, mirrored and moved by part of a patch, perhaps in other light."""
+    size, before = np.array(picture.shape[1::-1]), rng.integers(3, PATCH - 2, 2)
+    (left, top), (right, bottom) = before, PATCH - before
+    moved = cv2.copyMakeBorder(cv2.flip(picture, 1), top, bottom, left, right, cv2.BORDER_REPLICATE)
+    xy = (np.abs((1, 0) - parts[:, :2]) * size + before) / (size + PATCH)
+    if rng.random() < 0.3:
+        moved = media.expose(moved, rng) if picture.mean() > 200 else brighten(moved)
+    return moved, np.column_stack([xy, parts[:, 2]])
 
 
 def _pose(cutout: Cutout, rng: Rng, *, gently: bool) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 """Real and generated drawings in one form, ready to be redrawn, framed and laid on pages."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import cv2
@@ -15,6 +15,7 @@ from training.figures.doodles import generate_doodle
 from training.figures.generator import generate_figure
 from training.figures.scenery import generate_thing
 from training.pictures.media import Rng
+from training.pictures.splicing import splice
 
 _SIDE = 620  # of a figure, at most
 
@@ -87,6 +88,13 @@ def generate_other(rng: Rng) -> Cutout:
     """A scribble, a plain shape, or a picture of something else."""
     pixels, controlled = generate_doodle(rng) if rng.random() < 0.35 else (generate_thing(rng), 1)
     return _wrap(pixels, {"person": np.array(0), "shape": np.array(controlled)}, np.empty((0, 3)))
+
+
+def splice_people(upper: Cutout, lower: Cutout, rng: Rng) -> Cutout:
+    """The top of one person on the rest of another, whose items are not known."""
+    ink = splice(upper.ink, lower.ink, rng.uniform(0.2, 0.65))
+    page = np.pad(ink, [(8, 8), (8, 8), (0, 0)], constant_values=255)
+    return replace(_wrap(page, {"person": np.array(1)}, np.empty((0, 3))), sample=upper.sample)
 
 
 def find_side_middles(box: Floats) -> Floats:

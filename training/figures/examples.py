@@ -1,6 +1,7 @@
 """The examples that the finder and the item network learn from."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +12,23 @@ from scribblescope.figures.evidence import PARTS
 from scribblescope.figures.goodenough import CODES
 from scribblescope.pages.backbone import Tokens, load_backbone
 from scribblescope.pages.patches import PATCH, prepare_picture
-from training.figures.closeups import frame_closeup
-from training.figures.cutouts import Cutout, cut_out, generate_other, generate_person
+from training.figures.closeups import frame_closeup, shift_closeup
+from training.figures.cutouts import Cutout, cut_out, generate_other, generate_person, splice_people
 from training.figures.data import CHECKLIST, Sample
 from training.figures.generator import RATIOS
 from training.figures.groups import line_up
 from training.figures.layouts import Layout, make_layout
-from training.pictures.examples import GENERATED, Example, keep_examples, pack
+from training.pictures.examples import COMMON, keep_examples, pack
 from training.pictures.media import Rng
+from training.pictures.shelf import Batch
 
 # How often a drawing is shown, against one from a kiosk. Paper is what users bring.
 _PEOPLE = {"pencil": 4.5, "goodenough1926": 3, "jensen": 1.7, "kiddraw": 1, "felt-tip": 0.6}
 _OTHERS = {"jensen": 4, "kiddraw": 4, "goodenough1926": 4, "felt-tip": 2, "objects": 1, "stages": 1}
+_SPLICED = 0.2  # of the real people
+_ROWS = 0.3  # of the pages
+
+Make = Callable[["Pool", Rng], Iterator[Batch]]
 
 
 class Pool:
@@ -31,14 +37,20 @@ class Pool:
     def __init__(self, samples: list[Sample], fold: int, rng: Rng) -> None:
         self.fold, self._rng = fold, rng
         own = [sample for sample in samples if sample.fold == fold and sample.kind != "several"]
-        self._people = self._cycle([s for s in own if s.is_person == 1], _PEOPLE)
+        self._own_people = [sample for sample in own if sample.is_person == 1]
+        self._people = self._cycle(self._own_people, _PEOPLE)
         self._others = self._cycle([s for s in own if s.is_person == 0], _OTHERS)
 
     def draw_person(self) -> Cutout:
-        return generate_person(self._rng) if self.fold == GENERATED else next(self._people)
+        return generate_person(self._rng) if self.fold == COMMON else next(self._people)
+
+    def draw_like(self, person: Sample) -> Cutout:
+        """A person from the same source."""
+        alike = [sample for sample in self._own_people if sample.source == person.source]
+        return cut_out(alike[self._rng.integers(len(alike))], False)
 
     def draw_other(self) -> Cutout:
-        generated = self.fold == GENERATED or self._rng.random() < 0.15
+        generated = self.fold == COMMON or self._rng.random() < 0.15
         return generate_other(self._rng) if generated else next(self._others)
 
     def _cycle(self, samples: list[Sample], weights: dict[str, float]) -> Iterator[Cutout]:
@@ -49,20 +61,24 @@ class Pool:
                 yield cut_out(sample, bool(sample.twin) and self._rng.random() < 0.3)
 
 
-def make_closeup(pool: Pool, rng: Rng) -> Example:
+def make_closeups(pool: Pool, rng: Rng) -> Iterator[Batch]:
+    """Two views of one picture: as it is, and mirrored with the patches falling elsewhere."""
     cutout = pool.draw_person() if rng.random() < 0.85 else pool.draw_other()
+    if cutout.is_person and cutout.sample and rng.random() < _SPLICED:
+        cutout = splice_people(cutout, pool.draw_like(cutout.sample), rng)
     kind = rng.choice(["whole", "cut", "turned"], p=[0.88, 0.08, 0.04])
     picture, known, parts = frame_closeup(
         cutout, rng, pool.draw_other, str(kind) if cutout.is_person else "whole"
     )
-    grid = len(picture) // PATCH, picture.shape[1] // PATCH
-    tokens = load_backbone().encode(prepare_picture(picture, grid))
     sizes = {"items": len(CODES), "checklist": len(CHECKLIST), "ratios": len(RATIOS)}
     targets = {name: np.broadcast_to(known.get(name, np.nan), n) for name, n in sizes.items()}
-    targets["kinds"] = np.array([known.get(name, np.nan) for name in network.KINDS], float)
-    targets["parts"] = _mark_parts(tokens, parts, grid)
-    targets["generated"] = np.array([cutout.sample is None])
-    return pack(pool.fold, tokens, targets)
+    targets["kinds"] = [known.get(name, np.nan) for name in network.KINDS]
+    targets["generated"] = [cutout.sample is None]
+    targets["scorable"] = [cutout.is_person and kind == "whole"]
+    for view, marked in (picture, parts), shift_closeup(picture, parts, rng):
+        grid = len(view) // PATCH, view.shape[1] // PATCH
+        tokens = load_backbone().encode(prepare_picture(view, grid))
+        yield pack(pool.fold, tokens, targets | {"parts": _mark_parts(tokens, marked, grid)})
 
 
 def _mark_parts(tokens: Tokens, parts: Floats, grid: tuple[int, int]) -> Floats:
@@ -77,20 +93,14 @@ def _mark_parts(tokens: Tokens, parts: Floats, grid: tuple[int, int]) -> Floats:
     return marks
 
 
-def make_page(pool: Pool, rng: Rng) -> Example:
-    return _encode_layout(make_layout(rng, pool.draw_person, pool.draw_other), pool, rng)
-
-
-def make_group(pool: Pool, rng: Rng) -> Example:
-    return _encode_layout(line_up(rng, pool.draw_person, pool.draw_other), pool, rng)
-
-
-def _encode_layout(layout: Layout, pool: Pool, rng: Rng) -> Example:
+def make_pages(pool: Pool, rng: Rng) -> Iterator[Batch]:
+    arrange = line_up if rng.random() < _ROWS else make_layout
+    layout = arrange(rng, pool.draw_person, pool.draw_other)
     area = int(finder.AREA * rng.uniform(0.85, 1.15))
     # A page is made small to save time, but stands for a full-size one more often than not.
     picture = layout.picture if rng.random() < 0.3 else layout.picture.repeat(2, 0).repeat(2, 1)
     tokens = load_backbone().look(picture, area)
-    return pack(pool.fold, tokens, _describe_layout(layout, tokens))
+    yield pack(pool.fold, tokens, _describe_layout(layout, tokens))
 
 
 def _describe_layout(layout: Layout, tokens: Tokens) -> dict[str, Floats]:
@@ -117,19 +127,15 @@ def _describe_layout(layout: Layout, tokens: Tokens) -> dict[str, Floats]:
 
 
 def gather_examples(
-    make: Callable[[Pool, Rng], Example],
-    samples: list[Sample],
-    work: Path,
-    *,
-    generated: int,
-    real: int,
-) -> list[Example]:
-    """About so many examples of each sort, made now unless `work` has them already."""
+    make: Make, samples: list[Sample], work: Path, *, common: int, real: int
+) -> list[Path]:
+    """The files of about so many examples of each sort, made now unless `work` has them."""
+    draw = partial(_draw, make, samples)
+    return keep_examples(draw, work / make.__name__, common=common, real=real)
 
-    def draw(fold: int, number: int) -> Iterator[Example]:
-        rng = np.random.default_rng([len(make.__name__), fold + 1, number])
-        pool = Pool(samples, fold, rng)
-        while True:
-            yield make(pool, rng)
 
-    return keep_examples(draw, work / make.__name__, generated=generated, real=real)
+def _draw(make: Make, samples: list[Sample], fold: int, number: int) -> Iterator[Batch]:
+    rng = np.random.default_rng([len(make.__name__), fold + 1, number])
+    pool = Pool(samples, fold, rng)
+    while True:
+        yield from make(pool, rng)

@@ -1,6 +1,4 @@
-"""The networks that are trained: the finder, and the item network with its tuned blocks."""
-
-from pathlib import Path
+"""The heads of the finder and the item network."""
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +10,7 @@ from scribblescope.figures.goodenough import CODES
 from scribblescope.pages.backbone import WIDTH
 from training.figures.data import CHECKLIST
 from training.figures.generator import RATIOS
-from training.pictures.blocks import Block, load_last_blocks, run_blocks, standardise
+from training.pictures.blocks import Block, standardise
 
 _LOCALITY = (0.0, 4, 20, 80)  # how near at hand each head of attention looks
 _POOLED = {
@@ -26,16 +24,19 @@ _POOLED = {
 class Mixer(nn.Module):
     """A small transformer over the patches, which knows where each lies and how near an edge."""
 
-    def __init__(self, inputs: int, width: int, depth: int) -> None:
+    def __init__(self, width: int, depth: int) -> None:
         super().__init__()
         self.register_buffer("locality", torch.tensor(_LOCALITY)[:, None, None])
-        self.project = nn.Linear(inputs, width)
+        self.project = nn.Linear(2 * WIDTH, width)
         self.place = nn.Sequential(nn.Linear(8, 48), nn.GELU(), nn.Linear(48, width))
         self.blocks = nn.ModuleList(Block(width, len(_LOCALITY), 2 * width) for _ in range(depth))
         self.norm = nn.LayerNorm(width)
 
-    def forward(self, features: Tensor, places: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(
+        self, features: Tensor, places: Tensor, log_counts: Tensor, tuned: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """Give each patch's state, its x and y in picture lengths, and whether it has marks."""
+        features = torch.cat([standardise(features), standardise(tuned)], -1)
         patch = places[:, :1, 2:]
         step = patch.amin(-1, keepdim=True)
         xy, marked = (places[..., :2] - 0.5) / patch * step, (places[..., 2:3] > 0).float()
@@ -49,27 +50,29 @@ class Mixer(nn.Module):
         apart = (x[..., None] - x[..., None, :]).square() + (
             y[..., None] - y[..., None, :]
         ).square()
-        bias = apart * -self.locality
+        bias = apart * -self.locality + log_counts.clamp(max=0)[:, None, None]  # hides padding
         for block in self.blocks:
             state = block(state, bias)
         return self.norm(state), xy, marked
 
 
-class Finder(nn.Module):
+class FinderHead(nn.Module):
     names = finder.OUTPUTS
 
     def __init__(self, width: int = 128) -> None:
         super().__init__()
-        self.mixer = Mixer(WIDTH, width, 3)
+        self.mixer = Mixer(width, 3)
         self.local = nn.Linear(width, 6)
         self.look = nn.Linear(width, 4)
         self.whole = nn.Sequential(
             nn.Linear(5 * width, 192), nn.GELU(), nn.Linear(192, len(finder.KINDS) + 4)
         )
 
-    def forward(self, features: Tensor, places: Tensor, log_counts: Tensor) -> tuple[Tensor, ...]:
-        state, _, _ = self.mixer(standardise(features), places)
-        attention = (self.look(state) - log_counts[..., None]).softmax(1)
+    def forward(
+        self, features: Tensor, places: Tensor, log_counts: Tensor, tuned: Tensor
+    ) -> tuple[Tensor, ...]:
+        state, _, _ = self.mixer(features, places, log_counts, tuned)
+        attention = (self.look(state) - log_counts.abs()[..., None]).softmax(1)
         pooled = (attention.transpose(1, 2) @ state).flatten(1)
         whole = self.whole(torch.cat([state[:, 0], pooled], -1))
         return *whole.split([len(finder.KINDS), 4], -1), *self.local(state).split([2, 4], -1)
@@ -78,6 +81,8 @@ class Finder(nn.Module):
 class ItemHead(nn.Module):
     """Marks the parts of the body, and judges each item by looking at its own part."""
 
+    names = (*network.OUTPUTS, "checklist", "ratios", "leniency")
+
     def __init__(self, width: int = 128) -> None:
         super().__init__()
         outputs = sum(_POOLED.values())
@@ -85,7 +90,7 @@ class ItemHead(nn.Module):
         self.guide = nn.Parameter(
             functional.pad(torch.tensor(own_part).float(), (0, outputs - len(CODES)))
         )
-        self.mixer = Mixer(2 * WIDTH, width, 1)
+        self.mixer = Mixer(width, 2)
         self.parts = nn.Linear(width, len(PARTS))
         self.look = nn.Linear(width, outputs)
         self.vote = nn.Linear(width, outputs)
@@ -95,13 +100,14 @@ class ItemHead(nn.Module):
             nn.Dropout(0.1),
             nn.Linear(192, outputs),
         )
+        # The generator passes items more readily than the labels of real drawings do.
+        self.leniency = nn.Parameter(torch.zeros(len(CODES)))
         nn.init.constant_(self.parts.bias, -3)
 
     def forward(
-        self, features: Tensor, places: Tensor, _: Tensor, tuned: Tensor
+        self, features: Tensor, places: Tensor, log_counts: Tensor, tuned: Tensor
     ) -> tuple[Tensor, ...]:
-        both = torch.cat([standardise(features), standardise(tuned)], -1)
-        state, xy, marked = self.mixer(both, places)
+        state, xy, marked = self.mixer(features, places, log_counts, tuned)
         with torch.autocast(state.device.type, enabled=False):
             parts = self.parts(state)
             attention = self.look(state) + functional.logsigmoid(parts) @ self.guide
@@ -113,25 +119,7 @@ class ItemHead(nn.Module):
             ]
             whole = pooled + self.whole(torch.cat(summary, -1))
         items, kinds, *others = whole.split(list(_POOLED.values()), -1)
-        return items, kinds, parts, *(others if self.training else ())
-
-
-class ItemNetwork(nn.Module):
-    """The hub's last blocks, to be tuned, under an `ItemHead`."""
-
-    names = (*network.OUTPUTS, "checklist", "ratios", "leniency")
-
-    def __init__(self, weights_file: Path) -> None:
-        super().__init__()
-        self.blocks = load_last_blocks(weights_file)
-        self.head = ItemHead()
-        # The generator passes items more readily than the labels of real drawings do.
-        self.leniency = nn.Parameter(torch.zeros(len(CODES)))
-
-    def forward(self, features: Tensor, places: Tensor, log_counts: Tensor) -> tuple[Tensor, ...]:
-        tuned = run_blocks(self.blocks, features, log_counts)
-        outputs = self.head(features, places, log_counts, tuned)
-        return (*outputs, 10 * self.leniency) if self.training else outputs
+        return items, kinds, parts, *([*others, 10 * self.leniency] if self.training else ())
 
 
 def _measure_parts(parts: Tensor, xy: Tensor, step: Tensor) -> Tensor:

@@ -1,17 +1,20 @@
 """The backbone's blocks in PyTorch, under the names that the shipped graphs use."""
 
-from pathlib import Path
-
 import safetensors.numpy
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from scribblescope.pages.backbone import FROZEN_BLOCKS, WIDTH, read_block
+from scribblescope.pages.download import download_backbone
 
 HEADS = 6  # of the backbone
+TOKENS = ("features", "places", "log_counts")
 
-_ALL_BLOCKS = 12
+_SKIPPED = 0.07  # the share of the examples for which a tuned block is left out, in training
+
+# cuDNN plans anew for every length of batch, which takes longer than the attention does.
+torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 class Block(nn.Module):
@@ -26,33 +29,43 @@ class Block(nn.Module):
         self.register_buffer("mix_gain", torch.ones(width))
         self.register_buffer("fc2_gain", torch.ones(width))
 
-    def forward(self, state: Tensor, bias: Tensor) -> Tensor:
+    def forward(self, state: Tensor, bias: Tensor, share: Tensor | None = None) -> Tensor:
+        """`share` (batch, 1, 1) scales what the block adds."""
+        gains = [g if share is None else g * share for g in (self.mix_gain, self.fc2_gain)]
         joined = self.qkv(self.norm1(state))
         query, key, value = joined.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        # Written out, this is twice as fast in bfloat16 on a processor as PyTorch's fused kernel.
-        match = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
-        seen = (match + bias.to(match.dtype)).softmax(-1) @ value
-        state = torch.addcmul(state, self.mix(seen.transpose(1, 2).flatten(2)), self.mix_gain)
+        if query.is_cuda:
+            seen = functional.scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
+        else:  # on a processor, this is twice as fast in bfloat16 as the fused kernel
+            match = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
+            seen = (match + bias.to(match.dtype)).softmax(-1) @ value
+        state = torch.addcmul(state, self.mix(seen.transpose(1, 2).flatten(2)), gains[0])
         hidden = functional.gelu(self.fc1(self.norm2(state)))
-        return torch.addcmul(state, self.fc2(hidden), self.fc2_gain)
+        return torch.addcmul(state, self.fc2(hidden), gains[1])
 
 
-def load_last_blocks(weights_file: Path) -> nn.ModuleList:
-    """The hub's blocks that come after the frozen ones."""
-    weights = safetensors.numpy.load_file(weights_file)
-    blocks = nn.ModuleList()
-    for number in range(FROZEN_BLOCKS, _ALL_BLOCKS):
-        own = {name: torch.tensor(value) for name, value in read_block(weights, number).items()}
-        blocks.append(Block(WIDTH, HEADS, 4 * WIDTH))
-        blocks[-1].load_state_dict(own)
-    return blocks
+class Network(nn.Module):
+    """The `depth` blocks of the hub's that follow the frozen ones, to be tuned, under a head."""
 
+    inputs = TOKENS
 
-def run_blocks(blocks: nn.ModuleList, state: Tensor, log_counts: Tensor) -> Tensor:
-    for block in blocks:
-        state = block(state, log_counts[:, None, None])
-    return state
+    def __init__(self, head: nn.Module, depth: int) -> None:
+        super().__init__()
+        self.head, self.names = head, head.names
+        weights = safetensors.numpy.load_file(download_backbone())
+        self.blocks = nn.ModuleList(Block(WIDTH, HEADS, 4 * WIDTH) for _ in range(depth))
+        for number, block in enumerate(self.blocks, FROZEN_BLOCKS):
+            block.load_state_dict(
+                {k: torch.tensor(v) for k, v in read_block(weights, number).items()}
+            )
+
+    def forward(self, features: Tensor, places: Tensor, log_counts: Tensor) -> tuple[Tensor, ...]:
+        tuned, shares = features, features.new_ones(len(self.blocks), len(features), 1, 1)
+        shares = functional.dropout(shares, _SKIPPED if len(shares) > 1 else 0, self.training)
+        for block, share in zip(self.blocks, shares, strict=True):
+            tuned = block(tuned, log_counts[:, None, None], share)
+        return self.head(features, places, log_counts, tuned)
 
 
 def standardise(features: Tensor) -> Tensor:
-    return functional.layer_norm(features, (WIDTH,))
+    return functional.layer_norm(features, [int(features.shape[-1])])

@@ -14,7 +14,7 @@ from torch import nn
 
 from scribblescope.pages.backbone import FROZEN_BLOCKS, WIDTH, convert_block, convert_weights
 from scribblescope.pages.patches import PATCH
-from training.pictures.blocks import HEADS
+from training.pictures.blocks import HEADS, TOKENS
 
 _RUNTIME = "com.microsoft"
 _OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
@@ -87,15 +87,13 @@ def write_backbone_graph(weights_file: Path, target: Path) -> None:
     target.write_bytes(model.SerializeToString())
 
 
-def write_network(
-    head: nn.Module, outputs: Iterable[str], target: Path, blocks: nn.ModuleList | None = None
-) -> None:
-    """Write a head on the backbone's tokens, and any tuned blocks that go between, as one file."""
-    inputs = ["features", "places", "log_counts", *(["tuned"] if blocks else [])]
+def write_network(network: nn.Module, outputs: Iterable[str], target: Path) -> None:
+    """Write a network's tuned `blocks` and the `head` on top of them as one file."""
+    inputs = [*TOKENS, "tuned"]
     example = [torch.full([9 if n == "rows" else n for n in _SHAPES[name]], 0.1) for name in inputs]
     target.parent.mkdir(parents=True, exist_ok=True)
     torch.onnx.export(
-        head.cpu().eval(),
+        network.head.cpu().eval(),
         tuple(example),
         target,
         input_names=inputs,
@@ -106,9 +104,7 @@ def write_network(
     )
     model = onnx.load(target)
     _halve_weights(model)
-    if blocks:
-        model = _put_under(model, blocks.cpu())
-    onnx.save(model, target)
+    onnx.save(_put_under(model, network.blocks.cpu()), target)
 
 
 def _put_under(head: onnx.ModelProto, blocks: nn.ModuleList) -> onnx.ModelProto:

@@ -1,30 +1,36 @@
 """The examples that the stage network learns from. A target that is not known is NaN."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.pages.backbone import Tokens, load_backbone
 from scribblescope.pages.model import Pixels
+from scribblescope.pages.pixels import resize, to_rgb
 from scribblescope.stages.definitions import KIND_NAMES, STAGES
 from scribblescope.stages.network import AREA, CONTENTS
-from training.pictures.examples import GENERATED, Example, keep_examples, pack
+from training.pictures.examples import keep_examples, pack
 from training.pictures.media import Rng
+from training.pictures.shelf import Batch
 from training.stages import others
 from training.stages.data import UNKNOWN_KINDS, Sample
 from training.stages.sketches import Sketcher
 from training.stages.strokes import Stock, find_subject
-from training.stages.views import view_samples, view_sketch
+from training.stages.views import Window, view_mangled, view_samples, view_sketch
 
-Lesson = tuple[Pixels, dict[str, Floats]]
+Lesson = tuple[Window, dict[str, Floats]]
 
 # How often a drawing is shown. Plain pictures are many and easy.
 _SHOWN = {"stages": 1, "objects": 0.75, "people": 0.6, "paper": 0.4}
 _SHOWN_BY_STAGE = (1.7, 1, 1.3, 0.9)
 _PLAIN_PERSON = 0.2
-_SHARED = 0.33
+_SHARED = 0.25
+_MANGLED = 0.45  # of the real drawings, for the teacher to judge
+_PLAIN_SIDE = 160
 _SHOWS = (0.04, 0.2)  # under this share of the line a kind may go unseen; over this it cannot
 _CLEAR_DOTS = 8  # points, of which a dot has two
 
@@ -35,12 +41,11 @@ def draw_common(stock: Stock, shared: list[Sample], rng: Rng) -> Iterator[Lesson
     while True:
         draw = rng.random()
         if draw < 0.025:
-            yield others.make_bare_sheet(rng), _describe("nothing")
+            sheet = others.make_bare_sheet(rng)
+            yield Window(sheet, sheet), _describe("nothing")
         elif draw < 0.06:
-            yield (
-                (others.make_print if draw < 0.037 else others.make_photo)(rng),
-                _describe("other"),
-            )
+            other = (others.make_print if draw < 0.037 else others.make_photo)(rng)
+            yield Window(other, other), _describe("other")
         elif draw > 1 - _SHARED and shared:
             yield next(real)
         else:
@@ -53,12 +58,17 @@ def draw_common(stock: Stock, shared: list[Sample], rng: Rng) -> Iterator[Lesson
 def draw_real(samples: list[Sample], rng: Rng) -> Iterator[Lesson]:
     samples = [sample for sample in samples if not np.isnan(sample.stages).any()]
     scribbles = [sample for sample in samples if not np.isnan(sample.kinds).any()]
+    on_screen = [sample for sample in samples if sample.source != "paper"]
     shown = np.array([_SHOWN[one.source] * one.stages @ _SHOWN_BY_STAGE for one in samples])
     shown[[sample.prompt == "person" for sample in samples]] = _PLAIN_PERSON
     while True:
         counts = (0.7 * shown + rng.random(len(samples))).astype(int)
         for index in rng.permutation(np.repeat(np.arange(len(samples)), counts)):
             own = [sample := samples[index]]
+            if sample.source != "paper" and rng.random() < _MANGLED:
+                other = on_screen[rng.integers(len(on_screen))]
+                yield view_mangled(sample, other, rng), _describe("drawing")
+                continue
             if sample in scribbles and rng.random() < 0.15:
                 own.append(scribbles[rng.integers(len(scribbles))])
             kinds = np.max([one.kinds for one in own], axis=0)
@@ -97,23 +107,32 @@ def _mark_patches(tokens: Tokens, points: Floats | None) -> Floats:
     return np.minimum(2 * (inside @ points[:, 2:]) / counts, 1)
 
 
-def make_example(fold: int, lesson: Lesson, rng: Rng) -> Example:
-    picture, known = lesson
-    tokens = load_backbone().look(picture, int(AREA * rng.uniform(0.85, 1.15)))
+def make_example(fold: int, lesson: Lesson, rng: Rng) -> Batch:
+    window, known = lesson
+    tokens = load_backbone().look(window.seen, int(AREA * rng.uniform(0.85, 1.15)))
     marks = _mark_patches(tokens, known.pop("points", None))
-    return pack(fold, tokens, known | {"marks": marks, "generated": np.array([fold == GENERATED])})
+    return pack(fold, tokens, known | {"marks": marks, "plain": square_up(window.plain)})
+
+
+def square_up(plain: Pixels) -> Pixels:
+    """What the teacher is shown: a grey square, in which the firmest line is black."""
+    grey = cv2.normalize(to_rgb(plain).min(axis=2), None, 0, 255, cv2.NORM_MINMAX)
+    spare = max(grey.shape) - np.array(grey.shape)
+    ground = int(np.median(grey[::4, ::4]))
+    square = np.pad(grey, np.c_[spare // 2, spare - spare // 2], constant_values=ground)
+    return resize(square, _PLAIN_SIDE, _PLAIN_SIDE)
 
 
 def gather_examples(
-    stock: Stock, samples: list[Sample], work: Path, *, generated: int, real: int
-) -> list[Example]:
-    """About so many examples of each sort, made now unless `work` has them already."""
+    stock: Stock, samples: list[Sample], work: Path, *, common: int, real: int
+) -> list[Path]:
+    """The files of about so many examples of each sort, made now unless `work` has them."""
+    return keep_examples(partial(_draw, stock, samples), work / "windows", common=common, real=real)
 
-    def draw(fold: int, number: int) -> Iterator[Example]:
-        rng = np.random.default_rng([fold + 1, number])
-        own = [sample for sample in samples if sample.fold == fold and not sample.shared]
-        shared = [sample for sample in samples if sample.shared]
-        lessons = draw_real(own, rng) if own else draw_common(stock, shared, rng)
-        return (make_example(fold, lesson, rng) for lesson in lessons)
 
-    return keep_examples(draw, work / "examples", generated=generated, real=real)
+def _draw(stock: Stock, samples: list[Sample], fold: int, number: int) -> Iterator[Batch]:
+    rng = np.random.default_rng([fold + 1, number])
+    own = [sample for sample in samples if sample.fold == fold and not sample.shared]
+    shared = [sample for sample in samples if sample.shared]
+    lessons = draw_real(own, rng) if own else draw_common(stock, shared, rng)
+    return (make_example(fold, lesson, rng) for lesson in lessons)

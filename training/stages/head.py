@@ -1,19 +1,21 @@
-"""The network that is trained: the hub's last blocks under a small head, and its loss."""
-
-from pathlib import Path
+"""The head of the stage network."""
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from scribblescope.pages.backbone import WIDTH
 from scribblescope.stages.definitions import KINDS, STAGES
 from scribblescope.stages.network import CONTENTS, OUTPUTS
-from training.pictures.blocks import load_last_blocks, run_blocks, standardise
-from training.pictures.fitting import Batch, compare
+from training.pictures.blocks import standardise
 from training.stages.strokes import SUBJECTS
 
-_POOLED = (len(STAGES), len(KINDS), len(CONTENTS), len(SUBJECTS))
+POOLED = {
+    "stages": len(STAGES),
+    "kinds": len(KINDS),
+    "contents": len(CONTENTS),
+    "subject": len(SUBJECTS),
+}
+SUMMARY = 768  # numbers, in which the teacher sums a picture up
 
 
 class StageHead(nn.Module):
@@ -22,11 +24,13 @@ class StageHead(nn.Module):
     Naming what a picture depicts is taught beside that, since a picture is what can be named.
     """
 
+    names = (*OUTPUTS, "subject", "summary")
+
     def __init__(self) -> None:
         super().__init__()
         self.marks = nn.Sequential(nn.Linear(2 * WIDTH, 128), nn.GELU(), nn.Linear(128, len(KINDS)))
         self.drop = nn.Dropout(0.1)
-        self.whole = nn.ModuleList(nn.Linear(2 * WIDTH, count) for count in _POOLED)
+        self.whole = nn.ModuleList(nn.Linear(2 * WIDTH, n) for n in (*POOLED.values(), SUMMARY))
         self.shares = nn.Parameter(torch.full((len(KINDS),), 0.5))
         nn.init.constant_(self.marks[-1].bias, -2)
         for layer in self.whole:
@@ -40,34 +44,7 @@ class StageHead(nn.Module):
         weights = (places[..., 2:3] > 0).float()
         weights = weights / weights.sum(1, keepdim=True)
         summary = self.drop(torch.cat([tuned[:, 0], (tuned * weights).sum(1)], -1)) / 2
-        stages, kinds, contents, subject = (layer(summary) for layer in self.whole)
+        stages, kinds, contents, *taught = (layer(summary) for layer in self.whole)
         share = (marks.float().sigmoid() * weights).sum(1)
         kinds = kinds + 2 * self.shares * ((share + 0.01) / 0.3).log()
-        return stages, kinds, contents, marks, *([subject] if self.training else [])
-
-
-class StageNetwork(nn.Module):
-    names = (*OUTPUTS, "subject")
-
-    def __init__(self, weights_file: Path) -> None:
-        super().__init__()
-        self.blocks = load_last_blocks(weights_file)
-        self.head = StageHead()
-
-    def forward(self, features: Tensor, places: Tensor, log_counts: Tensor) -> tuple[Tensor, ...]:
-        tuned = run_blocks(self.blocks, features, log_counts)
-        return self.head(features, places, log_counts, tuned)
-
-
-def compute_stage_loss(outputs: Batch, batch: Batch) -> Tensor:
-    subject = batch["subject"].long()
-    losses = [
-        -(outputs["stages"].log_softmax(1) * batch["stages"].nan_to_num()).sum(1),
-        -0.5 * (outputs["contents"].log_softmax(1) * batch["contents"]).sum(1),
-        # Few real drawings have their kinds labelled, so each counts for more.
-        (0.5 - 0.3 * batch["generated"][:, 0]) * compare(outputs, batch, "kinds").sum(1),
-        0.5 * compare(outputs, batch, "marks").sum(2).mean(1),
-        0.2
-        * functional.cross_entropy(outputs["subject"], subject, ignore_index=-1, reduction="none"),
-    ]
-    return torch.stack(losses).sum(0).mean()
+        return stages, kinds, contents, marks, *(taught if self.training else [])

@@ -11,6 +11,7 @@ from scribblescope.scribbles.synthesis.augmentation import distort, to_unit_size
 from scribblescope.scribbles.synthesis.generator import generate_path
 from scribblescope.stages.definitions import KIND_NAMES, KINDS
 from training.pictures.media import Rng
+from training.stages.data import count_votes
 from training.stages.strokes import Mark, Sketch, Stock, is_outline
 
 _KIND_SHARES = (0.07, 0.19, 0.18, 0.17, 0.08, 0.08, 0.06, 0.17)
@@ -26,13 +27,15 @@ class Sketcher:
     def sketch(self) -> Sketch:
         """One drawing of any stage."""
         shares = {
-            self.scribble: 0.2,
-            self.sweeps: 0.1,
-            self.shapes: 0.11,
-            self.design: 0.1,
-            self.jumble: 0.07,
-            self.picture: 0.28,
-            lambda: self._pick(self._stock.children): 0.14,
+            self.scribble: 0.15,
+            self.sweeps: 0.07,
+            self.shapes: 0.08,
+            self.design: 0.09,
+            self.jumble: 0.04,
+            self.picture: 0.14,
+            self.attempt: 0.2,
+            lambda: self._pick(self._stock.children): 0.1,
+            lambda: self._pick(self._stock.unjudged): 0.13,
         }
         sketch = list(shares)[self._rng.choice(len(shares), p=list(shares.values()))]()
         return Sketch(self._bend(sketch.marks), sketch.stages, sketch.prompt)
@@ -133,6 +136,26 @@ class Sketcher:
             beside = 0.65 * np.exp(2j * np.pi * rng.random())
             marks += _move(_to_unit(self.scribble().marks), rng.uniform(0.3, 0.8), beside)
         return Sketch(marks, 0.96 * _PICTURE + 0.04 * _DESIGN, first.prompt)
+
+    def attempt(self) -> Sketch:
+        """A picture as a young child might manage it, with parts left out and out of place.
+
+        It may or may not be recognisable, so its stage is not known.
+        """
+        rng = self._rng
+        whole = self._pick(self._pick([self._stock.players] * 2 + [self._stock.children]))
+        body, *parts = sorted(_to_unit(whole.marks), key=lambda mark: -extent(mark.path))
+        kept, slip = rng.uniform(0.4, 1.2), rng.uniform(0, 0.1)
+        marks = []
+        for mark in [body, *(part for part in parts if rng.random() < kept)]:
+            path, size = mark.path, extent(mark.path)
+            if size:
+                bent = (
+                    distort(path, rng, rng.uniform(0.5, 3)) * size * np.exp(rng.normal(0, 2 * slip))
+                )
+                path = bent - bent.mean() + path.mean()
+            marks.append(Mark(path + self._offset(slip), mark.kinds))
+        return Sketch(marks, count_votes(""))
 
     def _scribble_of(self, kind: str) -> list[Mark]:
         rng = self._rng

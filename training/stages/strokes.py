@@ -72,12 +72,16 @@ class Sketch:
 
 @dataclass(frozen=True)
 class Stock:
-    """`scribbles` by kind and closed `outlines`; whole drawings by `children` and by `players`."""
+    """`scribbles` by kind and closed `outlines`; whole drawings by `children` and by `players`.
+
+    `unjudged` are drawings by either whose stage is not known.
+    """
 
     scribbles: dict[str, list[Polyline]]
     outlines: list[Polyline]
     children: list[Sketch]
     players: list[Sketch]
+    unjudged: list[Sketch]
 
 
 def find_subject(prompt: str) -> int | None:
@@ -106,16 +110,17 @@ def _gather(folder: Path) -> Stock:
     votes = {}
     for source, group, prompt in drawings:
         if source == "children":
-            votes[source, group, prompt] = read_model_labels().get(f"strokes/{group}/{prompt}")
-        elif source == "quickdraw-raw" and find_subject(prompt) is not None:
-            votes[source, group, prompt] = "4"
-    paths = {key: list(map(to_path, drawings[key])) for key in votes if votes[key]}
+            votes[source, group, prompt] = read_model_labels().get(f"strokes/{group}/{prompt}", "")
+        elif source == "quickdraw-raw":
+            votes[source, group, prompt] = "" if find_subject(prompt) is None else "4"
+    paths = {key: list(map(to_path, drawings[key])) for key in votes}
+    paths = {key: own for key, own in paths.items() if extent(np.concatenate(own))}
     dots = [_DOT * extent(np.concatenate(own)) + 1e-6 for own in paths.values() for _ in own]
     named = name([path for own in paths.values() for path in own], np.array(dots))
     stream = iter(named)
     sketches: dict[str, list[Sketch]] = defaultdict(list)
     for key, own in paths.items():
-        sketches[key[0]].append(
+        sketches[key[0] if votes[key] else "unjudged"].append(
             Sketch([next(stream) for _ in own], count_votes(votes[key]), key[2])
         )
 
@@ -132,6 +137,7 @@ def _gather(folder: Path) -> Stock:
         outlines=[m.path for m in named if m.kinds.sum() < 1 - _SURE and is_outline(m.path)],
         children=sketches["children"],
         players=sketches["quickdraw-raw"],
+        unjudged=sketches["unjudged"],
     )
 
 

@@ -1,55 +1,50 @@
-"""Rebuild the stage model: python -m training.stages.train DATA WORK
-
-The network first learns from what all folds share. Five copies of it then learn from the drawings
-of `stages/` and `paper/`, each leaving out a fold, and their mean weights are shipped. Every step
-is kept in WORK, so a run that is stopped goes on from where it was.
-"""
+"""Rebuild the stage model: python -m training.stages.train DATA WORK"""
 
 import shutil
 from pathlib import Path
 
 import numpy as np
-import torch
-from torch import nn
 
-from scribblescope.pages.download import download_backbone
 from scribblescope.stages.network import OUTPUTS
 from scribblescope.stages.stager import MODEL_FILES, MODEL_FOLDER
 from training.figures.data import FOLDS, NEVER_TRAINED_ON
 from training.figures.held_out import find_folder
-from training.pictures.examples import GENERATED
-from training.pictures.fitting import Plan, average, fit_once
+from training.pictures.blocks import Network
+from training.pictures.courses import Course, teach
+from training.pictures.examples import load_examples
+from training.pictures.fitting import Plan
 from training.pictures.graph import write_network
 from training.pictures.keeping import read_folders
 from training.stages.calibration import fit_calibration, save_calibration
 from training.stages.data import Sample, load_samples
 from training.stages.examples import gather_examples
-from training.stages.head import StageNetwork, compute_stage_loss
+from training.stages.head import StageHead
 from training.stages.held_out import look_at
+from training.stages.losses import compute_label_loss, compute_stage_loss
 from training.stages.strokes import load_stock
+from training.stages.teacher import StageTeacher
 
-FIRST = Plan(steps=316, batch=16, parts=3, rate=2e-3, tuning=3e-4, generated=1)
-THEN = Plan(steps=125, batch=16, parts=3, rate=6e-4, tuning=2e-4, generated=0.125)
-
-
-def teach(data: Path, samples: list[Sample], work: Path) -> None:
-    """Write a network for each fold, and their mean, into a folder of `work` each."""
-    examples = gather_examples(load_stock(data, work), samples, work, generated=15_000, real=7500)
-    torch.manual_seed(0)
-    start: nn.Module = StageNetwork(download_backbone())
-    common = [example for example in examples if example.fold == GENERATED]
-    start = fit_once(work / "stages-common.pt", start, common, compute_stage_loss, FIRST, 0)
-    models = {}
-    for fold in FOLDS:
-        lessons, path = [one for one in examples if one.fold != fold], work / f"stages-{fold}.pt"
-        models[fold] = fit_once(path, start, lessons, compute_stage_loss, THEN, fold + 1)
-    models[NEVER_TRAINED_ON] = average(list(models.values()))
-    for fold, model in models.items():
-        write_network(model.head, OUTPUTS, find_folder(work, fold) / MODEL_FILES[0], model.blocks)
+TEACHER = Course(
+    "siglip",
+    StageTeacher,
+    compute_label_loss,
+    first=Plan(steps=350, batch=128, rate=1e-3, tuning=6e-5),
+    then=Plan(steps=200, batch=128, rate=5e-4, tuning=5e-5, common=0.3),
+    studies=lambda shelf: ~shelf.tensors["stages"][:, 0].isnan().cpu().numpy(),
+)
+STAGES = Course(
+    "stages",
+    lambda: Network(StageHead(), depth=7),
+    compute_stage_loss,
+    first=Plan(steps=1800, batch=192, rate=2e-3, tuning=5e-4),
+    then=Plan(steps=700, batch=192, rate=8e-4, tuning=3e-4, common=0.45),
+    teacher=TEACHER,
+)
+COMMON_EXAMPLES, REAL_EXAMPLES = 70_000, 45_000
 
 
 def calibrate(samples: list[Sample], work: Path) -> None:
-    """Give each fold's network a calibration from the other folds, and the mean one from all."""
+    """Give each fold's network a calibration from the other folds, and the last one from all."""
     agreed = [s for s in samples if s.source == "stages" and s.stage]
     readings = [seen.reading for seen in look_at(agreed, work, "agreed")]
     folds = np.array([sample.fold for sample in agreed])
@@ -65,7 +60,10 @@ def calibrate(samples: list[Sample], work: Path) -> None:
 
 def rebuild(data: Path, work: Path) -> None:
     samples = load_samples(data)
-    teach(data, samples, work)
+    stock = load_stock(data, work)
+    paths = gather_examples(stock, samples, work, common=COMMON_EXAMPLES, real=REAL_EXAMPLES)
+    for fold, model in teach(STAGES, load_examples(paths), work):
+        write_network(model, OUTPUTS, find_folder(work, fold) / MODEL_FILES[0])
     calibrate(samples, work)
     for name in MODEL_FILES:
         shutil.copyfile(find_folder(work, NEVER_TRAINED_ON) / name, MODEL_FOLDER / name)

@@ -1,5 +1,6 @@
 """Made-up views of drawings: in other hands, media and frames, as the network may meet them."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
@@ -14,13 +15,22 @@ from scribblescope.stages.network import choose_window
 from training.figures import scenery
 from training.pictures import media
 from training.pictures.media import Rng
+from training.pictures.splicing import splice
 from training.stages.data import Sample
 from training.stages.strokes import Sketch
 
 _SIDE = 220  # of a window that is redrawn
 
 
-def view_sketch(sketch: Sketch, rng: Rng) -> tuple[Pixels, Floats]:
+@dataclass(frozen=True)
+class Window:
+    """A view as it is `seen`, and the `plain` drawing in it, before it was put on any paper."""
+
+    seen: Pixels
+    plain: Pixels
+
+
+def view_sketch(sketch: Sketch, rng: Rng) -> tuple[Window, Floats]:
     """A window, and points along its lines: x and y in fractions of it, then the kinds' shares."""
     way = np.exp(1j * np.radians(_choose_turn(sketch.stages, rng)))
     paths = [mark.path * way for mark in sketch.marks]
@@ -46,9 +56,9 @@ def view_sketch(sketch: Sketch, rng: Rng) -> tuple[Pixels, Floats]:
     page = resize(page, width, height)
     box = np.r_[margins[0], margins[0] + size * side] / ((width, height) * 2)
     window = _frame(box.clip(0, 1), page.shape, rng)
-    picture = crop_pixels(page, window)
+    picture = plain = crop_pixels(page, window)
     if not on_screen:
-        picture = _put_on_paper(picture, sketch.stages, rng, redraw=not many_crayons, thick=False)
+        picture = _put_on_paper(plain, sketch.stages, rng, redraw=not many_crayons, thick=False)
 
     rows = []
     for path, mark in zip(paths, sketch.marks, strict=True):
@@ -57,23 +67,44 @@ def view_sketch(sketch: Sketch, rng: Rng) -> tuple[Pixels, Floats]:
         xy = np.column_stack([even.real / width, even.imag / height])
         xy = (xy - window[:2]) / np.subtract(window[2:], window[:2])
         rows.append(np.column_stack([xy, np.tile(mark.kinds, (len(xy), 1))]))
-    return picture, np.concatenate(rows)
+    return Window(picture, plain), np.concatenate(rows)
 
 
-def view_samples(samples: list[Sample], rng: Rng) -> Pixels:
+def view_samples(samples: list[Sample], rng: Rng) -> Window:
     """A window on one real drawing, or on several drawn over one another."""
-    first = samples[0]
     page = media.overlay(*(_warp(sample, rng) for sample in samples))
-    if first.source == "paper":
-        return crop_pixels(page, _frame(np.array([0.1, 0.1, 0.9, 0.9]), page.shape, rng))
-    picture = crop_pixels(page, _frame(_find_ink(page), page.shape, rng))
+    if samples[0].source == "paper":
+        photo = crop_pixels(page, _frame(np.array([0.1, 0.1, 0.9, 0.9]), page.shape, rng))
+        return Window(photo, photo)
+    return _view_page(page, samples[0].stages, rng)
+
+
+def view_mangled(sample: Sample, other: Sample, rng: Rng) -> Window:
+    """A window on a screen drawing that is so changed that its stage may be another."""
+    page = _warp(sample, rng, bend=rng.uniform(0.008, 0.035))
+    if (draw := rng.random()) < 0.4:
+        turns = int(rng.integers(4))
+        both = (
+            np.rot90(crop_pixels(one, tuple(_find_ink(one))), turns)
+            for one in (page, _warp(other, rng))
+        )
+        joined = splice(*map(np.ascontiguousarray, both), rng.uniform(0.3, 0.8))
+        page = np.pad(np.rot90(joined, -turns), [(30, 30), (30, 30), (0, 0)], constant_values=255)
+    elif draw < 0.65:  # rub a part out
+        marks = np.argwhere(page[..., 2] <= (255 + int(page[..., 2].min())) / 2)
+        radius = round(np.ptp(marks, axis=0).max() * rng.uniform(0.1, 0.3))
+        cv2.circle(page, rng.choice(marks)[::-1].tolist(), radius, (255,) * 3, -1)
+    return _view_page(page, sample.stages, rng)
+
+
+def _view_page(page: Pixels, stages: Floats, rng: Rng) -> Window:
+    plain = crop_pixels(page, _frame(_find_ink(page), page.shape, rng))
     if rng.random() < 0.55:
-        return picture
-    scale = _SIDE / max(picture.shape)
-    picture = resize(picture, *(max(8, round(scale * n)) for n in picture.shape[1::-1]))
-    return _put_on_paper(
-        picture, first.stages, rng, redraw=True, thick=scale > 1.1 and rng.random() < 0.5
-    )
+        return Window(plain, plain)
+    scale = _SIDE / max(plain.shape)
+    large = resize(plain, *(max(8, round(scale * n)) for n in plain.shape[1::-1]))
+    thick = scale > 1.1 and rng.random() < 0.5
+    return Window(_put_on_paper(large, stages, rng, redraw=True, thick=thick), plain)
 
 
 @cache
@@ -84,8 +115,8 @@ def _read(sample: Sample) -> Pixels:
     return shrink(page, 300)
 
 
-def _warp(sample: Sample, rng: Rng) -> Pixels:
-    """Turn, stretch, mirror and gently bend a drawing, on a page with room for that."""
+def _warp(sample: Sample, rng: Rng, bend: float = 0.008) -> Pixels:
+    """Turn, stretch, mirror and bend a drawing, on a page with room for that."""
     page = _read(sample)
     photo = sample.source == "paper"
     shape = np.array(page.shape[1::-1])
@@ -97,7 +128,7 @@ def _warp(sample: Sample, rng: Rng) -> Pixels:
     source = (np.mgrid[:width, :height].T - size / 2) @ np.linalg.inv(matrix).T + shape / 2
     x, y = (
         source[..., axis].astype(np.float32)
-        + media.smooth_noise(rng, (height, width), (5, 5)) * np.float32(0.008 * shape.max())
+        + media.smooth_noise(rng, (height, width), (5, 5)) * np.float32(bend * shape.max())
         for axis in (0, 1)
     )
     border = cv2.BORDER_REPLICATE if photo else cv2.BORDER_CONSTANT
@@ -127,7 +158,7 @@ def _frame(box: Floats, shape: tuple[int, ...], rng: Rng) -> Box:
 def _put_on_paper(
     picture: Pixels, stages: Floats, rng: Rng, *, redraw: bool, thick: bool
 ) -> Pixels:
-    picture = np.ascontiguousarray(picture)
+    picture = picture.copy()
     if redraw:
         picture = media.redraw(picture, rng, thick=thick)
     if stages[0] < 0.2 and rng.random() < 0.17:

@@ -24,7 +24,7 @@ from scribblescope.pages.model import Pixels
 from scribblescope.pages.patches import choose_grid, cut_patches, prepare_picture
 
 GRAPH = Path(__file__).with_name("backbone.onnx")
-FROZEN_BLOCKS = 8
+FROZEN_BLOCKS = 4
 WIDTH = 384
 
 # In 8 bits these alone would put the features out by a third of their spread.
