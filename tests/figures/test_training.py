@@ -35,27 +35,43 @@ def test_no_example_shows_a_drawing_from_home_or_from_another_fold(shared_data, 
     assert "home" not in {sample.source for sample in drawn}
 
 
-@pytest.mark.parametrize("name", ["FINDER", "ITEMS"])
-def test_a_network_learns_its_examples_and_is_exported_unchanged(backbone, tmp_path, name):
+@pytest.mark.parametrize(("name", "make"), [("FINDER", "make_pages"), ("ITEMS", "make_closeups")])
+def test_a_network_learns_its_examples_and_is_exported_unchanged(backbone, tmp_path, name, make):
     torch = pytest.importorskip("torch", reason="training needs the [train] extra")
     from scribblescope.learning.sessions import open_session
-    from training.figures import examples, train
+    from training.figures import examples, losses, train
     from training.pictures import fitting
+    from training.pictures.blocks import TOKENS
+    from training.pictures.shelf import DEVICE, Shelf
 
     course, rng = getattr(train, name), np.random.default_rng(0)
-    example = course.make(examples.Pool([], examples.GENERATED, rng), rng)
-    batch = {key: value[None].float() for key, value in example.tensors.items()}
-    before = course.build()
+    loss = losses.compute_label_loss if course.teacher else course.loss
+    made = getattr(examples, make)(examples.Pool([], examples.COMMON, rng), rng)
+    shelf = Shelf.join([next(made)])
+    batch = shelf.take(np.array([0]), shelf.rows)
+    before = course.build().to(DEVICE)
     plan = fitting.Plan(steps=3, batch=1, rate=2e-3, most=60)
-    after = fitting.fit(before, [example], course.loss, plan, seed=0)
+    after = fitting.fit(before, shelf, np.array([True]), loss, plan, seed=0)
     with torch.no_grad():
-        losses = [
-            course.loss(fitting.predict(one.train(), batch), batch) for one in (before, after)
-        ]
-        inputs = {key: batch[key] for key in ("features", "places", "log_counts")}
-        expected = after.eval()(*inputs.values())[0]
-    assert losses[1] < losses[0]
+        first, last = (loss(fitting.predict(one.train(), batch), batch) for one in (before, after))
+        expected = after.eval()(*(batch[key] for key in TOKENS))[0]
+    assert last < first
     train.export(after, tmp_path)
     session = open_session((tmp_path / f"{course.name}.onnx").read_bytes())
-    exported = session.run(None, {key: value.numpy() for key, value in inputs.items()})[0]
-    assert exported == pytest.approx(expected.numpy(), abs=0.15)
+    exported = session.run(None, {key: batch[key].cpu().numpy() for key in TOKENS})[0]
+    assert exported == pytest.approx(expected.cpu().numpy(), abs=0.15)
+
+
+def test_both_views_of_a_closeup_have_its_parts_where_its_ink_is():
+    from training.figures.closeups import shift_closeup
+
+    picture = np.full((140, 84, 3), 255, np.uint8)
+    picture[30:34, 10:14] = 0
+    for seed in range(6):
+        moved, parts = shift_closeup(
+            picture, np.array([[12 / 84, 32 / 140, 3]]), np.random.default_rng(seed)
+        )
+        x, y = (parts[0, :2] * moved.shape[1::-1]).astype(int)
+        assert moved.shape == (154, 98, 3)
+        assert x > 70
+        assert moved[y, x].max() < 100

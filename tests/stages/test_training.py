@@ -48,7 +48,7 @@ def test_a_laid_out_stroke_is_labelled_where_its_ink_lies():
     marks = [Mark(line, np.eye(8)[1]), Mark(ring, np.eye(8)[7])]
     rng = np.random.default_rng(0)
     views = [view_sketch(Sketch(marks, np.eye(4)[0]), rng) for _ in range(8)]
-    on_screen = [(one, points) for one, points in views if set(np.ptp(one, axis=2).flat) == {0}]
+    on_screen = [(one.seen, points) for one, points in views if one.seen is one.plain]
     assert on_screen
     for picture, points in on_screen:
         inside = points[(np.abs(points[:, :2] - 0.5) < 0.5).all(axis=1)]
