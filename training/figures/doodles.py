@@ -26,12 +26,24 @@ def generate_doodle(rng: Rng) -> tuple[Pixels, bool]:
         return page, True
     controlled = draw < 0.35
     paths = _draw_shapes(rng) if controlled else [_scribble(rng) for _ in range(rng.integers(1, 6))]
+    if draw > 0.85:
+        paths = hatch_evenly(rng)
     points = np.concatenate(paths)
     scale = 0.85 * _SIDE / np.ptp(points, axis=0).max()
     for path in paths:
         line = np.rint(8 * ((path - points.min(axis=0)) * scale + 0.07 * _SIDE)).astype(np.int32)
         cv2.polylines(page, [line], False, (int(rng.integers(110)),), width, cv2.LINE_AA, 3)
     return page, controlled
+
+
+def hatch_evenly(rng: Rng) -> list[Floats]:
+    """A patch of lines as even as ruling, apart or joined. Unlike ruling, they stop short."""
+    levels = np.linspace(0, np.exp(rng.normal(0, 0.4)), int(np.exp(rng.uniform(1.8, 3.8))))
+    ends = np.stack(np.broadcast_arrays([0.0, 1.0], levels[:, None]), axis=-1)
+    ends[:, 1, 1] += rng.choice([0, 0.5]) * levels[1]
+    ends += rng.normal(0, rng.choice([0, 0, 0.003]), ends.shape)
+    ends = _turned(rng, ends) if rng.random() < 0.4 else ends[..., :: rng.choice([1, -1])]
+    return list(ends) if rng.random() < 0.6 else [ends.reshape(-1, 2)]
 
 
 def _wander(rng: Rng, count: int, bends: int) -> Floats:

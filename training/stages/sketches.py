@@ -3,6 +3,8 @@
 A path is complex, x + iy with y down, and a drawing is about one unit across.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.interpolate import make_interp_spline
 
@@ -10,6 +12,7 @@ from scribblescope.ink.geometry import Polyline, extent, respace
 from scribblescope.scribbles.synthesis.augmentation import distort, to_unit_size, turn_and_mirror
 from scribblescope.scribbles.synthesis.generator import generate_path
 from scribblescope.stages.definitions import KIND_NAMES, KINDS
+from training.figures.doodles import hatch_evenly
 from training.pictures.media import Rng
 from training.stages.data import count_votes
 from training.stages.strokes import Mark, Sketch, Stock, is_outline
@@ -27,7 +30,8 @@ class Sketcher:
     def sketch(self) -> Sketch:
         """One drawing of any stage."""
         shares = {
-            self.scribble: 0.15,
+            self.scribble: 0.135,
+            self.even_hatching: 0.015,
             self.sweeps: 0.07,
             self.shapes: 0.08,
             self.design: 0.09,
@@ -38,7 +42,7 @@ class Sketcher:
             lambda: self._pick(self._stock.unjudged): 0.13,
         }
         sketch = list(shares)[self._rng.choice(len(shares), p=list(shares.values()))]()
-        return Sketch(self._bend(sketch.marks), sketch.stages, sketch.prompt)
+        return sketch if sketch.exact else replace(sketch, marks=self._bend(sketch.marks))
 
     def scribble(self) -> Sketch:
         """One to four kinds, apart or over one another, and now and then a sheet full of them."""
@@ -50,6 +54,10 @@ class Sketcher:
         for kind in [*kinds] * (rng.integers(2, 7) if full else 1):
             marks += _move(self._scribble_of(kind), rng.uniform(0.45, 1), self._offset(spread))
         return Sketch(marks, _SCRIBBLE)
+
+    def even_hatching(self) -> Sketch:
+        paths = [points @ (1, 1j) for points in hatch_evenly(self._rng)]
+        return Sketch([_mark(path, "hatching") for path in paths], _SCRIBBLE, exact=True)
 
     def sweeps(self) -> Sketch:
         """A few loose passes of the whole arm, which enclose areas only by chance."""

@@ -63,11 +63,12 @@ class Mark:
 
 @dataclass(frozen=True)
 class Sketch:
-    """A whole drawing, with the probability (4,) of each stage."""
+    """A whole drawing, with the probability (4,) of each stage. An `exact` one is never bent."""
 
     marks: list[Mark]
     stages: Floats
     prompt: str = ""
+    exact: bool = False
 
 
 @dataclass(frozen=True)

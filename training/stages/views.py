@@ -32,7 +32,7 @@ class Window:
 
 def view_sketch(sketch: Sketch, rng: Rng) -> tuple[Window, Floats]:
     """A window, and points along its lines: x and y in fractions of it, then the kinds' shares."""
-    way = np.exp(1j * np.radians(_choose_turn(sketch.stages, rng)))
+    way = 1 if sketch.exact else np.exp(1j * np.radians(_choose_turn(sketch.stages, rng)))
     paths = [mark.path * way for mark in sketch.marks]
     points = np.concatenate(paths)
     low = complex(points.real.min(), points.imag.min())

@@ -73,6 +73,7 @@ class Scorer:
         return judge(seen, self._calibration, self.version, paper=paper)
 
 
+@cache
 def name_version(model: Path = MODEL_FOLDER) -> str:
     """A name that changes with any weight that decides an answer, the backbone's included."""
     return f"figures-{digest_weights([model / name for name in MODEL_FILES])}"
