@@ -37,13 +37,14 @@ def generate_doodle(rng: Rng) -> tuple[Pixels, bool]:
 
 
 def hatch_evenly(rng: Rng) -> list[Floats]:
-    """A patch of lines as even as ruling, apart or joined. Unlike ruling, they stop short."""
+    """A patch of lines as even as ruling. Unlike a worksheet's, they are joined or end raggedly."""
+    joined = rng.random() < 0.5
     levels = np.linspace(0, np.exp(rng.normal(0, 0.4)), int(np.exp(rng.uniform(1.8, 3.8))))
     ends = np.stack(np.broadcast_arrays([0.0, 1.0], levels[:, None]), axis=-1)
     ends[:, 1, 1] += rng.choice([0, 0.5]) * levels[1]
-    ends += rng.normal(0, rng.choice([0, 0, 0.003]), ends.shape)
+    ends += rng.normal(0, (0 if joined else rng.uniform(0.008, 0.04), 0.001), ends.shape)
     ends = _turned(rng, ends) if rng.random() < 0.4 else ends[..., :: rng.choice([1, -1])]
-    return list(ends) if rng.random() < 0.6 else [ends.reshape(-1, 2)]
+    return [ends.reshape(-1, 2)] if joined else list(ends)
 
 
 def _wander(rng: Rng, count: int, bends: int) -> Floats:

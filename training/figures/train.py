@@ -47,14 +47,14 @@ TEACHER = Course(
 )
 ITEMS = Course(
     "items",
-    lambda: Network(ItemHead(), depth=3),
+    lambda: Network(ItemHead(), depth=4),
     compute_item_loss,
-    first=Plan(steps=1000, batch=128, rate=2e-3, tuning=6e-4, fewest=0.9),
-    then=Plan(steps=1500, batch=128, rate=1.2e-3, tuning=5e-4, common=0.3, fewest=0.9),
+    first=Plan(steps=600, batch=128, rate=2e-3, tuning=6e-4, fewest=0.9),
+    then=Plan(steps=900, batch=128, rate=1.2e-3, tuning=5e-4, common=0.3, fewest=0.9),
     teacher=TEACHER,
 )
 # What each learns from: how its examples are made, how many are generated and how many real.
-SYLLABUS = ((FINDER, make_pages, 10_000, 40_000), (ITEMS, make_closeups, 40_000, 80_000))
+SYLLABUS = ((FINDER, make_pages, 10_000, 40_000), (ITEMS, make_closeups, 36_000, 74_000))
 
 
 def export(model: Network, folder: Path) -> None:

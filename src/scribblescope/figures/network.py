@@ -15,7 +15,7 @@ KINDS = ("person", "shape", "cut", "upright")
 OUTPUTS = ("items", "kinds", "parts")
 
 _SECOND_AREA = 520
-_WORTH_A_SECOND_LOOK = 1.6  # the items' variance, in square points
+_WORTH_A_SECOND_LOOK = 99  # the items' variance, in square points
 
 
 @dataclass(frozen=True, slots=True, eq=False)
