@@ -16,8 +16,7 @@ from training.figures.held_out import find_folder, look_at
 
 _MIN_EXAMPLES = 20  # clear passes, for an item to count as learned
 _MIN_HIGHER = 5  # drawings at or above a score, for it to count as within the evidence
-# The shipped network learned for longer than the folds' did, and is a little surer of itself.
-_SHIPPED_WIDER = 1.1
+_DETAILED = 20  # points; the errors of such figures have the longer tail
 _PEOPLE_LOST = 0.02  # the share of real figures that may be called not a person
 
 
@@ -35,8 +34,6 @@ def calibrate(samples: list[Sample], work: Path) -> None:
             np.array([seen.person for _, seen in own]),
             np.array([sample.items for sample, _ in own]),
         )
-        if fold == NEVER_TRAINED_ON:
-            calibration.spread[0] += float(np.log(_SHIPPED_WIDER))
         (find_folder(work, fold) / "calibration.json").write_bytes(orjson.dumps(calibration))
 
 
@@ -77,12 +74,16 @@ def _fit_items(log_odds: Floats, truth: Floats) -> tuple[float, Floats]:
 
 
 def _fit_spread(items: Floats, scores: Floats) -> list[float]:
-    """Fit how the error grows with a drawing's doubt, and scale that to cover its share of them."""
+    """Fit how the error grows with a drawing's doubt, and scale that to cover its share of them.
+
+    Plain figures are the most, so the detailed ones must be covered on their own account.
+    """
     terms, errors = describe_doubt(items), np.abs(scores - items.sum(axis=1))
 
     def loss(weights: Floats) -> float:  # of a Laplace distribution, which outliers sway little
         return float((terms @ weights + errors * np.exp(-terms @ weights)).mean())
 
     weights = minimize(loss, np.zeros(terms.shape[1])).x
-    weights[0] += np.log(np.quantile(errors / np.exp(terms @ weights), COVERAGE))
+    ratios, detailed = errors / np.exp(terms @ weights), items.sum(axis=1) >= _DETAILED
+    weights[0] += np.log(max(np.quantile(ratios[own], COVERAGE) for own in (detailed, ~detailed)))
     return weights.tolist()

@@ -16,6 +16,7 @@ KINDS = ("drawn", "person", "several", "cut")
 OUTPUTS = ("kinds", "turns", "marks", "reach")
 
 _OUTWARD = np.array([-1, -1, 1, 1])
+_OVERSURE = 2  # its log-odds are about twice what it earns on drawings that it has not seen
 _SAME_FIGURE = 0.3  # the overlap of two patches' boxes
 _SLACK = 0.35  # of a patch, beyond the middle of its marks
 _TOO_SMALL = 6  # patches along a figure; under this it gets a closer look
@@ -69,7 +70,7 @@ class Finder:
         patch = np.tile(tokens.places[0, 2:], 2)
         middles = np.tile(tokens.places[1:, :2], 2)
         drawn, person = to_probability(marks[1:]).T
-        chances = dict(zip(KINDS, to_probability(kinds).tolist(), strict=True))
+        chances = dict(zip(KINDS, to_probability(kinds / _OVERSURE).tolist(), strict=True))
         own = middles + _SLACK * patch * _OUTWARD
         everything = _join(own[drawn > 0.5]) if drawn.max() > 0.5 else WHOLE
         box = everything
@@ -81,7 +82,7 @@ class Finder:
             box=box,
             everything=_join(np.array([box, everything])),
             patches=float((np.subtract(box[2:], box[:2]) / patch[:2]).max()),
-            turns=softmax(turns[None])[0],
+            turns=softmax(turns[None] / _OVERSURE)[0],
             **chances,
         )
 

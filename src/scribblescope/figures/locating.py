@@ -138,7 +138,7 @@ def _read_figure(network: ItemNetwork, pixels: Pixels, finding: Finding, *, turn
     if figure.reading.person > 0.5 and figure.reading.cut > 0.3:  # the box may have been too tight
         wider = read(widen(box, pixels.shape, 0.2), figure.rotation)
         figure = wider if wider.reading.cut < figure.reading.cut / 2 else figure
-    return replace(figure, reading=network.refine(figure.pixels, figure.reading))
+    return figure
 
 
 def _blend(chance: float, other: float, weight: float) -> float:

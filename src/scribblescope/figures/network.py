@@ -1,8 +1,6 @@
 """The item network: a close look at one figure, turned into each item's log-odds."""
 
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from scribblescope.core.arrays import Floats
 from scribblescope.learning.probabilities import to_probability
@@ -13,9 +11,6 @@ from scribblescope.pages.model import Pixels
 AREA = 480  # patches, for a figure's box
 KINDS = ("person", "shape", "cut", "upright")
 OUTPUTS = ("items", "kinds", "parts")
-
-_SECOND_AREA = 520
-_WORTH_A_SECOND_LOOK = 99  # the items' variance, in square points
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,9 +36,9 @@ class ItemNetwork:
         self._backbone = backbone
         self._session = open_session(graph)
 
-    def read(self, pixels: Pixels, area: int = AREA) -> Reading:
+    def read(self, pixels: Pixels) -> Reading:
         """Look at an upright figure, cropped from its page as it was taken."""
-        tokens = self._backbone.look(pixels, area)
+        tokens = self._backbone.look(pixels, AREA)
         items, kinds, parts = (one[0] for one in self._session.run(OUTPUTS, tokens.as_inputs()))
         return Reading(
             items=items,
@@ -51,14 +46,3 @@ class ItemNetwork:
             places=tokens.places[:, :2],
             **dict(zip(KINDS, to_probability(kinds).tolist(), strict=True)),
         )
-
-    def refine(self, pixels: Pixels, first: Reading) -> Reading:
-        """Give a doubtful figure a second look, mirrored and on another grid, and average the two.
-
-        One look moves by about a point with where the patches happen to fall.
-        """
-        chances = to_probability(first.items)
-        if first.person < 0.5 or (chances * (1 - chances)).sum() < _WORTH_A_SECOND_LOOK:
-            return first
-        second = self.read(np.ascontiguousarray(pixels[:, ::-1]), _SECOND_AREA)
-        return replace(first, items=(first.items + second.items) / 2)

@@ -23,6 +23,7 @@ _PIXEL_BLUR = 2.5  # pixels; a small picture's edges are this soft through no fa
 # The share of the light that marks must take. Real pencil takes more than this, and takes twice as
 # much where a scanner or an app has made the paper white.
 _FAINTEST = 0.1
+_SMUDGE = 0.05  # the share that faint pencil still takes when far out of focus
 _WHITE_PAPER = 235
 _WIDEST = 13  # points from end to end of a range; a wider one is too often far out
 
@@ -38,10 +39,10 @@ def judge(seen: Sighting, calibration: Calibration, version: str, *, paper: bool
         model_version=version,
     )
     if figure is None:
-        if seen.quality.paper >= _DARKEST_PAPER:
+        if not (doubts := doubt_blank(seen.quality)):
             return result
         unknown = replace(result, score=0, score_low=0, score_high=MAX_SCORE)
-        return replace(unknown, status="review", reasons=(Reason.DARK,))
+        return replace(unknown, status="review", reasons=doubts)
     reading = figure.reading
     total = compute_total(reading.items, seen.person, reading.shape, calibration)
     checks = check_picture(view, seen.sheets, seen.quality)
@@ -77,7 +78,7 @@ def check_picture(view: View, sheets: int, quality: Quality) -> dict[Reason, boo
     """What may be wrong with the picture itself, whatever it shows."""
     dark = quality.paper < _DARKEST_PAPER
     faint = quality.contrast < _FAINTEST * (2 if quality.paper > _WHITE_PAPER else 1)
-    blurred = quality.blur > max(_MOST_BLUR * quality.side, _PIXEL_BLUR)
+    blurred = _is_blurred(quality)
     return {
         Reason.DARK: dark,
         Reason.BLURRED: blurred and not dark,
@@ -88,12 +89,23 @@ def check_picture(view: View, sheets: int, quality: Quality) -> dict[Reason, boo
     }
 
 
+def doubt_blank(quality: Quality) -> tuple[Reason, ...]:
+    """Why a page on which nothing was found may have a drawing all the same."""
+    if quality.paper < _DARKEST_PAPER:
+        return (Reason.DARK,)
+    return (Reason.BLURRED,) if quality.contrast > _SMUDGE and _is_blurred(quality) else ()
+
+
+def _is_blurred(quality: Quality) -> bool:
+    return quality.blur > max(_MOST_BLUR * quality.side, _PIXEL_BLUR)
+
+
 def _check_figure(seen: Sighting, figure: Figure) -> dict[Reason, bool]:
     """What may be wrong with a figure that was taken for a person."""
     return {
         Reason.SMALL: seen.quality.side < _SMALLEST,
         Reason.SEVERAL: seen.finding.several > MAYBE_SEVERAL and seen.sheets == 1,
-        Reason.CUT_OFF: seen.cut > 0.7,
+        Reason.CUT_OFF: seen.cut > 0.5,
         Reason.UNSURE: seen.person < CLEARLY_A_PERSON,
         Reason.UPRIGHT: figure.reading.upright < 0.3,
     }

@@ -1,5 +1,6 @@
 """The stage network: a close look at all that is drawn on a page."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,8 +20,7 @@ OUTPUTS = ("stages", "kinds", "contents", "marks")
 _MARGIN = 0.06  # of the marks' longer side
 _NARROWEST = 0.6  # of a window's longer side, so that a line is not seen through a slit
 _SMALLEST = 0.12  # of the page's longer side, so that a dot is not enlarged into a blob
-_SETTLED = 0.9
-_FURTHER_AREAS = ((150, 180), (200, 140))  # each pair: as drawn, and mirrored
+_SETTLED = 0.8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -56,20 +56,15 @@ class StageNetwork:
         self._session = open_session(graph)
 
     def read(self, pixels: Pixels) -> Reading:
-        """Look at a window as it was taken and, while in doubt, at its bare lines.
-
-        Colour, shadow and framing can tip a close call, and tracing takes all three away.
-        """
+        """Look at a window as it was taken and, while in doubt, in other ways."""
         looks = [first := self._look(pixels, AREA)]
-        # A plain scribble gets further looks too, for the sake of its kinds.
-        if softmax(first.stages[None])[0, 1:].max() > _SETTLED or first.contents[0] < 0.5:
-            return first
-        lines = trace_lines(pixels)
-        for areas in _FURTHER_AREAS:
-            looks += map(self._look, (lines, np.ascontiguousarray(lines[:, ::-1])), areas)
-            stages = np.mean([look.stages for look in looks], axis=0)
-            if softmax(stages[None]).max() > _SETTLED:
+        stages, views = first.stages, _vary(pixels)
+        # A plain scribble gets every look, for the sake of its kinds.
+        while first.contents[0] >= 0.5 and softmax(stages[None])[0, 1:].max() <= _SETTLED:
+            if not (view := next(views, None)):
                 break
+            looks.append(self._look(*view))
+            stages = np.mean([look.stages for look in looks], axis=0)
         return replace(first, stages=stages, kinds=np.mean([look.kinds for look in looks], axis=0))
 
     def _look(self, pixels: Pixels, area: int) -> Reading:
@@ -83,3 +78,14 @@ class StageNetwork:
             marks=to_probability(marks[0, marked]),
             places=tokens.places[marked, :2],
         )
+
+
+def _vary(pixels: Pixels) -> Iterator[tuple[Pixels, int]]:
+    """Further pictures of a window, each with its area in patches.
+
+    Colour, shadow and framing can tip a close call, and tracing the lines takes all three away.
+    """
+    lines = trace_lines(pixels)
+    yield np.ascontiguousarray(lines[:, ::-1]), AREA
+    yield lines, AREA + 20
+    yield np.ascontiguousarray(pixels[:, ::-1]), AREA + 15

@@ -10,7 +10,7 @@ from scribblescope.figures.evidence import Point
 from scribblescope.figures.finder import Finder
 from scribblescope.figures.locating import search_page
 from scribblescope.figures.reasons import Reason
-from scribblescope.figures.review import check_picture
+from scribblescope.figures.review import check_picture, doubt_blank
 from scribblescope.learning.probabilities import softmax, to_probability
 from scribblescope.pages.framing import crop_pixels
 from scribblescope.pages.model import Pixels
@@ -113,8 +113,8 @@ def judge(seen: Sighting, calibration: Calibration, version: str) -> DrawingStag
     # The finder passes over a few dots, and the network may take a crease for a line.
     empty = (seen.drawn + drawing / (drawing + nothing + 1e-9)) / 2 < _BLANK
     if np.ptp(view.pixels) == 0 if view.page.recorded else empty:
-        dark = checks[Reason.DARK]
-        return replace(result, reasons=(Reason.DARK,)) if dark else replace(result, status="blank")
+        doubts = doubt_blank(seen.quality)
+        return replace(result, reasons=doubts, status="review" if doubts else "blank")
     reasons = tuple(reason for reason, holds in checks.items() if holds)
     kinds = calibration.weigh_kinds(reading.kinds).round(3)
     return replace(
