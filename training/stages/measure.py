@@ -26,7 +26,6 @@ from training.stages.held_out import stage_held_out
 MEASURABLE = ("lines", "hatching", "roving", "circling")
 
 _BANDS = (0, 0.6, 0.8, 0.95, 1.001)
-_REDRAWN = 3  # one drawing in so many
 
 Pairs = list[tuple[Sample, DrawingStage]]
 
@@ -43,15 +42,14 @@ def report(data: Path, work: Path) -> None:
     _report_kinds(agreed)
     _report_confidence(agreed, stage("differed", [sample for sample in own if not sample.stage]))
 
-    some = [pair for pair in agreed if int(pair[0].path.stem) % _REDRAWN == 0]
-    crayon = stage_held_out([one for one, _ in some], work, "crayon", redraw)
-    kept = [before.stage == after.stage for (_, before), after in zip(some, crayon, strict=True)]
+    crayon = stage_held_out([one for one, _ in agreed], work, "crayon", redraw)
+    kept = [before.stage == after.stage for (_, before), after in zip(agreed, crayon, strict=True)]
     paper = stage("paper", [s for s in samples if s.source in ("paper", "nursery") and s.stage])
     pictures = [pair for pair in paper if pair[0].source == "paper" and pair[0].stage == 4]
     nursery = [pair for pair in paper if pair[0].source == "nursery"]
     groups = {
         "Redrawn in crayon and photographed": [
-            (sample, after) for (sample, _), after in zip(some, crayon, strict=True)
+            (sample, after) for (sample, _), after in zip(agreed, crayon, strict=True)
         ],
         "Photos of people": [pair for pair in pictures if pair[0].prompt == "person"],
         "Of those, at home": [pair for pair in pictures if pair[0].fold == NEVER_TRAINED_ON],
