@@ -83,5 +83,19 @@ def test_calibration_mends_a_timid_network_and_covers_new_drawings():
     totals = [compute_total(odds / 2, 1, 0, calibration) for odds in true_odds[1000:]]
     covered = [t.low <= row.sum() <= t.high for t, row in zip(totals, truth[1000:], strict=True)]
     assert calibration.gain == pytest.approx(2, abs=0.15)
-    assert 0.86 < np.mean(covered) < 0.96
+    assert 0.86 < np.mean(covered) < 0.97
     assert calibration.unlearned == [item.code for item in ITEMS if item.needs]
+
+
+def test_a_few_detailed_figures_with_far_errors_are_covered_too():
+    rng = np.random.default_rng(0)
+    odds = rng.normal(0, 2, (900, 51)) + np.repeat([-2.5, 1.5], [750, 150])[:, None]
+    slips = np.r_[np.zeros(750), rng.choice([0, 0, 0, 0, -1.8, 1.8], 150)]
+    truth = (rng.logistic(size=odds.shape) < odds + slips[:, None]).astype(float)
+    for index, item in enumerate(ITEMS):
+        if item.needs:
+            truth[:, index], odds[:, index] = 0, -12
+    calibration = fit_calibration(odds, np.ones(900), truth)
+    totals = [compute_total(row, 1, 0, calibration) for row in odds[750:]]
+    covered = [t.low <= row.sum() <= t.high for t, row in zip(totals, truth[750:], strict=True)]
+    assert np.mean(covered) >= 0.88

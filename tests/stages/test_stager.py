@@ -66,6 +66,13 @@ def test_a_few_dots_are_a_scribble_and_not_a_blank_page(stage):
     assert (result.status, result.stage, result.shown) == ("staged", 1, ("dots",))
 
 
+@pytest.mark.parametrize("way", [1, 1j, np.exp(0.7j)])
+def test_even_hatching_is_not_taken_for_ruling(stage, way):
+    passes = np.linspace(-1.5j, 1.5j, 30) + np.tile([-2, 2], 15)
+    result = stage(draw([passes * way]))
+    assert (result.status, result.stage_name) == ("staged", "scribble")
+
+
 def test_each_kind_is_seen_where_it_lies(stage):
     passes = generate_stroke(6, np.random.default_rng(1), size=260, centre=(100, 130))
     ring = generate_stroke(17, np.random.default_rng(2), size=260, centre=(480, 130))

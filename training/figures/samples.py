@@ -35,7 +35,7 @@ def main() -> None:
     sheet = photos.add_clutter(draw_sheet("simple", 12), rng)
     photo = photos.photograph(photos.colour_sheet(sheet, rng, ink="pen", ruling="lines"), rng)
     Image.fromarray(photo).save(FOLDER / "photo.jpg", quality=60)
-    tadpole = draw_sheet("tadpole", 2)
+    tadpole = draw_sheet("tadpole", 8)
     pages = (
         tadpole,
         rotate(draw_sheet("stick", 1), 90),
