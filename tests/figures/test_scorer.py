@@ -199,6 +199,12 @@ def test_the_version_follows_every_file_of_the_model(scorer, tmp_path):
         assert name_version(folder) != scorer.version
 
 
+def test_faint_pencil_far_out_of_focus_is_not_called_blank(scorer):
+    faint = 240 - (255 - draw_sheet("simple", 4)) * 0.55
+    result = scorer.score_page(cv2.GaussianBlur(faint, (0, 0), 12).round().astype(np.uint8))
+    assert (result.status, Reason.BLURRED in result.reasons) == ("review", True)
+
+
 def test_a_blank_page_has_no_score(scorer):
     result = scorer.score_page(np.full((900, 700), 250, np.uint8))
     assert (result.status, result.score, result.score_high, result.items) == (

@@ -35,10 +35,14 @@ def test_no_example_shows_a_drawing_from_home_or_from_another_fold(shared_data, 
     assert "home" not in {sample.source for sample in drawn}
 
 
-@pytest.mark.parametrize(("name", "make"), [("FINDER", "make_pages"), ("ITEMS", "make_closeups")])
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [("FINDER", "make_pages"), ("ITEMS", "make_closeups"), ("SECOND", "make_closeups")],
+)
 def test_a_network_learns_its_examples_and_is_exported_unchanged(backbone, tmp_path, name, make):
     torch = pytest.importorskip("torch", reason="training needs the [train] extra")
     from scribblescope.learning.sessions import open_session
+    from scribblescope.pages.backbone import load_backbone
     from training.figures import examples, losses, train
     from training.pictures import fitting
     from training.pictures.blocks import TOKENS
@@ -56,8 +60,10 @@ def test_a_network_learns_its_examples_and_is_exported_unchanged(backbone, tmp_p
         first, last = (loss(fitting.predict(one.train(), batch), batch) for one in (before, after))
         expected = after.eval()(*(batch[key] for key in TOKENS))[0]
     assert last < first
-    train.export(after, tmp_path)
-    session = open_session((tmp_path / f"{course.name}.onnx").read_bytes())
+    train.export(course, after, tmp_path)
+    graph = (tmp_path / f"{course.name}.onnx").read_bytes()
+    assert len(graph) < 9e6
+    session = (load_backbone(backbone).open_deeper if name == "SECOND" else open_session)(graph)
     exported = session.run(None, {key: batch[key].cpu().numpy() for key in TOKENS})[0]
     assert exported == pytest.approx(expected.cpu().numpy(), abs=0.15)
 

@@ -83,14 +83,14 @@ class ItemHead(nn.Module):
 
     names = (*network.OUTPUTS, "checklist", "ratios", "leniency")
 
-    def __init__(self, width: int = 128) -> None:
+    def __init__(self, depth: int = 2, width: int = 128) -> None:
         super().__init__()
         outputs = sum(_POOLED.values())
         own_part = [[PART_OF_ITEM.get(code) == part for code in CODES] for part in PARTS]
         self.guide = nn.Parameter(
             functional.pad(torch.tensor(own_part).float(), (0, outputs - len(CODES)))
         )
-        self.mixer = Mixer(width, 2)
+        self.mixer = Mixer(width, depth)
         self.parts = nn.Linear(width, len(PARTS))
         self.look = nn.Linear(width, outputs)
         self.vote = nn.Linear(width, outputs)

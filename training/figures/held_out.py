@@ -12,6 +12,7 @@ from scribblescope.figures.locating import Sighting, look_at_page
 from scribblescope.figures.network import ItemNetwork
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.review import judge
+from scribblescope.figures.scorer import MODEL_FILES
 from scribblescope.figures.totals import Calibration
 from scribblescope.pages.backbone import load_backbone
 from scribblescope.pages.model import Page, Pixels
@@ -55,5 +56,5 @@ def _look(pixels: Pixels, folder: Path) -> Sighting:
 
 @cache
 def _open(folder: Path) -> tuple[Finder, ItemNetwork]:
-    finder, items = ((folder / name).read_bytes() for name in ("finder.onnx", "items.onnx"))
-    return Finder(load_backbone(), finder), ItemNetwork(load_backbone(), items)
+    finder, *items = ((folder / name).read_bytes() for name in MODEL_FILES[1:])
+    return Finder(load_backbone(), finder), ItemNetwork(load_backbone(), *items)

@@ -53,21 +53,34 @@ ITEMS = Course(
     then=Plan(steps=900, batch=128, rate=1.2e-3, tuning=5e-4, common=0.3, fewest=0.9),
     teacher=TEACHER,
 )
-# What each learns from: how its examples are made, how many are generated and how many real.
-SYLLABUS = ((FINDER, make_pages, 10_000, 40_000), (ITEMS, make_closeups, 36_000, 74_000))
+# Tuned briefly and only at the top, it keeps more of what the backbone knew, and so is the better
+# one on the few hundred detailed figures, which the first comes to know by heart.
+SECOND = Course(
+    "second",
+    lambda: Network(ItemHead(depth=1), depth=4, deeper=True),
+    compute_label_loss,
+    first=Plan(steps=450, batch=24, rate=2e-3, tuning=2e-4, fewest=0.8, most=280),
+    then=Plan(steps=450, batch=24, rate=1e-3, tuning=2e-4, common=0.15, fewest=0.8, most=280),
+)
+# How examples are made, how many are generated and how many real, and who learns from them.
+SYLLABUS = (
+    (make_pages, 10_000, 40_000, [FINDER]),
+    (make_closeups, 36_000, 74_000, [ITEMS, SECOND]),
+)
 
 
-def export(model: Network, folder: Path) -> None:
-    name, part = ("items", network) if isinstance(model.head, ItemHead) else ("finder", finder)
-    write_network(model, part.OUTPUTS, folder / f"{name}.onnx")
+def export(course: Course, model: Network, folder: Path) -> None:
+    outputs = finder.OUTPUTS if course is FINDER else network.OUTPUTS
+    write_network(model, outputs, folder / f"{course.name}.onnx")
 
 
 def rebuild(samples: list[Sample], work: Path) -> None:
     write_backbone_graph(download_backbone(), GRAPH)
-    for course, make, common, real in SYLLABUS:
-        paths = gather_examples(make, samples, work, common=common, real=real)
-        for fold, model in teach(course, load_examples(paths), work):
-            export(model, find_folder(work, fold))
+    for make, common, real, courses in SYLLABUS:
+        shelf = load_examples(gather_examples(make, samples, work, common=common, real=real))
+        for course in courses:
+            for fold, model in teach(course, shelf, work):
+                export(course, model, find_folder(work, fold))
     calibrate(samples, work)
     for name in MODEL_FILES:
         shutil.copyfile(find_folder(work, NEVER_TRAINED_ON) / name, MODEL_FOLDER / name)

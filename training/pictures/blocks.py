@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scribblescope.pages.backbone import FROZEN_BLOCKS, WIDTH, read_block
+from scribblescope.pages.backbone import DEEPER_BLOCKS, FROZEN_BLOCKS, WIDTH, read_block
 from scribblescope.pages.download import download_backbone
 
 HEADS = 6  # of the backbone
@@ -45,27 +45,38 @@ class Block(nn.Module):
 
 
 class Network(nn.Module):
-    """The `depth` blocks of the hub's that follow the frozen ones, to be tuned, under a head."""
+    """The `depth` blocks of the hub's that follow the frozen ones, to be tuned, under a head.
+
+    If it lies `deeper`, the hub's `DEEPER_BLOCKS` come before them, and are frozen too.
+    """
 
     inputs = TOKENS
 
-    def __init__(self, head: nn.Module, depth: int) -> None:
+    def __init__(self, head: nn.Module, depth: int, *, deeper: bool = False) -> None:
         super().__init__()
         self.head, self.names = head, head.names
-        weights = safetensors.numpy.load_file(download_backbone())
-        self.blocks = nn.ModuleList(Block(WIDTH, HEADS, 4 * WIDTH) for _ in range(depth))
-        for number, block in enumerate(self.blocks, FROZEN_BLOCKS):
-            block.load_state_dict(
-                {k: torch.tensor(v) for k, v in read_block(weights, number).items()}
-            )
+        first = DEEPER_BLOCKS.stop if deeper else FROZEN_BLOCKS
+        self.frozen = _load_blocks(range(FROZEN_BLOCKS, first)).requires_grad_(False)
+        self.blocks = _load_blocks(range(first, first + depth))
 
     def forward(self, features: Tensor, places: Tensor, log_counts: Tensor) -> tuple[Tensor, ...]:
+        bias = log_counts[:, None, None]
+        for block in self.frozen:
+            features = block(features, bias)
         tuned, shares = features, features.new_ones(len(self.blocks), len(features), 1, 1)
         shares = functional.dropout(shares, _SKIPPED if len(shares) > 1 else 0, self.training)
         for block, share in zip(self.blocks, shares, strict=True):
-            tuned = block(tuned, log_counts[:, None, None], share)
+            tuned = block(tuned, bias, share)
         return self.head(features, places, log_counts, tuned)
 
 
+def _load_blocks(numbers: range) -> nn.ModuleList:
+    weights = safetensors.numpy.load_file(download_backbone())
+    blocks = nn.ModuleList(Block(WIDTH, HEADS, 4 * WIDTH) for _ in numbers)
+    for number, block in zip(numbers, blocks, strict=True):
+        block.load_state_dict({k: torch.tensor(v) for k, v in read_block(weights, number).items()})
+    return blocks
+
+
 def standardise(features: Tensor) -> Tensor:
-    return functional.layer_norm(features, [int(features.shape[-1])])
+    return functional.layer_norm(features, (WIDTH,))

@@ -10,11 +10,10 @@ import safetensors.numpy
 import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
-from torch import nn
 
 from scribblescope.pages.backbone import FROZEN_BLOCKS, WIDTH, convert_block, convert_weights
 from scribblescope.pages.patches import PATCH
-from training.pictures.blocks import HEADS, TOKENS
+from training.pictures.blocks import HEADS, Network
 
 _RUNTIME = "com.microsoft"
 _OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
@@ -22,6 +21,7 @@ _SHAPES = {
     "darkness": [1, "rows", 3 * PATCH**2],
     "bare": [1, "rows", WIDTH],
     "features": [1, "rows", WIDTH],
+    "frozen": [1, "rows", WIDTH],
     "tuned": [1, "rows", WIDTH],
     "places": [1, "rows", 4],
     "log_counts": [1, "rows"],
@@ -77,19 +77,14 @@ def write_backbone_graph(weights_file: Path, target: Path) -> None:
     builder = _Builder(convert_weights(safetensors.numpy.load_file(weights_file)))
     start = builder.add("Add", builder.add("MatMul", "darkness", "kernel"), "bare")
     builder.add_blocks(start, range(FROZEN_BLOCKS))
-    empties = []
-    for name, value in builder.weights.items():
-        kind = helper.np_dtype_to_tensor_dtype(value.dtype)
-        empty = TensorProto(name=name, dims=value.shape, data_type=kind, data_location="EXTERNAL")
-        empty.external_data.add(key="location", value="bound-on-loading")
-        empties.append(empty)
+    empties = [_leave_empty(name, value) for name, value in builder.weights.items()]
     model = builder.finish(["darkness", "bare", "log_counts"], "features", empties)
     target.write_bytes(model.SerializeToString())
 
 
-def write_network(network: nn.Module, outputs: Iterable[str], target: Path) -> None:
-    """Write a network's tuned `blocks` and the `head` on top of them as one file."""
-    inputs = [*TOKENS, "tuned"]
+def write_network(network: Network, outputs: Iterable[str], target: Path) -> None:
+    """Write a network's blocks and head as one file, which holds only the weights it trained."""
+    inputs = ["frozen", "places", "log_counts", "tuned"]
     example = [torch.full([9 if n == "rows" else n for n in _SHAPES[name]], 0.1) for name in inputs]
     target.parent.mkdir(parents=True, exist_ok=True)
     torch.onnx.export(
@@ -104,18 +99,33 @@ def write_network(network: nn.Module, outputs: Iterable[str], target: Path) -> N
     )
     model = onnx.load(target)
     _halve_weights(model)
-    onnx.save(_put_under(model, network.blocks.cpu()), target)
+    onnx.save(_put_under(model, network.cpu()), target)
 
 
-def _put_under(head: onnx.ModelProto, blocks: nn.ModuleList) -> onnx.ModelProto:
-    numbers = range(FROZEN_BLOCKS, FROZEN_BLOCKS + len(blocks))
+def _leave_empty(name: str, value: NDArray[Any]) -> TensorProto:
+    kind = helper.np_dtype_to_tensor_dtype(value.dtype)
+    empty = TensorProto(name=name, dims=value.shape, data_type=kind, data_location="EXTERNAL")
+    empty.external_data.add(key="location", value="bound-on-loading")
+    return empty
+
+
+def _put_under(head: onnx.ModelProto, network: Network) -> onnx.ModelProto:
+    blocks = [*network.frozen, *network.blocks]
     builder = _Builder(
         pair
-        for number, block in zip(numbers, blocks, strict=True)
+        for number, block in enumerate(blocks, FROZEN_BLOCKS)
         for pair in convert_block({k: v.numpy() for k, v in block.state_dict().items()}, number)
     )
-    builder.add_blocks("features", numbers)
-    weights = [numpy_helper.from_array(value, name) for name, value in builder.weights.items()]
+    first = FROZEN_BLOCKS + len(network.frozen)
+    frozen = builder.add_blocks("features", range(FROZEN_BLOCKS, first))
+    builder.nodes.append(helper.make_node("Identity", [frozen], ["frozen"]))
+    builder.add_blocks("frozen", range(first, first + len(network.blocks)))
+    weights = [
+        _leave_empty(name, value)
+        if int(name.partition(".")[0]) < first
+        else numpy_helper.from_array(value, name)
+        for name, value in builder.weights.items()
+    ]
     graph = builder.finish(["features", "log_counts"], "tuned", weights).graph
     graph.node.extend(head.graph.node)
     graph.initializer.extend(head.graph.initializer)

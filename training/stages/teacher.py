@@ -8,7 +8,6 @@ any medium, and a network that follows them learns to pass over the medium too.
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.pictures.blocks import standardise
 from training.stages.head import POOLED, SUMMARY
 
 REPOSITORY = "google/siglip-base-patch16-224"
@@ -33,7 +32,8 @@ class StageTeacher(nn.Module):
 
     def forward(self, plain: Tensor) -> tuple[Tensor, ...]:
         pixels = functional.interpolate(plain[:, None] / 127.5 - 1, _SIDE, mode="bilinear")
-        summary = standardise(self.blocks(pixels.expand(-1, 3, -1, -1)).pooler_output)
+        pooled = self.blocks(pixels.expand(-1, 3, -1, -1)).pooler_output
+        summary = functional.layer_norm(pooled, (SUMMARY,))
         return *self.whole(summary / 2).split(list(POOLED.values()), -1), summary
 
 

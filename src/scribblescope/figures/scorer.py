@@ -30,7 +30,7 @@ from scribblescope.pages.tones import brighten
 from scribblescope.pages.viewing import crop_to_marks, view_page
 
 MODEL_FOLDER = Path(__file__).with_name("model")
-MODEL_FILES = ("calibration.json", "finder.onnx", "items.onnx")
+MODEL_FILES = ("calibration.json", "finder.onnx", "items.onnx", "second.onnx")
 
 
 class Scorer:
@@ -38,9 +38,9 @@ class Scorer:
 
     def __init__(self, backbone: Path | None = None, *, model: Path = MODEL_FOLDER) -> None:
         """`backbone` is a folder with its weights; without one they are downloaded if need be."""
-        calibration, finder, items = ((model / name).read_bytes() for name in MODEL_FILES)
+        calibration, finder, *items = ((model / name).read_bytes() for name in MODEL_FILES)
         shared = load_backbone(backbone)
-        self._finder, self._network = Finder(shared, finder), ItemNetwork(shared, items)
+        self._finder, self._network = Finder(shared, finder), ItemNetwork(shared, *items)
         self._calibration = Calibration.parse(calibration)
         self.version = name_version(model)
 

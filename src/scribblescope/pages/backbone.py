@@ -25,6 +25,7 @@ from scribblescope.pages.patches import choose_grid, cut_patches, prepare_pictur
 
 GRAPH = Path(__file__).with_name("backbone.onnx")
 FROZEN_BLOCKS = 4
+DEEPER_BLOCKS = range(FROZEN_BLOCKS, 8)  # which a graph on top may borrow, also frozen
 WIDTH = 384
 
 # In 8 bits these alone would put the features out by a third of their spread.
@@ -58,16 +59,22 @@ class Backbone:
         with ThreadPoolExecutor(1) as pool, np.errstate(all="ignore"):
             checking = pool.submit(check_backbone, weights_file)
             try:
-                weights = _read_weights(weights_file)
+                weights = _read_weights(weights_file, range(FROZEN_BLOCKS))
                 self._session = open_session(GRAPH.read_bytes(), convert_weights(weights))
             finally:
                 checking.result()  # which is the true cause of whatever a damaged file raised
+        self._weights_file = weights_file
         positions = weights["embeddings.position_embeddings"][0]
         kernel = weights["embeddings.patch_embeddings.projection.weight"].transpose(0, 2, 3, 1)
         bias = weights["embeddings.patch_embeddings.projection.bias"]
         white = bias + (kernel * ((1 - _MEAN) / _DEVIATION)).sum(axis=(1, 2, 3))
         self._summary = weights["embeddings.cls_token"][0] + positions[:1]
         self._bare = cache(lambda side: _resample(positions[1:] + white, side))
+
+    def open_deeper(self, graph: bytes) -> Any:
+        """A session for a graph that takes the tokens through `DEEPER_BLOCKS` before its own."""
+        weights = _read_weights(self._weights_file, DEEPER_BLOCKS)
+        return open_session(graph, convert_blocks(weights, DEEPER_BLOCKS))
 
     def look(self, pixels: Pixels, area: int) -> Tokens:
         """Describe a grey or RGB picture, as it was taken, on a grid of about `area` patches."""
@@ -103,8 +110,8 @@ def load_backbone(folder: Path | None = None) -> Backbone:
 _load = cache(Backbone)
 
 
-def _read_weights(file: Path) -> dict[str, Floats]:
-    wanted = ("embeddings.", *(f"encoder.layer.{block}." for block in range(FROZEN_BLOCKS)))
+def _read_weights(file: Path, blocks: range) -> dict[str, Floats]:
+    wanted = ("embeddings.", *(f"encoder.layer.{block}." for block in blocks))
     with safe_open(file, "numpy") as stored:
         return {
             key: stored.get_tensor(key) for key in list(stored.keys()) if key.startswith(wanted)
@@ -148,7 +155,11 @@ def convert_weights(weights: dict[str, Floats]) -> Iterator[tuple[str, NDArray[A
     """Yield all that the backbone's graph takes, from the hub's weights."""
     kernel = weights["embeddings.patch_embeddings.projection.weight"].transpose(0, 2, 3, 1)
     yield "kernel", (kernel / (-255 * _DEVIATION)).reshape(WIDTH, -1).T.astype(np.float32)
-    for block in range(FROZEN_BLOCKS):
+    yield from convert_blocks(weights, range(FROZEN_BLOCKS))
+
+
+def convert_blocks(weights: dict[str, Floats], blocks: range) -> Iterator[tuple[str, NDArray[Any]]]:
+    for block in blocks:
         yield from convert_block(read_block(weights, block), block)
 
 
