@@ -9,9 +9,11 @@ from PIL import Image, ImageDraw
 import scribblescope
 from scribblescope.figures.goodenough import CODES
 from scribblescope.figures.reasons import Reason
+from scribblescope.figures.review import doubt_blank
 from scribblescope.figures.scorer import MODEL_FILES, MODEL_FOLDER, Scorer, name_version
 from scribblescope.pages.backbone import GRAPH
 from scribblescope.pages.framing import rotate
+from scribblescope.pages.quality import measure_quality
 from tests.pages.making import under_a_lamp
 from tests.study.making import marked_sheet, person_page
 from training.figures import photos, scenery
@@ -199,10 +201,11 @@ def test_the_version_follows_every_file_of_the_model(scorer, tmp_path):
         assert name_version(folder) != scorer.version
 
 
-def test_faint_pencil_far_out_of_focus_is_not_called_blank(scorer):
+def test_a_smudge_that_may_be_a_drawing_out_of_focus_is_not_blank():
     faint = 240 - (255 - draw_sheet("simple", 4)) * 0.55
-    result = scorer.score_page(cv2.GaussianBlur(faint, (0, 0), 12).round().astype(np.uint8))
-    assert (result.status, Reason.BLURRED in result.reasons) == ("review", True)
+    smudged = cv2.GaussianBlur(faint, (0, 0), 12).round().astype(np.uint8)
+    assert doubt_blank(measure_quality(smudged)) == (Reason.BLURRED,)
+    assert doubt_blank(measure_quality(np.full_like(smudged, 240))) == ()
 
 
 def test_a_blank_page_has_no_score(scorer):

@@ -89,8 +89,8 @@ def test_calibration_mends_a_timid_network_and_covers_new_drawings():
 
 def test_a_few_detailed_figures_with_far_errors_are_covered_too():
     rng = np.random.default_rng(0)
-    odds = rng.normal(0, 2, (900, 51)) + np.repeat([-2.5, 1.5], [750, 150])[:, None]
-    slips = np.r_[np.zeros(750), rng.choice([0, -3], 150, p=[0.8, 0.2])]
+    odds = rng.normal(0, 2, (900, 51)) + np.repeat([-2.5, 2.5], [750, 150])[:, None]
+    slips = np.r_[np.zeros(750), np.tile([0, 0, 0, 0, 0, -4], 25)]
     truth = (rng.logistic(size=odds.shape) < odds + slips[:, None]).astype(float)
     for index, item in enumerate(ITEMS):
         if item.needs:

@@ -100,12 +100,14 @@ def _report_totals(pairs: Pairs) -> None:
     checklist = np.array([sample.checklist.sum() for sample, _ in pairs])
     checked, own = ~np.isnan(checklist), sources["Scans and screens"]
 
-    def four_classes(said: Floats) -> str:
+    def four_classes(said: Floats, own: Bools = own) -> str:
         classes = np.clip((np.array([said, truth]) - 4) // 8, 0, 3)
         return f"{np.mean((classes[0] == classes[1])[own & (truth >= 4)]):.1%}"
 
     median = np.full_like(truth, np.median(truth[own]))
     print(f"\nFour classes: {four_classes(score)}; always the median: {four_classes(median)}")
+    photos = sources["Photos: pencil"] | sources["Photos: felt-tip"]
+    print(f"Four classes, on the pencil and felt-tip photos: {four_classes(score, photos)}")
     print(f"Spearman with the checklist: {spearmanr(score[checked], checklist[checked])[0]:.3f}")
 
 
