@@ -9,11 +9,20 @@ from tests.pages.making import GREY, encode, looks_like, read
 WHOLE = "400 0 0 600 0 0 cm /Photo Do"
 FORM = "/AcroForm << /Fields [7 0 R] >>"
 FIELD = "/Subtype /Widget /FT /Btn /Ff 65536 /T (drawing) /AP << /N 6 0 R >>"
+INVERTING = "<< /FunctionType 2 /Domain [0 1] /C0 [1] /C1 [0] /N 1 >>"
 STAMP = "/Subtype /Stamp /AP << /N 6 0 R >>"
 
 
 def make_pdf(
-    content="", annotation="", *, catalog="", box="0 0 400 600", photo=GREY, keys="", page=""
+    content="",
+    annotation="",
+    *,
+    catalog="",
+    box="0 0 400 600",
+    photo=GREY,
+    keys="",
+    page="",
+    state="/ca 0.5",
 ):
     """A page of 400 by 600 points. /Photo is the picture, and /Framed a page-sized form of it."""
 
@@ -22,7 +31,7 @@ def make_pdf(
 
     uses = (
         "/Resources << /XObject << /Photo 5 0 R /Framed 6 0 R >> "
-        "/ExtGState << /Faded << /ca 0.5 >> >> >>"
+        f"/ExtGState << /Faded << {state} >> >> >>"
     )
     grey = "/Subtype /Image /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /DCTDecode"
     objects = [
@@ -124,6 +133,7 @@ def test_a_page_that_is_one_photo_is_the_very_photo(keys):
         {"content": f"q {WHOLE} Q 0 0 200 200 re f"},
         {"content": f"0 0 400 300 re W n {WHOLE}"},
         {"content": f"/Faded gs {WHOLE}"},
+        {"content": f"/Faded gs {WHOLE}", "state": f"/TR {INVERTING}"},
         {"content": "400 0 0 -600 0 600 cm /Photo Do"},
         {"photo": GREY[::2]},
     ],
@@ -135,6 +145,26 @@ def test_a_photo_that_the_page_changes_is_seen_as_shown(change):
         make_pdf(**change | {"content": "0 0 0 0 re f " + change.get("content", WHOLE)})
     )
     assert np.array_equal(page.pixels[:-2], drawn.pixels[:-2])
+
+
+@pytest.mark.parametrize("height", [0, 65535])
+def test_a_scan_whose_jpeg_was_begun_before_its_length_was_known(height):
+    """A sheet feeder leaves the true height to the PDF's own entry."""
+    plain, frame = make_pdf(WHOLE), b"\xff\xc0\x00\x0b\x08"
+    fed = plain.replace(frame + len(GREY).to_bytes(2), frame + height.to_bytes(2))
+    assert fed != plain
+    assert np.array_equal(read(fed)[0].pixels, read(plain)[0].pixels)
+
+
+def test_a_page_whose_photo_cannot_be_decoded_is_not_taken_for_a_blank_one():
+    with pytest.raises(InputError, match="page 1 is damaged"):
+        read(make_pdf(WHOLE).replace(b"\xff\xc0\x00\x0b", bytes(4)))
+
+
+def test_a_photo_of_another_shape_than_its_entry_says_fills_the_page_as_shown():
+    squat = make_pdf("400 0 0 300 0 0 cm /Photo Do", page="/CropBox [0 0 400 300]")
+    (page,) = read(squat.replace(b"/Height 120", b"/Height  60"))
+    assert page.pixels.shape == (1200, 1600)
 
 
 def test_a_photo_in_a_pdf_is_not_turned_by_its_exif_tag():
