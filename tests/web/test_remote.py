@@ -10,7 +10,10 @@ from scribblescope.figures.goodenough import CODES
 from scribblescope.study.rating import sampling
 from scribblescope.study.rating.cases import list_cases
 from scribblescope.study.records import labels, sharing
+from scribblescope.study.records.drawings import get_drawing, set_free
+from scribblescope.study.records.free_ink import stage_ink
 from scribblescope.study.records.pictures import frame_picture
+from scribblescope.study.records.strokes import exclude_stroke
 from tests.study import making as make
 from tests.web.driving import answer_items, download, press
 
@@ -90,6 +93,21 @@ def test_a_figure_that_was_cropped_since_takes_no_answer(client, study, figures)
     frame_picture(study, figures[0], 0, (0.5, 0, 1, 1))
     assert "its case has changed" in send_back(client, "figures", data, [rating, rating])
     assert {key: answer.total for key, answer in said(study, "figures").items()} == {figures[1]: 5}
+
+
+def test_ink_takes_its_answer_for_as_long_as_its_strokes_are_the_same(client, study):
+    child = make.add_child(study)
+    ids = [make.record(study, child, make.DOT, make.SPIRAL)["id"] for _ in range(2)]
+    stage_ink(study, ids)
+    sampling.draw_sample(study, "stages", 2)
+    digests = {n: sharing.picture_to_share(study, get_drawing(study, n))[1] for n in ids}
+    sharing.approve_pictures(study, digests)
+    _, data = sent(client, "stages")
+    for free in (False, True):  # which gives it a new revision, as upgrading the model does
+        set_free(study, ids[0], free)
+    exclude_stroke(study, ids[1], 1, "A name")
+    send_back(client, "stages", data, [{"stage": 2, "kinds": []}] * 2)
+    assert list(said(study, "stages")) == ids[:1]
 
 
 def test_a_rater_with_no_studio_rates_stops_comes_back_and_sends_a_file(

@@ -148,8 +148,11 @@ def _take(
 
 def _tag_case(study: Study, entry: Entry, drawing: DrawingRow) -> str:
     """A stroke never changes. A figure does with its page's crop, or with its strokes."""
-    figure = drawing["crop"] if drawing["kind"] == "picture" else drawing["revision"]
-    return _tag(study.uid, drawing["uid"], entry.subject.stroke_id or ("figure", figure))
+    if entry.subject.stroke_id:
+        return _tag(study.uid, drawing["uid"], entry.subject.stroke_id)
+    counted = "SELECT id FROM strokes WHERE drawing_id = ? AND left_out IS NULL ORDER BY id"
+    strokes = [row["id"] for row in study.rows(counted, drawing["id"])]
+    return _tag(study.uid, drawing["uid"], drawing["crop"], strokes)
 
 
 def _tag(*parts: object) -> str:
