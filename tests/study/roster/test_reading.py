@@ -222,6 +222,7 @@ def test_a_faulty_roster_is_refused_by_its_cause(rows, cause):
         ("code,name\nNA,Ana\n", ("NA", "Ana", None), "kept"),
         ("Prénom;Nom\nLi;NA\nLéa;MARTIN\n", (None, "Li NA", None), "kept"),
         ("code,name\nP1,NA\nP2,Bo\n", ("P1", None, None), "empty"),
+        ("code,name\nP1,NA\nP2,AJ\nP3,Bo\nP4,Cy\n", ("P1", None, None), "empty"),
         ("code,class\nP1,NA\nP2,NB\n", ("P1", None, "NA"), "kept"),
         ("code,class\nP1,NA\nP2,1A\n", ("P1", None, None), "empty"),
     ],

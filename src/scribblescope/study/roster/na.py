@@ -13,8 +13,8 @@ from scribblescope.study.roster.layout import IDENTIFYING, Layout, Row
 def settle_na(layout: Layout, roles: Mapping[str, Role | None]) -> tuple[list[Row], list[str]]:
     """Give the rows with NA put back where it is meant as text, and a note on each such column.
 
-    It is a code if just one child has it, a name among names in capitals, and a group among
-    groups of two capitals. In any other column it is nothing, and needs no note.
+    It is a code if just one child has it, a name among names mostly in capitals, and a group
+    among groups of two capitals. In any other column it is nothing, and needs no note.
     """
     rows, notes = layout.rows, []
     for key, role in roles.items():
@@ -27,7 +27,7 @@ def settle_na(layout: Layout, roles: Mapping[str, Role | None]) -> tuple[list[Ro
         elif role == "group_name":
             meant = any(re.fullmatch("[A-Z]{2}", cell) for cell in layout.columns[key])
         else:
-            meant = any(cell.isupper() for cell in layout.columns[key])
+            meant = 2 * sum(map(str.isupper, layout.columns[key])) > len(layout.columns[key])
         if meant:
             held = set(map(id, holders))
             rows = [replace(r, cells=r.cells | {key: NA}) if id(r) in held else r for r in rows]
