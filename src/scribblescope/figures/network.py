@@ -42,10 +42,8 @@ class ItemNetwork:
     def __init__(self, backbone: Backbone, graph: bytes, second_graph: bytes) -> None:
         self._backbone = backbone
         self._session = open_session(graph)
-        self._open_second, self._opening = (
-            cache(partial(backbone.open_deeper, second_graph)),
-            Lock(),
-        )
+        self._open_second = cache(partial(backbone.open_deeper, second_graph))
+        self._opening = Lock()
 
     def read(self, pixels: Pixels) -> Reading:
         """Look at an upright figure, cropped from its page as it was taken."""

@@ -89,10 +89,8 @@ class Paths:
     def turning(self) -> Floats:
         """How far each path turns at its points, either way, in radians."""
         moved = self.steps > 0
-        moves, owners = (
-            self.moves[moved],
-            np.repeat(np.arange(len(self.counts)), self.counts)[moved],
-        )
+        moves = self.moves[moved]
+        owners = np.repeat(np.arange(len(self.counts)), self.counts)[moved]
         turns = np.abs(np.angle(moves[1:] * moves[:-1].conj())) * (owners[1:] == owners[:-1])
         return np.bincount(owners[1:], turns, len(self.counts)).astype(np.float64)
 
