@@ -1,8 +1,8 @@
 """Speed and memory of `score` and `stage`: python -m benchmarks.score DATA
 
-The pencil photos and the small scans are real, from the training data; the large photos and the
-PDF are made from the pencil ones. The peer is the whole of the same backbone and nothing else, in
-PyTorch at 32 bits, on pictures that are in memory at 224 pixels.
+The pencil photos, scans and free drawings are real, from the training data; the large photos and
+the PDF are made from the pencil ones. The peer is the whole of the same backbone and nothing else,
+in PyTorch at 32 bits, on pictures that are in memory at 224 pixels.
 """
 
 import argparse
@@ -65,9 +65,11 @@ def time_backbone() -> float:
 def measure(data: Path, commands: list[str], folder: Path) -> Iterator[tuple[object, ...]]:
     pencil = sorted((data / "paper" / "pencil").glob("???.jpg"))
     scans = sorted((data / "figures" / "person").iterdir())
+    free = sorted((data / "stages" / "pictures").iterdir())[::3]
     inputs = (
         ("Pencil photos", len(pencil), copy_pictures(folder / "pencil", pencil)),
         ("Small scans", len(scans), copy_pictures(folder / "scans", scans)),
+        ("Small free drawings", len(free), copy_pictures(folder / "free", free)),
         ("One photo", 1, copy_pictures(folder / "one", pencil[:1])),
         ("12-megapixel photos", _CLASS, enlarge_photos(folder / "large", pencil[:_CLASS])),
         ("Photos in one PDF", _CLASS, write_pdf(folder / "class.pdf", pencil[:_CLASS])),

@@ -21,6 +21,7 @@ _MARGIN = 0.06  # of the marks' longer side
 _NARROWEST = 0.6  # of a window's longer side, so that a line is not seen through a slit
 _SMALLEST = 0.12  # of the page's longer side, so that a dot is not enlarged into a blob
 _SETTLED = 0.8
+_KIND_SETTLED = 0.7  # log-odds either way, which is two to one
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,15 +58,16 @@ class StageNetwork:
 
     def read(self, pixels: Pixels) -> Reading:
         """Look at a window as it was taken and, while in doubt, in other ways."""
-        looks = [first := self._look(pixels, AREA)]
-        stages, views = first.stages, _vary(pixels)
-        # A plain scribble gets every look, for the sake of its kinds.
-        while first.contents[0] >= 0.5 and softmax(stages[None])[0, 1:].max() <= _SETTLED:
-            if not (view := next(views, None)):
-                break
+        looks = [reading := self._look(pixels, AREA)]
+        views = _vary(pixels)
+        while _is_in_doubt(reading) and (view := next(views, None)):
             looks.append(self._look(*view))
-            stages = np.mean([look.stages for look in looks], axis=0)
-        return replace(first, stages=stages, kinds=np.mean([look.kinds for look in looks], axis=0))
+            reading = replace(
+                reading,
+                stages=np.mean([look.stages for look in looks], axis=0),
+                kinds=np.mean([look.kinds for look in looks], axis=0),
+            )
+        return reading
 
     def _look(self, pixels: Pixels, area: int) -> Reading:
         tokens = self._backbone.look(pixels, area)
@@ -78,6 +80,13 @@ class StageNetwork:
             marks=to_probability(marks[0, marked]),
             places=tokens.places[marked, :2],
         )
+
+
+def _is_in_doubt(reading: Reading) -> bool:
+    """Whether a drawing's stage is unsettled or, if it is a scribble, any of its kinds."""
+    stages = softmax(reading.stages[None])[0]
+    open_kind = stages.argmax() == 0 and np.abs(reading.kinds).min() < _KIND_SETTLED
+    return bool(reading.contents[0] >= 0.5 and (stages.max() <= _SETTLED or open_kind))
 
 
 def _vary(pixels: Pixels) -> Iterator[tuple[Pixels, int]]:
