@@ -27,6 +27,11 @@ PACKED = ROOT / "python"  # only in a folder that pack.py made
 PACK_NOTE = "pack.json"
 FAILED = "Setting up failed, for the reason above. Put that right, and start this again."
 VERSIONS = ["3.13", "3.12", "3.11", "3.14"]  # every library has wheels for these; the best first
+IMPORT_EVERYTHING = """import contextlib, importlib, pkgutil, scribblescope
+for module in pkgutil.walk_packages(scribblescope.__path__, "scribblescope."):
+    with contextlib.suppress(ImportError):  # it needs an extra
+        importlib.import_module(module.name)
+"""
 
 
 def describe_this_computer():
@@ -101,7 +106,9 @@ def set_up(extras=()):
     if before == wanted and PYTHON.exists():
         return
     chosen = f"[{','.join(extras)}]" if extras else ""
-    source = ["--prefer-binary", "--editable", f".{chosen}"]
+    # Bytecode for every module of every library would put the base install over 1 GB.
+    compiling = "--compile" if extras else "--no-compile"
+    source = ["--prefer-binary", compiling, "--editable", f".{chosen}"]
     point_at_source()
     # An earlier set-up may have used the wrong Python, or been stopped before it had pip.
     usable = suits(describe(PYTHON)) and not subprocess.call(
@@ -115,6 +122,8 @@ def set_up(extras=()):
     if subprocess.call([*install, *source], cwd=ROOT, stdout=sys.stderr):
         sys.exit(FAILED)
     point_at_source()
+    if not extras:  # compile the modules that are used, so that no command waits for it
+        subprocess.call([PYTHON, "-I", "-c", IMPORT_EVERYTHING], stderr=subprocess.DEVNULL)
     STAMP.write_text(json.dumps(wanted), "utf-8")
 
 
