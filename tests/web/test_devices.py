@@ -16,6 +16,17 @@ def certificate(link):
     return ssl.get_server_certificate(("127.0.0.1", urlsplit(link).port))
 
 
+def test_a_photo_taken_before_the_page_has_loaded_is_sent(serve, open_page):
+    phone, held = open_page("about:blank", PHONE, owner=False, **DEVICE), []
+    phone.route("**/uploads.js", lambda route: held.append(route))
+    with phone.expect_request("**/uploads.js"):
+        phone.goto(serve(*LAN).join_link(), wait_until="commit")
+    photo = as_upload("image.png", make.as_file(make.person_page(1), "PNG"))
+    phone.locator("[capture]").set_input_files(photo)
+    held.pop().continue_()
+    expect(phone.locator("#count")).to_contain_text("1 drawing sent")
+
+
 def test_devices_stay_joined_through_a_restart_and_lose_nothing(serve, open_page):
     server = serve(*LAN)
     link = server.join_link()

@@ -144,13 +144,15 @@ function remember(form) {
 function connect(form) {
   const uploader = new Uploader(form);
   const zone = find(".drop", form);
+  remember(form);
   for (const input of findAll("[type=file]", form)) {
-    input.addEventListener("change", () => {
+    const take = () => {
       uploader.accept(input.files);
       input.value = "";
-    });
+    };
+    input.addEventListener("change", take);
+    if (input.files.length) take(); // chosen while this script was on its way
   }
-  remember(form);
   form.addEventListener("submit", (event) => event.preventDefault());
   zone.addEventListener("dragenter", () => zone.classList.add("over"));
   zone.addEventListener("dragleave", () => zone.classList.remove("over"));
