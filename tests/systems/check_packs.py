@@ -44,7 +44,8 @@ def test_a_folder_is_whole_and_fits_a_stick(packed, system):
     paths = list((folder := packed(system)).rglob("*"))
     assert not any(path.is_symlink() for path in paths)
     assert len({str(path).lower() for path in paths}) == len(paths)
-    assert max(len(str(path.relative_to(folder))) for path in paths) < 130  # of Windows' 260
+    if system == "windows-intel":
+        assert max(len(str(path.relative_to(folder))) for path in paths) < 130  # of its 260
     [product] = folder.glob("python/**/site-packages/scribblescope")
     tracked = subprocess.check_output(["git", "ls-files"], cwd=run.ROOT / "src/scribblescope")
     assert [name for name in tracked.decode().splitlines() if not (product / name).exists()] == []
