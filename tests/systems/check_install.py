@@ -27,10 +27,10 @@ def use(tmp_path, monkeypatch, examples, backbone):
     settings = {"HOME": str(tmp_path), "LANG": "C.UTF-8", "PATH": os.defpath}
     settings |= {"SCRIBBLESCOPE_BACKBONE": str(backbone), "BROWSER": "true"}
 
-    def go(*start):
+    def go(*start, studio=()):
         use_commands(start, settings)
         assert all((tmp_path / table).stat().st_size for *_, table in COMMANDS)
-        run_studio(start, settings)
+        run_studio([*start, *studio], settings)
 
     return go
 
@@ -59,5 +59,5 @@ def test_pip_installs_all_of_it_within_the_limit(clone, use, tmp_path, source):
     [product] = home.glob("lib/*/site-packages/scribblescope")
     tracked = subprocess.check_output(["git", "ls-files"], cwd=clone / "src/scribblescope")
     assert [name for name in tracked.decode().splitlines() if not (product / name).exists()] == []
-    use(home / "bin/scribblescope")
+    use(home / "bin/scribblescope", studio=["serve"])
     assert on_disk(home) <= MAX_BYTES
