@@ -93,7 +93,7 @@ def _weigh_ground(reading: Reading, page: Pixels) -> Reading:
     light = np.minimum.reduce(to_rgb(small), axis=2)
     paper = np.quantile(light, 0.9)
     bare = np.mean(np.abs(light - paper) < 0.12 * paper)
-    odds = reading.contents * (1, 1, np.exp(np.interp(bare, (0.25, 0.4, 0.6), (6, 1, -1.5))))
+    odds = reading.contents * (1, 1, np.exp(np.interp(bare, (0.25, 0.4, 0.6), (7, 1, -1.5))))
     return replace(reading, contents=odds / odds.sum())
 
 
