@@ -8,7 +8,7 @@ import numpy as np
 
 from scribblescope.core.arrays import Floats
 from scribblescope.pages.model import Pixels
-from scribblescope.pages.pixels import shrink, to_grey, to_rgb
+from scribblescope.pages.pixels import darkest_channel, shrink, to_rgb
 from scribblescope.pages.tones import brighten
 from training.figures.data import Sample
 from training.figures.doodles import generate_doodle
@@ -109,7 +109,7 @@ def _wrap(pixels: Pixels, targets: dict[str, Floats], parts: Floats) -> Cutout:
 
 
 def _find_ink(pixels: Pixels) -> Floats:
-    darkness = 255 - to_grey(pixels) if pixels.ndim == 2 else 255 - pixels.min(axis=2)
+    darkness = 255 - darkest_channel(pixels)
     marks = (darkness > 0.3 * darkness.max()).view(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(marks)
     marks &= stats[labels, cv2.CC_STAT_AREA] >= marks.sum() / 400  # no specks

@@ -73,7 +73,6 @@ def make_closeups(pool: Pool, rng: Rng) -> Iterator[Batch]:
     sizes = {"items": len(CODES), "checklist": len(CHECKLIST), "ratios": len(RATIOS)}
     targets = {name: np.broadcast_to(known.get(name, np.nan), n) for name, n in sizes.items()}
     targets["kinds"] = [known.get(name, np.nan) for name in network.KINDS]
-    targets["generated"] = [cutout.sample is None]
     targets["scorable"] = [cutout.is_person and kind == "whole"]
     for view, marked in (picture, parts), shift_closeup(picture, parts, rng):
         grid = len(view) // PATCH, view.shape[1] // PATCH

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from training.pictures.examples import COMMON
 from training.pictures.fitting import compare, imitate
 from training.pictures.shelf import Batch
 
@@ -24,7 +25,8 @@ def _weigh_kinds(losses: Tensor) -> Tensor:
 
 
 def compute_label_loss(outputs: Batch, batch: Batch) -> Tensor:
-    lenient = batch["generated"] * (batch["fold"].max() >= 0)  # only beside real ones
+    generated = batch["fold"][:, None] == COMMON
+    lenient = generated & ~generated.all()  # only beside real ones
     items = outputs["items"] + lenient * outputs["leniency"]
     losses = [
         compare(items, batch["items"]).sum(1),

@@ -1,11 +1,16 @@
 """The backbone's blocks in PyTorch, under the names that the shipped graphs use."""
 
-import safetensors.numpy
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scribblescope.pages.backbone import DEEPER_BLOCKS, FROZEN_BLOCKS, WIDTH, read_block
+from scribblescope.pages.backbone import (
+    DEEPER_BLOCKS,
+    FROZEN_BLOCKS,
+    WIDTH,
+    read_block,
+    read_weights,
+)
 from scribblescope.pages.download import download_backbone
 
 HEADS = 6  # of the backbone
@@ -71,7 +76,7 @@ class Network(nn.Module):
 
 
 def _load_blocks(numbers: range) -> nn.ModuleList:
-    weights = safetensors.numpy.load_file(download_backbone())
+    weights = read_weights(download_backbone(), numbers)
     blocks = nn.ModuleList(Block(WIDTH, HEADS, 4 * WIDTH) for _ in numbers)
     for number, block in zip(numbers, blocks, strict=True):
         block.load_state_dict({k: torch.tensor(v) for k, v in read_block(weights, number).items()})

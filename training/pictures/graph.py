@@ -6,12 +6,17 @@ from typing import Any
 
 import numpy as np
 import onnx
-import safetensors.numpy
 import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from scribblescope.pages.backbone import FROZEN_BLOCKS, WIDTH, convert_block, convert_weights
+from scribblescope.pages.backbone import (
+    FROZEN_BLOCKS,
+    WIDTH,
+    convert_block,
+    convert_weights,
+    read_weights,
+)
 from scribblescope.pages.patches import PATCH
 from training.pictures.blocks import HEADS, Network
 
@@ -74,7 +79,7 @@ class _Builder:
 
 def write_backbone_graph(weights_file: Path, target: Path) -> None:
     """Only the names, types and shapes of the weights go into the file."""
-    builder = _Builder(convert_weights(safetensors.numpy.load_file(weights_file)))
+    builder = _Builder(convert_weights(read_weights(weights_file, range(FROZEN_BLOCKS))))
     start = builder.add("Add", builder.add("MatMul", "darkness", "kernel"), "bare")
     builder.add_blocks(start, range(FROZEN_BLOCKS))
     empties = [_leave_empty(name, value) for name, value in builder.weights.items()]

@@ -9,7 +9,7 @@ from PIL import Image
 
 from scribblescope.core.arrays import Floats
 from scribblescope.pages.model import Pixels
-from scribblescope.pages.pixels import to_grey, to_rgb
+from scribblescope.pages.pixels import darkest_channel, to_grey, to_rgb
 
 Rng = np.random.Generator
 
@@ -48,8 +48,7 @@ def pick_crayon(rng: Rng) -> Floats:
 
 def redraw(picture: Pixels, rng: Rng, *, thick: bool = False) -> Pixels:
     """Go over a drawing with another pen: thinner if its lines are `thick`, or else thicker."""
-    red, green, blue = cv2.split(picture)
-    cover = 1 - cv2.min(cv2.min(red, green), blue) / np.float32(255)
+    cover = 1 - darkest_channel(picture) / np.float32(255)
     cover = np.minimum(cover / max(float(np.quantile(cover[::3, ::3], 0.995)), 0.1), 1)
     if thick and rng.random() < 0.6:
         core = cv2.GaussianBlur(cover, (0, 0), 0.9)

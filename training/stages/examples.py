@@ -10,7 +10,7 @@ import numpy as np
 from scribblescope.core.arrays import Floats
 from scribblescope.pages.backbone import Tokens, load_backbone
 from scribblescope.pages.model import Pixels
-from scribblescope.pages.pixels import resize, to_rgb
+from scribblescope.pages.pixels import darkest_channel, resize
 from scribblescope.stages.definitions import KIND_NAMES, STAGES
 from scribblescope.stages.network import AREA, CONTENTS
 from training.pictures.examples import keep_examples, pack
@@ -116,7 +116,7 @@ def make_example(fold: int, lesson: Lesson, rng: Rng) -> Batch:
 
 def square_up(plain: Pixels) -> Pixels:
     """What the teacher is shown: a grey square, in which the firmest line is black."""
-    grey = cv2.normalize(to_rgb(plain).min(axis=2), None, 0, 255, cv2.NORM_MINMAX)
+    grey = cv2.normalize(darkest_channel(plain), None, 0, 255, cv2.NORM_MINMAX)
     spare = max(grey.shape) - np.array(grey.shape)
     ground = int(np.median(grey[::4, ::4]))
     square = np.pad(grey, np.c_[spare // 2, spare - spare // 2], constant_values=ground)

@@ -3,6 +3,7 @@
 from torch import Tensor
 from torch.nn import functional
 
+from training.pictures.examples import COMMON
 from training.pictures.fitting import compare, imitate
 from training.pictures.shelf import Batch
 
@@ -14,7 +15,7 @@ def compute_label_loss(outputs: Batch, batch: Batch) -> Tensor:
         _choose(outputs["stages"], batch["stages"].nan_to_num())
         + 0.5 * _choose(outputs["contents"], batch["contents"])
         # Few real drawings have their kinds labelled, so each counts for more.
-        + (0.5 - 0.3 * (batch["fold"] < 0)) * compare(outputs["kinds"], batch["kinds"]).sum(1)
+        + (0.5 - 0.3 * (batch["fold"] == COMMON)) * compare(outputs["kinds"], batch["kinds"]).sum(1)
         + 0.2 * named
     ).mean()
 

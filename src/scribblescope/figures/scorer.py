@@ -73,13 +73,13 @@ class Scorer:
         return judge(seen, self._calibration, self.version, paper=paper)
 
 
-@cache
 def name_version(model: Path = MODEL_FOLDER) -> str:
     """A name that changes with any weight that decides an answer, the backbone's included."""
-    return f"figures-{digest_weights([model / name for name in MODEL_FILES])}"
+    return f"figures-{digest_weights(*(model / name for name in MODEL_FILES))}"
 
 
-def digest_weights(files: list[Path]) -> str:
+@cache
+def digest_weights(*files: Path) -> str:
     """Eight characters that stand for a model's files and the backbone under them."""
     contents = b"".join(file.read_bytes() for file in (GRAPH, *files))
     return sha256(SHA256.encode() + contents).hexdigest()[:8]

@@ -59,7 +59,7 @@ class Backbone:
         with ThreadPoolExecutor(1) as pool, np.errstate(all="ignore"):
             checking = pool.submit(check_backbone, weights_file)
             try:
-                weights = _read_weights(weights_file, range(FROZEN_BLOCKS))
+                weights = read_weights(weights_file, range(FROZEN_BLOCKS))
                 self._session = open_session(GRAPH.read_bytes(), convert_weights(weights))
             finally:
                 checking.result()  # which is the true cause of whatever a damaged file raised
@@ -73,7 +73,7 @@ class Backbone:
 
     def open_deeper(self, graph: bytes) -> Any:
         """A session for a graph that takes the tokens through `DEEPER_BLOCKS` before its own."""
-        weights = _read_weights(self._weights_file, DEEPER_BLOCKS)
+        weights = read_weights(self._weights_file, DEEPER_BLOCKS)
         return open_session(graph, convert_blocks(weights, DEEPER_BLOCKS))
 
     def look(self, pixels: Pixels, area: int) -> Tokens:
@@ -110,7 +110,8 @@ def load_backbone(folder: Path | None = None) -> Backbone:
 _load = cache(Backbone)
 
 
-def _read_weights(file: Path, blocks: range) -> dict[str, Floats]:
+def read_weights(file: Path, blocks: range) -> dict[str, Floats]:
+    """The hub's embeddings, and these of its blocks."""
     wanted = ("embeddings.", *(f"encoder.layer.{block}." for block in blocks))
     with safe_open(file, "numpy") as stored:
         return {

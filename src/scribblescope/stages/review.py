@@ -14,7 +14,7 @@ from scribblescope.figures.review import check_picture, doubt_blank
 from scribblescope.learning.probabilities import softmax, to_probability
 from scribblescope.pages.framing import crop_pixels
 from scribblescope.pages.model import Pixels
-from scribblescope.pages.pixels import resize, to_rgb
+from scribblescope.pages.pixels import darkest_channel, resize
 from scribblescope.pages.quality import Quality, measure_quality
 from scribblescope.pages.viewing import View
 from scribblescope.stages.definitions import KIND_NAMES
@@ -89,8 +89,7 @@ def _weigh_ground(reading: Reading, page: Pixels) -> Reading:
     """
     if reading.contents[-1] < _HARDLY_OTHER:
         return reading
-    small = resize(page, 64, 64)
-    light = np.minimum.reduce(to_rgb(small), axis=2)
+    light = darkest_channel(resize(page, 64, 64))
     paper = np.quantile(light, 0.9)
     bare = np.mean(np.abs(light - paper) < 0.12 * paper)
     odds = reading.contents * (1, 1, np.exp(np.interp(bare, (0.25, 0.4, 0.6), (7, 1, -1.5))))
@@ -100,7 +99,6 @@ def _weigh_ground(reading: Reading, page: Pixels) -> Reading:
 def judge(seen: Sighting, calibration: Calibration, version: str) -> DrawingStage:
     view, reading = seen.view, seen.reading
     drawing, nothing, other = reading.contents
-    checks = check_picture(view, seen.sheets, seen.quality)
     result = DrawingStage(
         status="review",
         source=view.pixels,
@@ -115,6 +113,7 @@ def judge(seen: Sighting, calibration: Calibration, version: str) -> DrawingStag
     if np.ptp(view.pixels) == 0 if view.page.recorded else empty:
         doubts = doubt_blank(seen.quality)
         return replace(result, reasons=doubts, status="review" if doubts else "blank")
+    checks = check_picture(view, seen.sheets, seen.quality)
     reasons = tuple(reason for reason, holds in checks.items() if holds)
     kinds = calibration.weigh_kinds(reading.kinds).round(3)
     return replace(

@@ -64,10 +64,9 @@ class Stager:
         return look_at_page(self._finder, self._network, view)
 
 
-@cache
 def name_version(model: Path = MODEL_FOLDER, finder: Path = FINDER) -> str:
     """A name that changes with any weight that decides an answer, the backbone's included."""
-    return f"stages-{scorer.digest_weights([finder, *(model / name for name in MODEL_FILES)])}"
+    return f"stages-{scorer.digest_weights(finder, *(model / name for name in MODEL_FILES))}"
 
 
 @cache

@@ -11,13 +11,14 @@ from scribblescope.figures.goodenough import MAX_SCORE, age_equivalent_months
 from scribblescope.figures.reasons import describe_reasons
 from scribblescope.figures.result import FigureScore
 from scribblescope.figures.scorer import Scorer
+from scribblescope.stages.result import DrawingStage
 from scribblescope.study.models import SOFTWARE
 from scribblescope.study.records.drawings import get_drawing, leave_queue, set_free
 from scribblescope.study.records.images import encode
 from scribblescope.study.records.pictures import framing, load_page, mark_areas, renew_thumbnail
 from scribblescope.study.records.twins import find_twin, outline_of
 from scribblescope.study.store.answers import OF_DRAWINGS
-from scribblescope.study.store.database import Study
+from scribblescope.study.store.database import Record, Study
 from scribblescope.study.store.rows import (
     DrawingRow,
 )
@@ -83,6 +84,19 @@ def name_status(drawing: DrawingRow) -> str | None:
     return flag
 
 
+def describe_answer(
+    study: Study, drawing: DrawingRow, result: FigureScore | DrawingStage
+) -> Record:
+    """Give the columns that a model's scores and its stages share."""
+    return {
+        "drawing_id": drawing["id"],
+        "author_id": study.author("model", result.model_version),
+        "software": SOFTWARE,
+        "status": result.status,
+        "reason": " ".join(result.reasons) or None,
+    }
+
+
 def spell_reasons(stored: str | None) -> str | None:
     """Word a model's reasons, which the study holds as codes with spaces between."""
     return stored and describe_reasons(stored.split())
@@ -136,11 +150,7 @@ def save_model_score(study: Study, drawing: DrawingRow, result: FigureScore) -> 
             return
         score_id = study.insert(
             "scores",
-            drawing_id=drawing["id"],
-            author_id=study.author("model", result.model_version),
-            software=SOFTWARE,
-            status=result.status,
-            reason=" ".join(result.reasons) or None,
+            **describe_answer(study, drawing, result),
             score=result.score,
             score_low=result.score_low,
             score_high=result.score_high,

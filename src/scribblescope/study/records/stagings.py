@@ -7,10 +7,10 @@ import orjson
 from scribblescope.stages.definitions import KIND_NAMES, STAGES
 from scribblescope.stages.result import DrawingStage
 from scribblescope.stages.stager import Stager
-from scribblescope.study.models import SOFTWARE
 from scribblescope.study.records.drawings import leave_queue
 from scribblescope.study.records.images import compress, encode
 from scribblescope.study.records.pictures import framing, load_page, mark_areas, renew_thumbnail
+from scribblescope.study.records.scores import describe_answer
 from scribblescope.study.store.database import Study
 from scribblescope.study.store.rows import DrawingRow, StagingRow
 
@@ -97,11 +97,7 @@ def save_model_stage(study: Study, drawing: DrawingRow, result: DrawingStage) ->
             return
         study.insert(
             "stagings",
-            drawing_id=drawing["id"],
-            author_id=study.author("model", result.model_version),
-            software=SOFTWARE,
-            status=result.status,
-            reason=" ".join(result.reasons) or None,
+            **describe_answer(study, drawing, result),
             stage=result.stage or NO_DRAWING,
             confidence=result.confidence,
             kinds=orjson.dumps(dict(result.kinds)).decode(),
